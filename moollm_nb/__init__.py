@@ -1,0 +1,1 @@
+"""MOOLLM microworlds in Jupyter: directories are rooms, and entering is calling."""

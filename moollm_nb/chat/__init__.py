@@ -1,0 +1,1 @@
+"""The JSON Lines chat log and its three programs."""

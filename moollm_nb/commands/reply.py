@@ -1,0 +1,109 @@
+"""What a command says to show, as plain data. All text is unescaped; `render` escapes it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+class Block:
+    """One part of a reply."""
+
+
+@dataclass(frozen=True)
+class Text(Block):
+    """A paragraph or several."""
+
+    text: str
+    tone: Literal["plain", "aside", "warning"] = "plain"
+
+
+@dataclass(frozen=True)
+class Title(Block):
+    """The name of what is being shown, and where it is."""
+
+    text: str
+    subtitle: str = ""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Something to choose: a button, or a slice of a pie. It runs a command or opens a submenu."""
+
+    label: str
+    command: str = ""
+    hint: str = ""
+    score: float | None = None
+    default: bool = False
+    enabled: bool = True
+    bearing: int | None = None  # Degrees clockwise from north, for one that has a fixed place.
+    submenu: tuple[Choice, ...] = ()
+
+
+@dataclass(frozen=True)
+class Item:
+    """An entry in a listing. A live view offers its choices as buttons."""
+
+    label: str
+    note: str = ""
+    choices: tuple[Choice, ...] = ()
+
+
+@dataclass(frozen=True)
+class Listing(Block):
+    """A labelled run of items, such as a room's exits."""
+
+    label: str
+    items: tuple[Item, ...]
+
+
+@dataclass(frozen=True)
+class Table(Block):
+    """Rows of text under column headings."""
+
+    headings: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class Markdown(Block):
+    """A world's own Markdown, such as a room's README."""
+
+    source: str
+
+
+@dataclass(frozen=True)
+class Code(Block):
+    """Text whose layout matters."""
+
+    source: str
+    language: str = ""
+
+
+@dataclass(frozen=True)
+class Folded(Block):
+    """Detail that stays shut until the reader opens it."""
+
+    summary: str
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Menu(Block):
+    """A pie menu. There may be any number of choices; whoever draws it fits them to eight."""
+
+    title: str
+    choices: tuple[Choice, ...]
+
+
+@dataclass(frozen=True, init=False)
+class Reply:
+    """The blocks to show, and a value for a program that ran the command."""
+
+    blocks: tuple[Block, ...]
+    value: object
+
+    def __init__(self, *blocks: Block | str, value: object = None) -> None:
+        shown = tuple(Text(each) if isinstance(each, str) else each for each in blocks if each)
+        object.__setattr__(self, "blocks", shown)
+        object.__setattr__(self, "value", value)

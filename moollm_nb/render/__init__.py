@@ -1,0 +1,1 @@
+"""Text, HTML, SVG and Graphviz forms of what a command replies."""

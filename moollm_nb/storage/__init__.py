@@ -1,0 +1,1 @@
+"""Files, safely: tolerant YAML, edits that keep every other byte, transactions, watching."""

@@ -1,0 +1,1 @@
+"""The live views. A view holds no world state and no rule."""
