@@ -1,0 +1,31 @@
+"""The front end's modules and styles, as text."""
+
+import re
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+)\.js";$', re.MULTILINE)
+
+
+def script(name: str) -> str:
+    """A module with those it imports set in line, as a widget is sent one piece of text."""
+    included = set()
+
+    def inline(module: str) -> str:
+        if module in included:
+            return ""
+        included.add(module)
+        return _IMPORT.sub(lambda found: inline(found[1]), _read(f"{module}.js"))
+
+    return inline(name)
+
+
+def styles(name: str) -> str:
+    """The styles that all views share, then those of one."""
+    return _read("base.css") + _read(f"{name}.css")
+
+
+def _read(file: str) -> str:
+    shipped = _PACKAGE / "static"
+    folder = shipped if shipped.is_dir() else _PACKAGE.parent / "widgets"
+    return (folder / file).read_text(encoding="utf-8")

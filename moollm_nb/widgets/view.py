@@ -1,0 +1,164 @@
+"""What every live view does: follow the world, run what is chosen, and say what went wrong."""
+
+from __future__ import annotations
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Self
+
+import traitlets
+from anywidget import AnyWidget
+from IPython.display import display
+
+from moollm_nb.commands.reply import Reply
+from moollm_nb.render.html import as_html
+from moollm_nb.render.text import as_text, one_line
+from moollm_nb.widgets import assets, cells
+from moollm_nb.widgets.cells import close_all
+from moollm_nb.world.errors import CommandError
+
+if TYPE_CHECKING:
+    from moollm_nb.commands.session import Session
+
+__all__ = ["View", "close_all"]
+
+GATHER_SECONDS = 0.03  # Changes that come this close together are drawn once.
+
+_log = logging.getLogger(__name__)
+
+
+class View(AnyWidget):
+    """A widget drawn by widgets/NAME.js and NAME.css.
+
+    A subclass writes `refresh` and `picture`, and `receive` if its front end sends more than
+    commands. `show` puts it in a cell; `start` alone makes it live, to go inside another widget.
+    """
+
+    answer = traitlets.Unicode().tag(sync=True)  # The reply to what was last chosen, as HTML.
+    error = traitlets.Unicode().tag(sync=True)  # Why what was last chosen failed.
+    trouble = traitlets.Unicode().tag(sync=True)  # Why the view cannot be drawn just now.
+    ended = traitlets.Bool().tag(sync=True)  # Its world has been closed.
+    framed = traitlets.Bool(True).tag(sync=True)  # False inside a widget that has its own frame.
+
+    def __init__(self, name: str, session: Session | None = None) -> None:
+        self._esm, self._css = assets.script(name), assets.styles(name)
+        self.session = session
+        self._unfollow: Callable[[], object] | None = None
+        self._schedule = threading.Lock()
+        self._drawing = threading.RLock()
+        self._stale = self._catching_up = self._stopped = False
+        super().__init__()
+        self.on_msg(self._on_message)
+
+    def refresh(self) -> None:
+        """Set the traits from the world as it is now. Never called on two threads at once."""
+        raise NotImplementedError
+
+    def picture(self) -> Reply:
+        """What the last refresh saw, to leave in the saved notebook."""
+        raise NotImplementedError
+
+    def receive(self, message: dict[str, Any]) -> None:
+        """Act on a message from the front end. What this raises is shown in the view."""
+        self.run(str(message["command"]))
+
+    def run(self, command: str) -> None:
+        """Run a command as the player, and show the reply."""
+        if self.session is None or self.session.closed:
+            raise CommandError("This view has no open world. Open one, and run its cell again.")
+        self.answer = ""
+        reply = self.session.run(command)
+        self.answer = as_html(reply) if reply.blocks else ""
+
+    def start(self) -> Self:
+        """Draw the view and follow the world. If it cannot be drawn, close it and raise."""
+        try:
+            cells.adopt(self)
+            if self.session is not None:
+                self._unfollow = self.session.follow(self.refresh_soon)
+            with self._drawing:
+                self.refresh()
+        except BaseException:
+            self.close()
+            raise
+        return self
+
+    def show(self) -> None:
+        """Display a still picture, then the live view, whose styles hide the picture."""
+        with self._drawing:
+            picture = self.start().picture()
+        html = f'<div class="moollm-still">{as_html(picture)}</div>'
+        display({"text/plain": as_text(picture), "text/html": html}, raw=True)  # type: ignore[no-untyped-call]
+        display(self)  # type: ignore[no-untyped-call]
+
+    def refresh_soon(self) -> None:
+        """Ask for a refresh, from any thread, and return at once."""
+        with self._schedule:
+            self._stale = True
+            if self._catching_up or self._stopped:
+                return
+            self._catching_up = True
+        threading.Thread(target=self._catch_up, name="moollm-view", daemon=True).start()
+
+    def close(self) -> None:
+        """Stop following the world and free the widget."""
+        if getattr(self, "_stopped", True):  # ipywidgets closes again when it is collected.
+            return
+        self._stopped = True
+        self._stop_following()
+        cells.release(self)
+        self.on_msg(self._on_message, remove=True)
+        super().close()
+        self.layout.close()
+
+    def __repr__(self) -> str:
+        return "(Run this cell for the live view.)"
+
+    def _catch_up(self) -> None:
+        pause = GATHER_SECONDS
+        while True:
+            time.sleep(pause)
+            with self._schedule:
+                if self._stopped or not self._stale:
+                    self._catching_up = False
+                    return
+                self._stale = False
+            began = time.thread_time()
+            self._redraw()
+            # Rest for longer than the work took, so that a busy cell keeps most of the processor.
+            pause = max(GATHER_SECONDS, 4 * (time.thread_time() - began))
+
+    def _redraw(self) -> None:
+        with self._drawing, self._reporting_to("trouble"):
+            if self.session is None or not self.session.closed:
+                self.refresh()
+        if self.session is not None and self.session.closed:
+            self._stop_following()
+            self.trouble, self.ended = "", True
+
+    def _stop_following(self) -> None:
+        with self._schedule:
+            unfollow, self._unfollow = self._unfollow, None
+        if unfollow:
+            unfollow()
+
+    def _on_message(self, _view: object, message: dict[str, Any], _buffers: object) -> None:
+        self.error = ""
+        with self._reporting_to("error"):
+            self.receive(message)
+
+    @contextmanager
+    def _reporting_to(self, trait: str) -> Iterator[None]:
+        """Show a failure in the view. Left alone it would land in a log, or in another cell."""
+        problem = ""
+        try:
+            yield
+        except CommandError as refusal:
+            problem = str(refusal)
+        except Exception as fault:
+            _log.debug("A view failed", exc_info=True)
+            problem = f"{type(fault).__name__}: {fault}"
+        setattr(self, trait, one_line(problem))
