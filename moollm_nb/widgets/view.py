@@ -23,7 +23,7 @@ from moollm_nb.world.errors import CommandError
 if TYPE_CHECKING:
     from moollm_nb.commands.session import Session
 
-__all__ = ["View", "close_all"]
+__all__ = ["Glimpse", "View", "close_all"]
 
 GATHER_SECONDS = 0.03  # Changes that come this close together are drawn once.
 
@@ -162,3 +162,27 @@ class View(AnyWidget):
             _log.debug("A view failed", exc_info=True)
             problem = f"{type(fault).__name__}: {fault}"
         setattr(self, trait, one_line(problem))
+
+
+class Glimpse(View):
+    """A view of what one command would reply just now. A subclass writes `draw`."""
+
+    session: Session
+
+    def __init__(self, name: str, session: Session, command: str) -> None:
+        super().__init__(name, session)
+        self.command = command
+        self._seen: Reply | None = None
+
+    def draw(self, reply: Reply) -> None:
+        """Set the traits from the reply. It is called only when the reply has changed."""
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        reply = self.session.glance(self.command)
+        if self._seen is None or reply.blocks != self._seen.blocks:
+            self.draw(reply)
+            self._seen = reply
+
+    def picture(self) -> Reply:
+        return self._seen or Reply()

@@ -1,0 +1,103 @@
+"""Fit any number of choices to the eight directions of a pie."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+
+from moollm_nb.commands.reply import Choice
+from moollm_nb.render.text import one_line
+
+MORE = "More"
+
+# Directions count clockwise from north. The axes are the easiest to hit, so they fill first,
+# except on a compass, where a thing due north would look like an exit.
+_AXES_FIRST = (0, 2, 4, 6, 1, 3, 5, 7)
+_DIAGONALS_FIRST = (1, 3, 5, 7, 2, 6, 4, 0)
+
+
+@dataclass(frozen=True)
+class Slice:
+    """A choice in its place."""
+
+    direction: int
+    choice: Choice
+    submenu: tuple[Slice, ...] = ()
+
+
+Ring = tuple[Slice, ...]
+
+
+def arrange(choices: Sequence[Choice], before: Ring = ()) -> Ring:
+    """Give each choice a direction: its bearing, else where it was `before`, else by its label.
+
+    Scores never decide a direction, so that a hand can learn where things are.
+    """
+    earlier = {_identity(each.choice): each for each in before}
+    waiting = sorted(_fitted(choices, before), key=_alphabetically)
+    compass = any(choice.bearing is not None for choice in waiting)
+    seats: dict[int, Choice] = {}
+
+    def seat(choice: Choice, *directions: int | None) -> bool:
+        free = [each for each in directions if each is not None and each not in seats]
+        if free:
+            seats[free[0]] = choice
+        return bool(free)
+
+    was = {identity: each.direction for identity, each in earlier.items()}
+    waiting = [each for each in waiting if not seat(each, _direction(each))]
+    waiting = [each for each in waiting if not seat(each, was.get(_identity(each)))]
+    for choice in waiting:
+        seat(choice, *(_DIAGONALS_FIRST if compass else _AXES_FIRST))
+
+    def sliced(direction: int, choice: Choice) -> Slice:
+        old = earlier.get(_identity(choice))
+        return Slice(direction, choice, arrange(choice.submenu, old.submenu if old else ()))
+
+    return tuple(sliced(direction, seats[direction]) for direction in sorted(seats))
+
+
+def _fitted(choices: Sequence[Choice], before: Ring) -> Sequence[Choice]:
+    """At most eight: the seven with the best claim, and a submenu of the rest."""
+    if len(choices) <= 8:
+        return choices
+    seated = {_identity(each.choice) for each in before}
+
+    def claim(choice: Choice) -> tuple[bool, bool, bool, bool, bool, float]:
+        direction = _direction(choice)
+        on_compass, on_axis = direction is not None, direction in _AXES_FIRST[:4]
+        known = _identity(choice) in seated
+        return choice.default, on_axis, on_compass, known, choice.enabled, choice.score or 0
+
+    ranked = sorted(choices, key=claim, reverse=True)
+    rest = ranked[7:]
+    hint = ", ".join(choice.label for choice in rest[:20])
+    return [*ranked[:7], Choice(MORE, hint=one_line(hint, 140), submenu=_indexed(rest))]
+
+
+def _indexed(choices: Sequence[Choice]) -> tuple[Choice, ...]:
+    """Split a long list alphabetically, which is shallower than More after More after More."""
+    if len(choices) < 16:
+        return tuple(choices)
+    ordered = sorted(choices, key=_alphabetically)
+    size = max(8, ceil(len(ordered) / 8))
+    runs = [ordered[start : start + size] for start in range(0, len(ordered), size)]
+    return tuple(run[0] if len(run) == 1 else _run_of(run) for run in runs)
+
+
+def _run_of(run: Sequence[Choice]) -> Choice:
+    label = f"{one_line(run[0].label, 11)} – {one_line(run[-1].label, 11)}"
+    return Choice(label, hint=f"{len(run)} choices", submenu=_indexed(run))
+
+
+def _direction(choice: Choice) -> int | None:
+    return None if choice.bearing is None else round(choice.bearing / 45) % 8
+
+
+def _identity(choice: Choice) -> tuple[str, str]:
+    return choice.label, choice.command
+
+
+def _alphabetically(choice: Choice) -> tuple[bool, str]:
+    return choice.label == MORE, choice.label.casefold()

@@ -1,0 +1,48 @@
+"""The live pie menu."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import traitlets
+
+from moollm_nb.commands.reply import Menu, Reply
+from moollm_nb.render.slices import Ring, Slice, arrange
+from moollm_nb.render.text import one_line, printable
+from moollm_nb.widgets.view import Glimpse
+
+if TYPE_CHECKING:
+    from moollm_nb.commands.session import Session
+
+
+def show_pie(session: Session, args: str = "") -> None:
+    """Show a thing's actions or, with no thing named, the room's compass."""
+    PieView(session, args).show()
+
+
+class PieView(Glimpse):
+    menu = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, session: Session, thing: str = "") -> None:
+        super().__init__("pie", session, f"pie {thing}".strip())
+        self._ring: Ring = ()
+
+    def draw(self, reply: Reply) -> None:
+        menu = next((each for each in reply.blocks if isinstance(each, Menu)), Menu("", ()))
+        self._ring = arrange(menu.choices, before=self._ring)
+        self.menu = {"label": one_line(menu.title), "submenu": list(map(_sent, self._ring))}
+
+
+def _sent(held: Slice) -> dict[str, Any]:
+    choice = held.choice
+    return {
+        "direction": held.direction,
+        "label": one_line(choice.label),
+        "command": choice.command,
+        "hint": printable(choice.hint).strip(),
+        "score": None if choice.score is None else f"{choice.score:.4g}",
+        "best": choice.default,
+        "enabled": choice.enabled,
+        "compass": choice.bearing is not None and round(choice.bearing / 45) % 8 == held.direction,
+        "submenu": list(map(_sent, held.submenu)),
+    }
