@@ -1,0 +1,58 @@
+"""What Tab offers: verbs and exits first, then whatever the next slot of the pattern takes."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from moollm_nb.commands import acting, registry
+from moollm_nb.commands.parsing import Words, divisions
+from moollm_nb.commands.registry import Form, is_slot
+from moollm_nb.commands.slots import SLOTS
+from moollm_nb.rules import actions, reach, ways
+from moollm_nb.rules.turn import Turn
+from moollm_nb.world import contents
+from moollm_nb.world.errors import CommandError
+
+
+def complete(turn: Turn, line: str) -> tuple[str, list[str]]:
+    """The word being typed, and the words that it could become."""
+    fragment = "" if not line or line[-1].isspace() else line.split()[-1]
+    words = Words(line.removesuffix(fragment))
+    offered = _next_words(turn, words, fragment) if words else _first_words(turn)
+    start = fragment.lower().lstrip('"')
+    return fragment, sorted(
+        {acting.quoted(word) for word in offered if word.lower().startswith(start)}
+    )
+
+
+def _first_words(turn: Turn) -> list[str]:
+    exits = [way.name for way in ways.ways_from(turn, turn.here)]
+    return [*registry.forms(), *exits, *acting.advertised_verbs(turn)]
+
+
+def _next_words(turn: Turn, words: Words, fragment: str) -> Iterator[str]:
+    for form in registry.forms().get(words[0], []):
+        for part in _next_parts(form, words):
+            yield from SLOTS[part].suggest(turn) if is_slot(part) else part.split("|")
+            if "/" in fragment and is_slot(part) and SLOTS[part].label == "THING":
+                yield from _inside(turn, fragment.rpartition("/")[0])
+    if len(words) == 1:
+        yield from (
+            name for name, thing in reach.at_hand(turn) if actions.action_for(thing, words[0])
+        )
+
+
+def _next_parts(form: Form, words: Words) -> Iterator[str]:
+    for filled, part in enumerate(form.parts):
+        if any(True for _ in divisions(form.parts[:filled], words, 1)):
+            yield part
+
+
+def _inside(turn: Turn, path: str) -> Iterator[str]:
+    with suppress(CommandError):
+        if path == "inventory":
+            held = reach.carried(turn)
+        elif path == "inbox":
+            held = turn.atlas.things_in(turn.here.inbox)
+        else:
+            held = contents.open_contents(turn.atlas, reach.find(turn, path))
+        yield from (f"{path}/{thing.id}" for thing in held)

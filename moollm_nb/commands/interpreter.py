@@ -1,0 +1,76 @@
+"""What a line means, given that worlds use many of the words that we do.
+
+1. A bare word that names an exit walks it.
+2. `VERB thing`, where the thing advertises VERB, runs its action.
+3. Otherwise it is our command.
+"""
+
+from moollm_nb.commands import acting, moving, registry
+from moollm_nb.commands.parsing import Call, Words, parse
+from moollm_nb.commands.reply import Reply, Text, Title
+from moollm_nb.rules import actions, ways
+from moollm_nb.rules.turn import Turn
+from moollm_nb.world import values
+from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean
+from moollm_nb.world.exits import DIRECTIONS, direction
+from moollm_nb.world.things import Thing
+
+ALWAYS_OURS = {"exit", "look", "undo", "help"}
+
+
+def interpret(turn: Turn, line: str, as_character: bool = False) -> Reply:
+    """Run a line. As a character, the verbs that belong to an author are refused."""
+    words = Words(line)
+    if not words:
+        raise CommandError("Type a command, such as look or help.")
+    forms = registry.forms().get(words[0], [])
+    handling = any(form.command.handling for form in forms)
+    if words[0] not in ALWAYS_OURS:
+        if (len(words) == 1 or not forms) and (way := ways.way_named(turn, words.name(0))):
+            return moving.go(turn, way)
+        if not handling and (deed := acting.on_a_named_thing(turn, words, loosely=not forms)):
+            return acting.act(turn, deed)
+    try:
+        if not forms:
+            raise _unknown(turn, words)
+        return _run(turn, parse(turn, words, forms), as_character)
+    except NoMatch:
+        deed = None if words[0] in ALWAYS_OURS else acting.any_deed(turn, words, loosely=not forms)
+        if deed is None:
+            raise
+        return acting.act(turn, deed)
+
+
+def perform(turn: Turn, line: str) -> None:
+    """Run a line that a world's file or a model gave, and narrate what came of it."""
+    for block in interpret(turn, line, as_character=True).blocks:
+        if isinstance(block, Title):
+            turn.tell(f"{turn.actor.name}: {line}. ({block.text})")
+            break
+        if isinstance(block, Text):
+            turn.tell(block.text)
+
+
+def _run(turn: Turn, call: Call, as_character: bool) -> Reply:
+    command = call.command
+    if as_character and not command.character:
+        raise CommandError(f"{command.verbs[0].upper()} is not something that a character can do.")
+    thing = next((each for each in call.arguments if isinstance(each, Thing)), None)
+    action = actions.action_for(thing, *command.verbs) if thing and command.handling else None
+    if thing is None or action is None:
+        return command.run(turn, *call.arguments)
+    actions.check(turn, thing, action)
+    reply = command.run(turn, *call.arguments)
+    now = reply.value if isinstance(reply.value, Thing) else thing
+    after = acting.outcome(turn, acting.Deed(now, action))
+    return Reply(*reply.blocks, *after, value=reply.value)
+
+
+def _unknown(turn: Turn, words: Words) -> NoMatch:
+    word = words.raw(0, 1)[:60]
+    if direction(word) in DIRECTIONS:
+        ways.find_way(turn, direction(word))
+    exits = [way.name for way in ways.ways_from(turn, turn.here)]
+    known = [*registry.forms(), *exits, *acting.advertised_verbs(turn)]
+    hint = did_you_mean(values.fold(word), known) or " Type help to see the commands."
+    return NoMatch(f'There is no command or exit "{word}".{hint}')

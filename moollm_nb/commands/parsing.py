@@ -1,0 +1,101 @@
+"""Fitting a line to a pattern. Names may have several words, so each way to divide it is tried."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from moollm_nb.commands.registry import Command, Form, is_slot
+from moollm_nb.commands.slots import SLOTS
+from moollm_nb.rules.turn import Turn
+from moollm_nb.world.errors import CommandError, NoMatch, either
+
+_WORD = re.compile(r'"[^"]*"(?=\s|$)|\S+')
+
+Span = tuple[str, int, int]  # A slot, and the words that go to it.
+
+
+class Words:
+    """A line, as words that remember where they were."""
+
+    def __init__(self, line: str) -> None:
+        self.line = line
+        self._found = list(_WORD.finditer(line))
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    def __getitem__(self, index: int) -> str:
+        return self._found[index][0].lower()
+
+    def raw(self, start: int, end: int | None = None) -> str:
+        found = self._found[start:end]
+        return self.line[found[0].start() : found[-1].end()] if found else ""
+
+    def name(self, start: int, end: int | None = None) -> str:
+        """The words, less the quotes that held them together."""
+        text = self.raw(start, end)
+        is_quoted = len(text) > 2 and text[0] == text[-1] and text[0] in "\"'"
+        return text[1:-1] if is_quoted else text
+
+
+@dataclass(frozen=True)
+class Call:
+    """A command, with its slots filled."""
+
+    command: Command
+    arguments: list[object]
+
+
+def parse(turn: Turn, words: Words, forms: Sequence[Form]) -> Call:
+    """The first reading that works, or else the mistake of the reading that got furthest."""
+    mistakes: list[tuple[tuple[bool, int, int], CommandError]] = []
+    for form in forms:
+        for spans in divisions(form.parts, words, 1):
+            read: list[object] = []
+            try:
+                read.extend(_read(turn, words, span) for span in spans)
+            except CommandError as mistake:
+                literals = len(form.parts) - len(spans)
+                progress = (not isinstance(mistake, NoMatch), literals, spans[len(read)][1])
+                mistakes.append((progress, mistake))
+                continue
+            return Call(form.command, [read.pop(0) if given else None for given in form.given])
+    if mistakes:
+        raise max(mistakes, key=lambda each: each[0])[1]
+    patterns = (pattern for form in forms for pattern in form.command.patterns)
+    usages = dict.fromkeys(usage(each, words[0]) for each in patterns if words[0] in _verbs(each))
+    raise NoMatch(f"That is not how {words[0].upper()} goes. Try: {either(usages)}")
+
+
+def divisions(parts: Sequence[str], words: Words, at: int) -> Iterator[list[Span]]:
+    """Each way to share the words from `at` among the parts, longest names first."""
+    if not parts or at == len(words):
+        if not parts and at == len(words):
+            yield []
+        return
+    part, rest = parts[0], parts[1:]
+    if not is_slot(part):
+        if words[at] in part.split("|"):
+            yield from divisions(rest, words, at + 1)
+        return
+    most = SLOTS[part].most_words or len(words)
+    for end in range(min(at + most, len(words) - len(rest)), at, -1):
+        for spans in divisions(rest, words, end):
+            yield [(part, at, end), *spans]
+
+
+def usage(pattern: str, verb: str = "") -> str:
+    """A pattern as help shows it."""
+    verbs, _, rest = pattern.partition(" ")
+    labelled = re.sub(r"[A-Z]+", lambda slot: SLOTS[slot[0]].label, rest)
+    return f"{verb or verbs} {labelled}".strip()
+
+
+def _verbs(pattern: str) -> list[str]:
+    return pattern.split()[0].split("|")
+
+
+def _read(turn: Turn, words: Words, span: Span) -> object:
+    part, start, end = span
+    slot = SLOTS[part]
+    return slot.read(turn, words.name(start, end) if slot.most_words else words.raw(start, end))

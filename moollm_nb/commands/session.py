@@ -1,0 +1,132 @@
+"""The one path for every change: a line becomes a rule, run in a transaction, told to the views."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from moollm_nb.chat import ChatError, ChatLog
+from moollm_nb.commands import completion, interpreter
+from moollm_nb.commands.following import Followers
+from moollm_nb.commands.reply import Reply
+from moollm_nb.rules import history
+from moollm_nb.rules.turn import Host, Turn
+from moollm_nb.storage import paths
+from moollm_nb.storage.errors import Conflict, StorageError
+from moollm_nb.world import opening
+from moollm_nb.world.atlas import Atlas
+from moollm_nb.world.errors import CommandError
+from moollm_nb.world.world import World
+
+T = TypeVar("T")
+
+TRIES = 3  # An editor may save a file between our reading it and our writing it.
+
+
+class Session:
+    """One player's seat at one world. Any thread may use it."""
+
+    def __init__(self, world: World, player: str | None = None, seed: int = 0) -> None:
+        self.world = world
+        self.closed = False
+        self._turn: Turn | None = None
+        self._followers = Followers(world, self._nearby_folders)
+        with world.store.transaction():  # Rolls back a command that a crash cut short.
+            self.host = Host(opening.player_file(world.atlas, player), seed, interpreter.perform)
+        self.read(lambda turn: turn.here)
+
+    def run(self, line: str) -> Reply:
+        """Run a command. It happens whole, or raises CommandError and changes nothing."""
+        return self.change(line.strip(), lambda turn: _answer(turn, line))
+
+    def glance(self, line: str) -> Reply:
+        """What a command would reply. Whatever it would change is thrown away."""
+        return self.read(lambda turn: _answer(turn, line))
+
+    def complete(self, line: str) -> tuple[str, list[str]]:
+        return self.read(lambda turn: completion.complete(turn, line))
+
+    def chat_log(self) -> ChatLog:
+        return self.read(lambda turn: turn.chat_log)
+
+    def follow(self, callback: Callable[[], None]) -> Callable[[], None]:
+        """Call back, from any thread, when the world may have changed. Returns how to stop."""
+        return self._followers.add(callback)
+
+    def read(self, question: Callable[[Turn], T]) -> T:
+        with self._new_turn() as turn:
+            return question(turn)
+
+    def change(self, line: str, rule: Callable[[Turn], T]) -> T:
+        """Run a rule as one step, journalled as `line`. Inside another, it is part of that one."""
+        with self.world.store.mutex:
+            if self._turn:
+                with self._turn.attempt():
+                    return rule(self._turn)
+            outcome, changed = self._step(line, rule, TRIES)
+        if changed:
+            self._followers.notify()
+        return outcome
+
+    def close(self) -> None:
+        self.closed = True
+        self._followers.close()
+        self.world.store.close()
+
+    def _step(self, line: str, rule: Callable[[Turn], T], tries: int) -> tuple[T, bool]:
+        with self._new_turn() as turn:
+            outcome = rule(turn)
+            try:
+                return outcome, self._commit(turn, line)
+            except Conflict:
+                if tries == 1:
+                    raise
+        return self._step(line, rule, tries - 1)
+
+    def _commit(self, turn: Turn, line: str) -> bool:
+        store = self.world.store
+        if turn.files.touched() and not turn.undoes:
+            turn.give_actor_a_file()
+        step = store.commit(turn.files, history.player_id(turn), line, turn.undoes)
+        if turn.afterwards:
+            store.establish()
+        for finish in turn.afterwards:
+            finish()
+        return step is not None
+
+    @contextmanager
+    def _new_turn(self) -> Iterator[Turn]:
+        try:
+            with self.world.store.mutex:
+                if self.closed:
+                    raise CommandError("This world has been closed.")
+                if self._turn:
+                    yield self._turn
+                    return
+                with self.world.store.transaction() as files:
+                    self.world.census.keep_up()
+                    turn = Turn(Atlas(self.world, files), files, self.host, self.host.player)
+                    try:
+                        self._turn = turn.as_played()
+                        yield self._turn
+                    finally:
+                        self._turn = None
+        except (StorageError, ChatError) as error:
+            raise CommandError(str(error)) from None
+
+    def _nearby_folders(self) -> list[str]:
+        def nearby(turn: Turn) -> list[str]:
+            here, actor = turn.here, turn.actor
+            next_door = [way.target for way in here.exits.values() if way.target]
+            own = [paths.parent(actor.path), actor.inventory_folder]
+            return [here.path, here.inbox, *own, *next_door]
+
+        try:
+            return self.read(nearby)
+        except CommandError:
+            return []
+
+
+def _answer(turn: Turn, line: str) -> Reply:
+    already = len(turn.told)
+    reply = interpreter.interpret(turn, line)
+    return Reply(*turn.told[already:], *reply.blocks, value=reply.value)

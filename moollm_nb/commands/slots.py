@@ -1,0 +1,107 @@
+"""The capitalised words in a command's pattern: how each is read, and what Tab offers for it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from moollm_nb.commands import registry
+from moollm_nb.rules import places, reach, ways
+from moollm_nb.rules.turn import Turn
+from moollm_nb.world import values
+from moollm_nb.world.errors import NoMatch
+from moollm_nb.world.exits import Exit
+from moollm_nb.world.rooms import Room
+from moollm_nb.world.things import Thing
+
+
+@dataclass(frozen=True)
+class Slot:
+    """`read` raises NoMatch when the words are not one of these."""
+
+    label: str  # As help shows it.
+    read: Callable[[Turn, str], object]
+    suggest: Callable[[Turn], Iterable[str]] = lambda turn: ()
+    most_words: int | None = 12  # None takes the words raw, quotes and all, however many.
+
+
+SLOTS: dict[str, Slot] = {}
+
+
+def _addresses(
+    scope: reach.Scope, only: Callable[[Thing], bool] = bool
+) -> Callable[[Turn], list[str]]:
+    return lambda turn: [address for address, thing in reach.at_hand(turn, scope) if only(thing)]
+
+
+def _exit_names(turn: Turn) -> list[str]:
+    return [way.name for way in ways.ways_from(turn, turn.here)]
+
+
+def _nearby(turn: Turn, text: str) -> Thing:
+    """Something in the room, before something that is already carried."""
+    try:
+        return reach.find(turn, text, "room")
+    except NoMatch as absent:
+        try:
+            return reach.find(turn, text, "carried", only=lambda thing: thing.form != "listed")
+        except NoMatch:
+            raise absent from None
+
+
+def _somebody(turn: Turn, text: str) -> Thing:
+    return reach.find(turn, text, "room", only=reach.is_somebody)
+
+
+def _place(turn: Turn, text: str) -> Exit | Room:
+    return ways.way_named(turn, text) or places.find_room(turn, text)
+
+
+def _anything(turn: Turn, text: str) -> Thing | Exit | Room:
+    if values.fold(text) in ("here", "room", "around", "."):
+        return turn.here
+    if text.lower() in turn.here.exits and text not in _addresses("anywhere")(turn):
+        return ways.find_way(turn, text)
+    try:
+        return reach.find(turn, text)
+    except NoMatch:
+        if way := ways.way_named(turn, text):
+            return way
+        raise
+
+
+def _number(_: Turn, text: str) -> float:
+    if (number := values.number(text)) is None:
+        raise NoMatch(f'"{text}" is not a number.')
+    return number
+
+
+def _count(_: Turn, text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 16 and int(text) > 0):
+        raise NoMatch(f'"{text}" is not a whole number above 0.')
+    return int(text)
+
+
+def _as_typed(_: Turn, text: str) -> str:
+    return text
+
+
+SLOTS |= {
+    "THING": Slot("THING", reach.find, _addresses("anywhere")),
+    "NEARBY": Slot("THING", _nearby, _addresses("room", lambda thing: thing.portable)),
+    "CARRIED": Slot(
+        "THING", lambda turn, text: reach.find(turn, text, "carried"), _addresses("carried")
+    ),
+    "CHARACTER": Slot("CHARACTER", _somebody, _addresses("room", reach.is_somebody)),
+    "ANYTHING": Slot(
+        "THING", _anything, lambda turn: _addresses("anywhere")(turn) + _exit_names(turn)
+    ),
+    "EXIT": Slot("EXIT", ways.find_way, _exit_names),
+    "ROOM": Slot("ROOM", lambda turn, text: places.find_room(turn, text, False), places.room_words),
+    "PLACE": Slot("PLACE", _place, lambda turn: _exit_names(turn) + places.room_words(turn)),
+    "VERB": Slot("VERB", _as_typed, lambda turn: registry.forms()),
+    "NUMBER": Slot("NUMBER", _number, most_words=1),
+    "COUNT": Slot("N", _count, most_words=1),
+    "WORD": Slot("WORD", _as_typed, most_words=1),
+    "NAME": Slot("NAME", _as_typed),
+    "TEXT": Slot("TEXT", _as_typed, most_words=None),
+    "VALUE": Slot("VALUE", _as_typed, most_words=None),
+}

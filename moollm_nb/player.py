@@ -1,0 +1,153 @@
+"""The Python face: open a world, and get a Player to do things in it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Self, TypeVar
+
+from moollm_nb.commands.reply import Reply, Text
+from moollm_nb.commands.session import Session
+from moollm_nb.render.text import as_text
+from moollm_nb.rules import movement, reach
+from moollm_nb.storage.errors import StorageError
+from moollm_nb.world import copying, opening
+from moollm_nb.world.errors import CommandError
+from moollm_nb.world.rooms import Room
+from moollm_nb.world.things import Thing
+from moollm_nb.world.world import World
+
+T = TypeVar("T")
+
+
+class Result:
+    """What a command replied: a record of that moment, as text or HTML, and a value."""
+
+    def __init__(self, reply: Reply) -> None:
+        self._reply = reply
+
+    @property
+    def value(self) -> object:
+        return self._reply.value
+
+    @cached_property
+    def text(self) -> str:
+        return as_text(self._reply)
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        from moollm_nb.render.html import as_html
+
+        return as_html(self._reply)
+
+
+class Player:
+    """A character in an open world. Get one from `play` or `open_world`."""
+
+    def __init__(self, session: Session, opened: str) -> None:
+        self._session = session
+        self._opened = opened
+
+    def __repr__(self) -> str:
+        if self._session.closed:
+            return "<Player, closed>"
+        return self._session.read(lambda turn: f"<Player {turn.actor.id} in {turn.here.path}>")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def do(self, command: str) -> Result:
+        """Run one command. A mistake raises CommandError, and changes nothing."""
+        return Result(self._session.run(command))
+
+    @property
+    def world(self) -> World:
+        return self._session.world
+
+    @property
+    def here(self) -> Room:
+        return self._session.read(lambda turn: turn.here.live())
+
+    @property
+    def inventory(self) -> list[Thing]:
+        return self._session.read(reach.carried)
+
+    @property
+    def stack(self) -> list[Room]:
+        """The rooms entered and not yet returned from, outermost first."""
+        return self._session.read(lambda turn: [room.live() for room in movement.stack(turn)])
+
+    def close(self) -> None:
+        self._session.close()
+
+
+def play(
+    source: str | Path, into: str | Path | None = None, seed: int = 0, player: str | None = None
+) -> Player:
+    """Play a fresh private copy of a world folder, or of a bundled world. The source is only read."""
+    folder = opening.world_folder(source, bundled=True)
+    place = Path(into).expanduser() if into else copying.default_place(folder)
+    kept = _told_plainly(lambda: copying.make_copy(folder, place))
+    session = _told_plainly(lambda: Session(World(place, durable=False), player, seed))
+    note = f" The earlier copy had edits of yours, so it is kept as {_shown(kept)}." if kept else ""
+    return Player(
+        session, f"Playing a fresh copy of {session.world.name}, in {_shown(place)}.{note}"
+    )
+
+
+def open_world(path: str | Path, player: str | None = None, seed: int = 0) -> Player:
+    """Open a world in place. Others see your changes at once, and you see theirs."""
+    folder = opening.world_folder(path)
+    session = _told_plainly(lambda: Session(World(folder), player, seed))
+    return Player(session, f"Opened {session.world.name} in place: commands change its files.")
+
+
+_current: Player | None = None
+
+
+def current() -> Player:
+    """The Player that the magics drive. With no world open, it plays the bundled tour."""
+    return current_or_none() or make_current(play("tour"))
+
+
+def current_or_none() -> Player | None:
+    return _current if _current and not session_of(_current).closed else None
+
+
+def make_current(player: Player) -> Player:
+    global _current
+    earlier, _current = _current, player
+    if earlier and earlier is not player:
+        earlier.close()
+    return player
+
+
+def session_of(player: Player) -> Session:
+    return player._session
+
+
+def opening_of(player: Player) -> Result:
+    """Which world was opened, and the first room."""
+    look = player._session.glance("look")
+    return Result(Reply(Text(player._opened, "aside"), *look.blocks, value=player))
+
+
+def _told_plainly(work: Callable[[], T]) -> T:
+    try:
+        return work()
+    except StorageError as error:
+        raise CommandError(str(error)) from None
+
+
+def _shown(path: Path) -> str:
+    """Output has to be the same on every machine, so it holds no absolute path."""
+    whole, here = path.absolute(), Path.cwd()
+    return (
+        whole.relative_to(here) if whole.is_relative_to(here) else Path("…", path.name)
+    ).as_posix()

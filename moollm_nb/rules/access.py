@@ -1,0 +1,93 @@
+"""Who may know of a room, and who may enter it."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from moollm_nb.rules import facts
+from moollm_nb.rules.turn import Turn
+from moollm_nb.storage import paths
+from moollm_nb.world import values
+from moollm_nb.world.errors import CommandError, NoMatch
+from moollm_nb.world.rooms import Room
+
+
+def may_see(turn: Turn, room: Room) -> bool:
+    """Whether a room may be listed, drawn or suggested."""
+    return all(_is_known(turn, each) for each in _thresholds(turn, room))
+
+
+def is_undiscovered(turn: Turn, room: Room) -> bool:
+    """A secret room is not there at all, even by name, until it is found."""
+    secrets = (each for each in _thresholds(turn, room) if each.visibility == "secret")
+    return not all(_is_known(turn, each) for each in secrets)
+
+
+def refusal(turn: Turn, room: Room) -> str:
+    """Why the actor may not enter, if so. The rules of the rooms around it count too."""
+    reasons = (_refusal_of(turn, each) for each in _thresholds(turn, room))
+    return next(filter(None, reasons), "")
+
+
+def check_entry(turn: Turn, room: Room) -> None:
+    if is_undiscovered(turn, room):
+        raise NoMatch("You know of no such room.")
+    if reason := refusal(turn, room):
+        raise CommandError(reason)
+
+
+def discover(turn: Turn, room: Room) -> None:
+    """Come to know of a hidden room, and of those around it."""
+    new = [each.path for each in _thresholds(turn, room) if not _is_known(turn, each)]
+    if new:
+        turn.remember(discoveries=(*turn.mind.discoveries, *new))
+
+
+def _thresholds(turn: Turn, room: Room) -> Iterator[Room]:
+    """The rooms that the actor would have to get into, to be in this one. Outermost first."""
+    around = (turn.atlas.room(path) for path in reversed([*paths.ancestors(room.path)]))
+    for each in (*filter(None, around), room):
+        if each.access and not paths.within(turn.here.path, each.path):
+            yield each
+
+
+def _is_known(turn: Turn, room: Room) -> bool:
+    if room.visibility not in ("private", "secret") or room.path in turn.mind.discoveries:
+        return True
+    return room.visibility == "private" and _is_named(turn, room.access.get("who_allowed"))
+
+
+def _refusal_of(turn: Turn, room: Room) -> str:
+    allowed, needs = room.access.get("who_allowed"), values.words(room.access.get("requires"))
+    if _is_named(turn, room.access.get("who_denied")):
+        return f"{turn.actor.name} is not allowed in {room.name}."
+    if _is_named(turn, allowed) or (needs and all(_is_met(turn, each) for each in needs)):
+        return ""
+    if needs:
+        return f"{room.name} requires {' and '.join(needs)}."
+    return f"{room.name} is only for {', '.join(values.words(allowed))}." if allowed else ""
+
+
+def _is_met(turn: Turn, requirement: str) -> bool:
+    """Terms are joined by AND and OR, and each is met by a flag or a carried thing."""
+    options = (re.split(r"(?i) and ", each) for each in re.split(r"(?i) or ", requirement))
+    return any(all(facts.holds(turn, term) for term in terms) for terms in options)
+
+
+def _is_named(turn: Turn, entries: object) -> bool:
+    """Entries are like `ada`, `characters/staff/*` and `player if has_flag('vip')`."""
+    for entry in values.words(entries):
+        pattern, _, condition = entry.partition(" if ")
+        fits = any(fnmatchcase(name, pattern.lower().rstrip("/")) for name in _names(turn))
+        if fits and (not condition or facts.truth(turn, condition)):
+            return True
+    return False
+
+
+def _names(turn: Turn) -> Iterator[str]:
+    actor = turn.actor
+    yield from (name.lower() for name in (actor.id, actor.name, actor.path))
+    yield from paths.ancestors(actor.path.lower())
+    yield actor.path.lower().removesuffix(paths.suffix(actor.path))
+    if actor.path == turn.host.player:
+        yield "player"

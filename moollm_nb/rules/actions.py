@@ -1,0 +1,72 @@
+"""Things advertise what can be done with them, and each offer gets a score."""
+
+from dataclasses import dataclass
+
+from moollm_nb.rules import facts
+from moollm_nb.rules.turn import Turn
+from moollm_nb.world import values
+from moollm_nb.world.actions import Action, actions_of
+from moollm_nb.world.conditions import Truth
+from moollm_nb.world.errors import CommandError
+from moollm_nb.world.rooms import Room
+from moollm_nb.world.things import Thing
+
+Advertiser = Thing | Room
+_TRUTHS = {True: "true", False: "false", None: "unknown"}
+
+
+@dataclass(frozen=True)
+class Offer:
+    """An action as it stands for one character, here and now."""
+
+    advertiser: Advertiser
+    action: Action
+    terms: tuple[tuple[str, float], ...]  # What the score is the sum of.
+    gates: tuple[tuple[str, Truth], ...]
+
+    @property
+    def score(self) -> float:
+        return sum(points for _, points in self.terms)
+
+    @property
+    def barred_by(self) -> str:
+        """The condition that is false, if any is. One that is unknown bars nothing."""
+        return next((gate for gate, truth in self.gates if truth is False), "")
+
+    @property
+    def arithmetic(self) -> str:
+        (_, base), *rest = self.terms
+        sums = "".join(
+            f" {'-' if points < 0 else '+'} {abs(points):g} ({why})" for why, points in rest
+        )
+        gates = "".join(f"; needs {gate}: {_TRUTHS[truth]}" for gate, truth in self.gates)
+        return f"{base:g} base{sums}{f' = {self.score:g}' if rest else ''}{gates}"
+
+
+def action_for(advertiser: Advertiser, *verbs: str) -> Action | None:
+    actions = actions_of(advertiser.sheet)
+    by_verb = (each for each in actions if each.verb in verbs)
+    by_alias = (each for each in actions if set(verbs).intersection(each.aliases))
+    return next(by_verb, None) or next(by_alias, None)
+
+
+def offers(turn: Turn, advertiser: Advertiser) -> list[Offer]:
+    """Best first, and those that are barred last."""
+    found = [
+        offer(turn, advertiser, each) for each in actions_of(advertiser.sheet) if not each.hidden
+    ]
+    return sorted(found, key=lambda each: (bool(each.barred_by), -each.score))
+
+
+def offer(turn: Turn, advertiser: Advertiser, action: Action) -> Offer:
+    terms = [("base", action.base_score)]
+    for condition in values.words(action.fields.get("score_if")):
+        truth = facts.truth(turn, condition, advertiser)
+        terms.append((f"{condition}: {_TRUTHS[truth]}", action.bonus if truth else 0))
+    gates = tuple((gate, facts.truth(turn, gate, advertiser)) for gate in action.gates)
+    return Offer(advertiser, action, tuple(terms), gates)
+
+
+def check(turn: Turn, advertiser: Advertiser, action: Action) -> None:
+    if gate := offer(turn, advertiser, action).barred_by:
+        raise CommandError(f"You cannot {action.verb} {advertiser.name} now: it needs {gate}.")

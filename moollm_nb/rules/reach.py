@@ -1,0 +1,194 @@
+"""Which thing is meant: by exact id, then by name or alias, then by a word of its name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from moollm_nb.rules import access, light, movement
+from moollm_nb.rules.turn import Turn
+from moollm_nb.storage import paths
+from moollm_nb.world import contents, values
+from moollm_nb.world.errors import MOST_CHOICES, CommandError, NoMatch, did_you_mean, either, offer
+from moollm_nb.world.rooms import Room
+from moollm_nb.world.things import Character, Thing
+
+Scope = Literal["anywhere", "carried", "room"]
+Addressed = tuple[str, Thing]  # A thing, and what to type for it.
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Some things that lie together, and the path that leads to them."""
+
+    prefix: str
+    things: list[Thing]
+
+
+def carried(turn: Turn) -> list[Thing]:
+    return contents.of_character(turn.atlas, turn.actor)
+
+
+def in_sight(turn: Turn, room: Room | None = None) -> list[Thing]:
+    """The room's things and its other characters, if there is light to see them by."""
+    room = room or turn.here
+    if not light.can_see(turn, room):
+        return []
+    return [*room.things, *(each for each in room.characters if each.path != turn.actor_file)]
+
+
+def at_hand(turn: Turn, scope: Scope = "anywhere") -> list[Addressed]:
+    """What is carried or in sight, without looking inside anything."""
+    shelves = [Shelf("inventory/", carried(turn))] if scope != "room" else []
+    shelves += [Shelf("./", in_sight(turn))] if scope != "carried" else []
+    ids = [thing.id for shelf in shelves for thing in shelf.things if thing.form != "listed"]
+    return [
+        (_address(thing, shelf, ambiguous=ids.count(thing.id) > (thing.form != "listed")), thing)
+        for shelf in shelves
+        for thing in shelf.things
+    ]
+
+
+def address_of(turn: Turn, thing: Thing) -> str:
+    """What to type for a thing, so that no other is meant."""
+    return next(
+        (
+            address
+            for address, each in _within_reach(turn, "anywhere")
+            if each is thing or (each == thing and each.sheet.at == thing.sheet.at)
+        ),
+        thing.id,
+    )
+
+
+def find(
+    turn: Turn, text: str, scope: Scope = "anywhere", only: Callable[[Thing], bool] = bool
+) -> Thing:
+    if scope == "anywhere" and values.fold(text) in ("me", "myself", "self") and only(turn.actor):
+        return turn.actor
+    if "/" in text and (thing := _along_path(turn, text, scope)) and only(thing):
+        return thing
+    near = [each for each in at_hand(turn, scope) if only(each[1])]
+    exact = [thing for _, thing in near if thing.id == text and thing.form != "listed"]
+    if len(exact) == 1:
+        return exact[0]
+    if thing := best_match(text, [each for each in _within_reach(turn, scope) if only(each[1])]):
+        return thing
+    raise NoMatch(_not_found(turn, text, scope, [address for address, _ in near]))
+
+
+def find_in(turn: Turn, text: str, holder: Thing) -> Thing:
+    check_open(holder)
+    inside = list(contents.unpacked(turn.atlas, contents.of_thing(turn.atlas, holder)))
+    by_address = [thing for address, thing in inside if address == text]
+    if thing := next(iter(by_address), None) or best_match(text, inside):
+        return thing
+    names = [address for address, _ in inside]
+    hint = did_you_mean(text, names) + offer("It holds", names)
+    raise NoMatch(f'There is no "{text}" in {holder.name}.{hint}')
+
+
+def check_open(holder: Thing) -> None:
+    if holder.locked:
+        raise CommandError(f"{holder.name} is locked.")
+
+
+def best_match(text: str, candidates: list[Addressed]) -> Thing | None:
+    """The one that fits best. If several fit equally, ask."""
+    ranked = [(rank, each) for each in candidates if (rank := _rank(text, *each))]
+    if not ranked:
+        return None
+    best = min(rank for rank, _ in ranked)
+    found = [each for rank, each in ranked if rank == best]
+    if len(found) > 1:
+        raise CommandError(
+            f"Which {text}: {either(address for address, _ in found[:MOST_CHOICES])}?"
+        )
+    return found[0][1]
+
+
+def _rank(text: str, address: str, thing: Thing) -> tuple[int, ...] | None:
+    """Lower is better. A thing that is only listed never shadows a real one."""
+    wanted = values.fold(text)
+    names = [values.fold(name) for name in (thing.name, *thing.aliases)]
+    words = set(values.slug(thing.name).split("-")) | set(values.fold(thing.id).split("-"))
+    typed = set(values.slug(text).split("-")) - {"the", "a", "an", "my", ""}
+    file = paths.name(thing.path) if thing.form == "file" else thing.id
+    fits = (
+        text in (thing.id, file),
+        wanted in (values.fold(thing.id), values.fold(file)),
+        wanted in names,
+        bool(typed) and typed <= words and "/" not in text,
+    )
+    if not any(fits):
+        return None
+    closeness = fits.index(True)
+    depth = address.removeprefix("./").removeprefix("inventory/").count("/")
+    return (
+        thing.form == "listed",
+        closeness,
+        thing.form == "inline",
+        0 if closeness == 3 else depth,
+    )
+
+
+def _within_reach(turn: Turn, scope: Scope) -> list[Addressed]:
+    found = at_hand(turn, scope)
+    seen = {(thing.path, thing.sheet.at) for _, thing in found}
+    deeper: list[Addressed] = []
+    for address, holder in found:
+        inside = contents.unpacked(turn.atlas, contents.open_contents(turn.atlas, holder))
+        deeper += [(f"{address}/{inner}", thing) for inner, thing in inside]
+    if scope != "carried" and light.can_see(turn):
+        deeper += [(f"inbox/{each.id}", each) for each in turn.atlas.things_in(turn.here.inbox)]
+    return found + [each for each in deeper if (each[1].path, each[1].sheet.at) not in seen]
+
+
+def _address(thing: Thing, shelf: Shelf, ambiguous: bool) -> str:
+    if not ambiguous:
+        return thing.id
+    twins = sum(each.id == thing.id for each in shelf.things)
+    return shelf.prefix + (paths.name(thing.path) if twins > 1 else thing.id)
+
+
+def _along_path(turn: Turn, text: str, scope: Scope) -> Thing | None:
+    """Follow `box/key`, `./box/key`, `inventory/key` or `../hall/key`, a step at a time."""
+    first, *rest = [part for part in text.split("/") if part] or [""]
+    place: Room | Thing | Shelf | None
+    if first.lower() == "inventory":
+        place = Shelf("", carried(turn))
+    elif first.lower() in (".", "here"):
+        place = turn.here
+    else:
+        place = best_match(first, at_hand(turn, scope)) or _step(turn, turn.here, first)
+    for part in rest:
+        place = _step(turn, place, part) if place else None
+    return place if isinstance(place, Thing) else None
+
+
+def _step(turn: Turn, place: Room | Thing | Shelf, part: str) -> Room | Thing | Shelf | None:
+    if isinstance(place, Thing):
+        check_open(place)
+        place = Shelf("", contents.open_contents(turn.atlas, place))
+    if isinstance(place, Shelf):
+        return best_match(part, [(thing.id, thing) for thing in place.things])
+    if part in ("inbox", "outbox", "failed") and light.can_see(turn, place):
+        return Shelf("", turn.atlas.things_in(paths.child(place.path, part)))
+    room = place.parent if part == ".." else turn.atlas.room(paths.child(place.path, part))
+    if room and not access.is_undiscovered(turn, room):
+        access.check_entry(turn, room)
+        if part != ".." and movement.route(turn, lambda each: each == room) is None:
+            raise CommandError(f"There is no open way to {room.path}, so it is out of reach.")
+        return room
+    return best_match(part, [(thing.id, thing) for thing in in_sight(turn, place)])
+
+
+def _not_found(turn: Turn, text: str, scope: Scope, names: list[str]) -> str:
+    if scope != "carried" and not light.can_see(turn):
+        return f'It is too dark to find "{text}". You need a light.'
+    if scope == "carried":
+        return f'You do not carry "{text}".{did_you_mean(text, names)}{offer("You carry", names)}'
+    return f'There is no "{text}" here.{did_you_mean(text, names)}{offer("Within reach", names)}'
+
+
+def is_somebody(thing: Thing) -> bool:
+    return isinstance(thing, Character)

@@ -1,0 +1,150 @@
+"""A turn: one character, acting on the world, inside one transaction."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from msgspec import Struct, structs
+
+from moollm_nb.chat import ChatLog
+from moollm_nb.chat.names import log_name
+from moollm_nb.storage import paths, records, splice
+from moollm_nb.storage.documents import Keys
+from moollm_nb.storage.emit import to_yaml
+from moollm_nb.storage.errors import StorageError
+from moollm_nb.storage.transaction import Transaction
+from moollm_nb.world import opening, values, whereabouts
+from moollm_nb.world.atlas import Atlas
+from moollm_nb.world.errors import CommandError
+from moollm_nb.world.rooms import Room
+from moollm_nb.world.sheets import Sheet, blank_sheet
+from moollm_nb.world.things import Character, read_thing
+
+
+class Mind(Struct, frozen=True, omit_defaults=True):
+    """What is kept for a character outside its own file."""
+
+    stack: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    discoveries: tuple[str, ...] = ()
+    playing_as: str = ""
+
+
+@dataclass
+class Host:
+    """What the user brings to a world from outside it. No world file can change any of it."""
+
+    player: str  # The file of the character that the world was opened with.
+    seed: int
+    perform: Callable[[Turn, str], None]  # Runs a command that a character could give.
+
+
+@dataclass(frozen=True)
+class Turn:
+    """What every rule is given. Turns made by `taken_by` share all but the actor."""
+
+    atlas: Atlas
+    files: Transaction
+    host: Host
+    actor_file: str
+    told: list[str] = field(default_factory=list)
+    undoes: list[int] = field(default_factory=list)
+    afterwards: list[Callable[[], object]] = field(default_factory=list)  # Run once committed.
+
+    @property
+    def actor(self) -> Character:
+        return self.files.remember(("actor", self.actor_file), self._read_actor)
+
+    @property
+    def here(self) -> Room:
+        return self.files.remember(("here", self.actor_file), self._find_here)
+
+    @property
+    def mind(self) -> Mind:
+        return records.load(self.files, "players", self.actor_file, Mind)
+
+    @property
+    def chat_log(self) -> ChatLog:
+        return self.chat_log_of(self.here)
+
+    def chat_log_of(self, room: Room) -> ChatLog:
+        return ChatLog(log_name(room.path), self.atlas.world.root / paths.HOME / "chat")
+
+    def taken_by(self, character: Character) -> Turn:
+        return replace(self, actor_file=character.path)
+
+    def as_played(self) -> Turn:
+        """The turn of whichever character the player is playing."""
+        other = self.mind.playing_as
+        return replace(self, actor_file=other) if other and self.files.kind(other) else self
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Do part of a turn. If it fails, the turn is as it was before, and can go on."""
+        told, afterwards, undoes = len(self.told), len(self.afterwards), len(self.undoes)
+        try:
+            with self.files.savepoint():
+                yield
+        except BaseException:
+            del self.told[told:], self.afterwards[afterwards:], self.undoes[undoes:]
+            raise
+
+    def tell(self, text: str) -> None:
+        """Narrate something, ahead of the command's own reply."""
+        if text:
+            self.told.append(text)
+
+    def remember(self, **changes: Any) -> None:
+        records.save(self.files, "players", self.actor_file, structs.replace(self.mind, **changes))
+
+    def set(self, sheet: Sheet, keys: Keys, value: Any) -> None:
+        """Change one field, and no other byte of its file."""
+        with self._editing(sheet) as raw:
+            self.files.write(sheet.file, splice.set_value(raw, sheet.keys_to(*keys), value))
+
+    def append(self, sheet: Sheet, keys: Keys, value: Any) -> None:
+        with self._editing(sheet) as raw:
+            self.files.write(sheet.file, splice.append_value(raw, sheet.keys_to(*keys), value))
+
+    def unset(self, sheet: Sheet, keys: Keys) -> None:
+        with self._editing(sheet) as raw:
+            self.files.write(sheet.file, splice.remove_value(raw, sheet.keys_to(*keys)))
+
+    def write_yaml(self, file: str, data: Any, comment: str = "") -> None:
+        self.files.write(file, to_yaml(data, comment).encode())
+
+    def give_actor_a_file(self) -> None:
+        """A new player is written down at their first change, and not before."""
+        if self.files.kind(self.actor_file):
+            return
+        shelf = paths.parent(paths.parent(self.actor_file))
+        about = {"name": self.actor.name, "location": f"{self.here.path}/"}
+        if not self.files.kind(shelf):
+            meta = {"type": "system", "purpose": "Players' characters", "requires_room_yml": False}
+            self.write_yaml(f"{shelf}/.meta.yml", {"meta": meta})
+        self.write_yaml(self.actor_file, {"character": about})
+
+    @contextmanager
+    def _editing(self, sheet: Sheet) -> Iterator[bytes]:
+        if not paths.is_yaml(sheet.file) and not sheet.file.endswith(".card"):
+            raise CommandError(f"{sheet.file} is not YAML, so it has no fields to change.")
+        try:
+            yield self.files.read(sheet.file) or b""
+        except StorageError as error:
+            raise CommandError(f"Cannot edit {sheet.file}: {error}") from error
+
+    def _read_actor(self) -> Character:
+        found = read_thing(self.files, self.actor_file)
+        if not self.files.kind(self.actor_file):
+            sheet = blank_sheet(self.actor_file, name=values.title(found.id))
+            return Character(found.id, found.path, "file", sheet)
+        return Character(found.id, found.path, "file", found.sheet)
+
+    def _find_here(self) -> Room:
+        room = whereabouts.room_named_by(self.atlas, self.actor.location)
+        if room is None and self.actor_file != self.host.player:
+            room = whereabouts.room_of(self.atlas, self.actor)
+        return room or opening.start_room(self.atlas)

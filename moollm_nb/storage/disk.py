@@ -1,0 +1,106 @@
+"""Putting a transaction's changes on the disk: new contents are staged first, then renamed in."""
+
+import errno
+import os
+import stat
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from moollm_nb.storage import paths, permissions
+from moollm_nb.storage.changes import (
+    Change,
+    Create,
+    Delete,
+    Edit,
+    MakeFolder,
+    Move,
+    RemoveFolder,
+    paths_of,
+)
+from moollm_nb.storage.errors import Conflict, StorageError
+from moollm_nb.storage.files import Files
+from moollm_nb.storage.transaction import Transaction
+
+STAGING = f"{paths.HOME}/staging"
+
+
+def stage(transaction: Transaction, changes: Sequence[Change], durable: bool) -> None:
+    """Write each new content to a file of its own. A full disk shows here, before any change."""
+    for number, change in enumerate(changes):
+        if isinstance(change, Create | Edit):
+            staged = transaction.locate(f"{STAGING}/{number}")
+            _write_new(staged, transaction.read(change.path) or b"", durable)
+            if isinstance(change, Edit):
+                original = os.stat(transaction.locate(change.path))
+                if not original.st_mode & 0o222:
+                    raise StorageError(f"{change.path} is read-only.")
+                permissions.copy_permissions(original, staged)
+
+
+def check(transaction: Transaction, changes: Sequence[Change], disk: Files) -> None:
+    """Refuse if an editor got to one of these paths first, or if one is reached through a link."""
+    touched = {path for change in changes for path in paths_of(change)}
+    folders = {folder for path in touched for folder in paths.ancestors(path)} - {paths.ROOT}
+    for path in touched | folders:
+        try:
+            mode = os.lstat(disk.locate(path)).st_mode
+        except FileNotFoundError:
+            mode = 0
+        if stat.S_ISLNK(mode):
+            raise StorageError(f"{path} is a symbolic link, and commands leave links alone.")
+        if bool(mode) != bool(transaction.before.kind(path)):
+            raise Conflict(path)
+    for change in changes:
+        path = change.path
+        if isinstance(change, Edit | Delete) and disk.read(path) != transaction.before.read(path):
+            raise Conflict(path)
+
+
+def apply(disk: Files, changes: Sequence[Change], durable: bool) -> None:
+    """Make the changes, each by one atomic call."""
+    for number, change in enumerate(changes):
+        location, staged = disk.locate(change.path), disk.locate(f"{STAGING}/{number}")
+        match change:
+            case MakeFolder():
+                permissions.make_folder(location)
+            case RemoveFolder():
+                _remove_if_empty(location)
+            case Move():
+                os.rename(location, disk.locate(change.to))
+            case Delete():
+                os.unlink(location)
+            case Create():
+                permissions.share_like(os.path.dirname(location), staged)
+                os.rename(staged, location)
+            case Edit():
+                os.replace(staged, location)
+    if durable and os.name == "posix":
+        _sync({disk.locate(paths.parent(path)) for each in changes for path in paths_of(each)})
+
+
+def _write_new(location: str, content: bytes, durable: bool) -> None:
+    if os.path.lexists(location):  # Left by a command that was cut short, perhaps another user's.
+        os.unlink(location)
+    with open(location, "xb") as file:
+        file.write(content)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def _remove_if_empty(location: str) -> None:
+    try:
+        os.rmdir(location)
+    except OSError as error:
+        if error.errno != errno.ENOTEMPTY:
+            raise
+
+
+def _sync(folders: Iterable[str]) -> None:
+    for folder in folders:
+        with suppress(FileNotFoundError):
+            descriptor = os.open(folder, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)

@@ -1,0 +1,54 @@
+"""Paths inside a world: relative to its root, with `/`, no trailing slash, and `.` for the root."""
+
+import posixpath
+from collections.abc import Iterator
+
+ROOT = "."
+HOME = ".moollm"
+
+
+def child(folder: str, name: str) -> str:
+    return name if folder == ROOT else f"{folder}/{name}"
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0] or ROOT
+
+
+def name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def stem(path: str) -> str:
+    """The name without its last extension."""
+    return name(path).rpartition(".")[0] or name(path)
+
+
+def suffix(path: str) -> str:
+    return name(path)[len(stem(path)) :]
+
+
+def is_yaml(path: str) -> bool:
+    return path[-5:].lower().endswith((".yml", ".yaml"))
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders around a path, nearest first."""
+    while path != ROOT:
+        path = parent(path)
+        yield path
+
+
+def within(path: str, folder: str) -> bool:
+    return folder in (ROOT, path) or path.startswith(folder + "/")
+
+
+def resolve(folder: str, relative: str) -> str | None:
+    """Follow a path as an author wrote it. None if it leaves the world."""
+    path = posixpath.normpath(posixpath.join(folder, relative.replace("\\", "/")))
+    return None if path == ".." or path.startswith(("../", "/")) or "\0" in path else path
+
+
+def relative(path: str, start: str) -> str:
+    """The way from the folder `start` to `path`."""
+    return posixpath.relpath("/" + path, "/" + start)

@@ -1,0 +1,42 @@
+"""Small JSON records under `.moollm/`, written in the same transaction as the world's files."""
+
+import hashlib
+from typing import TypeVar
+from urllib.parse import quote
+
+import msgspec
+
+from moollm_nb.storage import paths
+from moollm_nb.storage.errors import StorageError
+from moollm_nb.storage.files import Files
+from moollm_nb.storage.transaction import Transaction
+
+R = TypeVar("R", bound=msgspec.Struct)
+
+LONGEST_NAME = 120
+
+
+def load(files: Files, shelf: str, key: str, shape: type[R]) -> R:
+    """The record for a key, or a blank one."""
+    path = path_of(shelf, key)
+    raw = files.read(path)
+    try:
+        return shape() if raw is None else msgspec.json.decode(raw, type=shape)
+    except (ValueError, RecursionError) as error:
+        raise StorageError(f"{path} is damaged ({error}). Delete it to start it afresh.") from error
+
+
+def save(files: Transaction, shelf: str, key: str, record: msgspec.Struct) -> None:
+    """Keep a record. A blank one takes no file."""
+    path = path_of(shelf, key)
+    if record == type(record)():
+        files.remove(path)
+    else:
+        files.write(path, msgspec.json.encode(record) + b"\n")
+
+
+def path_of(shelf: str, key: str) -> str:
+    name = quote(key, safe="", errors="surrogateescape")
+    if len(name) > LONGEST_NAME:
+        name = f"{name[:80]}~{hashlib.sha256(name.encode()).hexdigest()[:16]}"
+    return f"{paths.HOME}/{shelf}/{name}.json"

@@ -1,0 +1,118 @@
+"""What things advertise that they can do, from every way that worlds write it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from moollm_nb.world import values
+from moollm_nb.world.sheets import Sheet
+
+USUAL_SCORE = 50.0
+USUAL_BONUS = 20.0
+_SECTIONS = ("advertisements", "actions", "commands")
+
+
+@dataclass(frozen=True)
+class Action:
+    """One advertised verb."""
+
+    verb: str
+    fields: Mapping[str, Any]
+
+    @property
+    def description(self) -> str:
+        return values.prose(values.first(self.fields, "description", "tagline"))
+
+    @property
+    def response(self) -> str:
+        """What the author wrote to be shown when it is done."""
+        return values.prose(values.first(self.fields, "response", "result", "message"))
+
+    @property
+    def effect(self) -> str:
+        """Prose about what ought to happen. Nothing carries it out."""
+        return values.prose(self.fields.get("effect"))
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        return tuple(values.fold(alias) for alias in values.words(self.fields.get("aliases")))
+
+    @property
+    def hidden(self) -> bool:
+        return values.yes(self.fields.get("hidden"))
+
+    @property
+    def base_score(self) -> float:
+        return score_of(self.fields.get("score"))
+
+    @property
+    def bonus(self) -> float:
+        written = values.number(self.fields.get("score_bonus"))
+        return USUAL_BONUS if written is None else written
+
+    @property
+    def gates(self) -> tuple[str, ...]:
+        keys = ("guard", "condition", "requires")
+        return tuple(gate for key in keys for gate in values.words(self.fields.get(key)))
+
+
+@dataclass(frozen=True)
+class Retort:
+    """A reply to something said."""
+
+    trigger: str
+    response: str
+    score: float
+
+
+def score_of(written: Any) -> float:
+    """A score out of 100. One written with a point, up to 1.0, is a fraction."""
+    written = written.get("base") if isinstance(written, dict) else written
+    score = values.number(written)
+    if score is None:
+        return USUAL_SCORE
+    return round(score * 100, 6) if isinstance(written, float) and 0 < score <= 1 else score
+
+
+@lru_cache(maxsize=4096)
+def actions_of(sheet: Sheet) -> tuple[Action, ...]:
+    """A verb that is in two sections is one action, with the fields of both."""
+    by_verb: dict[str, Any] = {}
+    for verbs, fields in _entries(sheet):
+        for verb in filter(None, map(_verb, verbs.split(","))):
+            by_verb[verb] = values.merged(by_verb.get(verb), dict(fields))
+    return tuple(Action(verb, fields) for verb, fields in by_verb.items())
+
+
+def retorts_of(sheet: Sheet) -> list[Retort]:
+    sections = (values.several(sheet.fields.get(key)) for key in (*_SECTIONS, "responses"))
+    entries = (values.mapping(entry) for section in sections for entry in section)
+    return [
+        Retort(trigger, response, score_of(entry.get("score")))
+        for entry in entries
+        if (response := values.prose(entry.get("response")))
+        for trigger in values.words(entry.get("trigger"))
+    ]
+
+
+def _entries(sheet: Sheet) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    for section in _SECTIONS:
+        for entry in values.several(sheet.fields.get(section)):
+            fields = values.mapping(entry)
+            listed = isinstance(sheet.fields[section], list)
+            verb = values.line(values.first(fields, "action", "verb", "command", "name"))
+            if listed and verb:
+                yield verb, fields
+            elif listed and isinstance(entry, str) and len(entry.split()) <= 3:
+                yield entry, {}
+            elif not (listed and "trigger" in fields):
+                for key, about in fields.items():
+                    yield key, about if isinstance(about, dict) else {"description": about}
+
+
+def _verb(written: str) -> str:
+    """`TURN ON` is turn-on; `PLAY [game]` is play."""
+    for opener in "[<(":
+        written = written.partition(opener)[0]
+    return values.slug(written)

@@ -1,0 +1,190 @@
+"""The index of which rooms there are and who is where, so that no command walks the tree.
+
+It only says where to look: an answer is always confirmed by reading the file.
+"""
+
+import os
+import time
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable
+
+from moollm_nb.storage import paths
+from moollm_nb.storage.errors import StorageError
+from moollm_nb.storage.files import Files
+from moollm_nb.world import folders, values
+from moollm_nb.world.things import Character, is_character_file, is_thing_name, read_thing
+
+Signature = tuple[int, int, int]
+
+SWEEP_SECONDS = 1.0
+FOLDERS_A_SWEEP = 200
+ROAMERS_A_LOOK = 64
+# A file with none of these in it is neither a character nor a thing with a home.
+_SIGNS = (b"home", b"character", b"player", b"npc", b"location", b"\0")
+
+
+class Census:
+    """Roamers are the characters, and the things whose `location` counts because of a `home`."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._folders: dict[str, dict[str, Signature | None]] = {}  # None stands for a subfolder.
+        self._rooms: set[str] = set()
+        self._named: defaultdict[str, set[str]] = defaultdict(set)
+        self._roamers: dict[str, set[str]] = {}
+        self._near: defaultdict[str, set[str]] = defaultdict(set)
+        self._folder_turns: deque[str] = deque()
+        self._roamer_turns: deque[str] = deque()
+        self._swept = time.monotonic()
+        self._scan(paths.ROOT)
+
+    def rooms(self) -> list[str]:
+        """The folders that have a ROOM.yml."""
+        return sorted(self._rooms)
+
+    def room_count(self) -> int:
+        return len(self._rooms)
+
+    def rooms_named(self, name: str) -> list[str]:
+        return sorted(self._named.get(values.fold(name), ()))
+
+    def folders(self) -> Collection[str]:
+        return self._folders.keys()
+
+    def roamers(self) -> list[str]:
+        return sorted(self._roamers)
+
+    def roamers_near(self, folder: str) -> set[str]:
+        """The files of all who might be in a folder, and of some who are not."""
+        return set(self._near.get(_label(folder), ()))
+
+    def note(self, changed: Iterable[str]) -> None:
+        """Take in paths that the journal says have changed."""
+        for path in sorted(changed):
+            if any(map(folders.is_ignored, path.split("/"))):
+                continue
+            if path in self._folders or paths.parent(path) not in self._folders:
+                self.refresh([next(f for f in paths.ancestors(path) if f in self._folders)])
+            elif self._files.kind(path) == "folder":
+                self._folders[paths.parent(path)][paths.name(path)] = None
+                self._scan(path)
+            elif paths.is_yaml(path):
+                self._recheck(path)
+
+    def refresh(self, changed: Iterable[str]) -> None:
+        """Take in folders in which something may have changed."""
+        for folder in changed:
+            if folder in self._folders:
+                self._scan(folder)
+
+    def refresh_all(self) -> None:
+        self.refresh(list(self._folders))
+
+    def keep_up(self) -> None:
+        """Check a few files in turn, for the edits that no journal or watcher tells of."""
+        for file in _next_few(self._roamer_turns, self._roamers, ROAMERS_A_LOOK):
+            self._recheck(file)
+        if time.monotonic() - self._swept > SWEEP_SECONDS:
+            self.sweep()
+
+    def sweep(self) -> None:
+        self.refresh(_next_few(self._folder_turns, self._folders, FOLDERS_A_SWEEP))
+        self._swept = time.monotonic()
+
+    def _scan(self, folder: str) -> None:
+        old, new = self._folders.get(folder, {}), self._entries(folder)
+        self._folders[folder] = new
+        for name in old.keys() - new.keys():
+            self._forget(paths.child(folder, name))
+        for name, signature in new.items():
+            path = paths.child(folder, name)
+            if signature is None and path not in self._folders:
+                self._scan(path)
+            elif signature is not None and signature != old.get(name):
+                self._count(path)
+        self._mark_room(folder)
+
+    def _entries(self, folder: str) -> dict[str, Signature | None]:
+        entries: dict[str, Signature | None] = {}
+        try:
+            with os.scandir(self._files.locate(folder)) as found:
+                for entry in found:
+                    if folders.is_ignored(entry.name):
+                        continue
+                    if entry.is_dir(follow_symlinks=False):
+                        entries[entry.name] = None
+                    elif paths.is_yaml(entry.name) and (signature := _signature(entry.path)):
+                        entries[entry.name] = signature
+        except OSError:
+            return {}
+        return entries
+
+    def _recheck(self, file: str) -> None:
+        folder, name = paths.parent(file), paths.name(file)
+        entries, signature = self._folders.get(folder, {}), _signature(self._files.locate(file))
+        if signature is None:
+            entries.pop(name, None)
+            self._forget(file)
+        elif signature != entries.get(name):
+            entries[name] = signature
+            self._count(file)
+        if name.lower().startswith("room."):
+            self._mark_room(folder)
+
+    def _count(self, file: str) -> None:
+        self._forget(file)
+        if not self._might_roam(file):
+            return
+        thing = read_thing(self._files, file)
+        if isinstance(thing, Character) or thing.has_home:
+            places = f"{thing.location}/{values.text(thing.fields.get('home'))}/{file}"
+            parts = places.replace("\\", "/").replace("#", "/").split("/")
+            labels = {_label(part) for part in parts} | {_label(paths.stem(part)) for part in parts}
+            self._roamers[file] = labels | {paths.ROOT}
+            for label in self._roamers[file]:
+                self._near[label].add(file)
+
+    def _might_roam(self, file: str) -> bool:
+        name = paths.name(file)
+        if is_character_file(file):
+            return True
+        try:
+            raw = (self._files.read(file) or b"") if is_thing_name(name) else b""
+        except StorageError:
+            return False
+        return any(sign in raw for sign in _SIGNS)
+
+    def _forget(self, path: str) -> None:
+        for label in self._roamers.pop(path, ()):
+            self._near[label].discard(path)
+        if path in self._folders:
+            for name in self._folders.pop(path):
+                self._forget(paths.child(path, name))
+            self._mark_room(path)
+
+    def _mark_room(self, folder: str) -> None:
+        names = self._folders.get(folder, {})
+        if any(name.lower() in ("room.yml", "room.yaml") for name in names):
+            self._rooms.add(folder)
+            self._named[_label(folder)].add(folder)
+        else:
+            self._rooms.discard(folder)
+            self._named.get(_label(folder), set()).discard(folder)
+
+
+def _label(path: str) -> str:
+    return values.fold(paths.name(path))
+
+
+def _signature(location: str) -> Signature | None:
+    try:
+        found = os.stat(location)
+    except OSError:
+        return None
+    return found.st_ino, found.st_size, found.st_ctime_ns
+
+
+def _next_few(turns: deque[str], everyone: Iterable[str], few: int) -> list[str]:
+    if not turns:
+        turns.extend(everyone)
+    return [turns.popleft() for _ in range(min(few, len(turns)))]

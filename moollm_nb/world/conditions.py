@@ -1,0 +1,198 @@
+"""Conditions from world files, which are true, false or unknown. Most real ones are prose.
+
+They are parsed, never run: names, fields, comparisons, arithmetic and a few given functions.
+"""
+
+import ast
+import operator
+import re
+import warnings
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from simpleeval import EvalWithCompoundTypes
+
+from moollm_nb.world import values
+
+Truth = bool | None  # None is "unknown".
+Lookup = Callable[[str], Any]
+Functions = Mapping[str, Callable[..., Any]]
+
+LONGEST = 1000
+_WORDS = {"always": True, "never": False, "true": True, "false": False, "null": None}
+_QUOTED = re.compile(r"""("[^"]*"|'[^']*')""")
+_SPELLINGS = (
+    (re.compile(r"\b(AND|OR|NOT)\b"), lambda found: found[0].lower()),
+    (re.compile(r"(?<=[A-Za-z])-(?=[A-Za-z])"), "_"),  # brass-key is a name, not a subtraction.
+    (re.compile(r"([\w.]+) contains ([\w.]+)"), r"\2 in \1"),
+    (re.compile(r"&&"), " and "),
+    (re.compile(r"\|\|"), " or "),
+)
+
+
+class Unknown(Exception):
+    """The condition speaks of something that the world does not model."""
+
+
+class Described(str):
+    """A name that also has fields, so that both `room == "hall"` and `room.lighting` work."""
+
+    fields: Mapping[str, Any]
+
+    def __new__(cls, name: str, fields: Mapping[str, Any]) -> "Described":
+        described = super().__new__(cls, name)
+        described.fields = fields
+        return described
+
+
+def truth(condition: str, lookup: Lookup, functions: Functions) -> Truth:
+    """`lookup` gives the value of a name, or raises Unknown."""
+    tree = parse(condition)
+    return None if tree is None else _truth(tree, _Evaluator(lookup, functions))
+
+
+def value_of(tree: ast.expr, lookup: Lookup, functions: Functions) -> Any:
+    """The value of one part of a condition. Raises Unknown."""
+    return _Evaluator(lookup, functions).value(tree)
+
+
+@lru_cache(maxsize=2048)
+def parse(condition: str) -> ast.expr | None:
+    """None for prose."""
+    if len(condition) > LONGEST:
+        return None
+    parts = _QUOTED.split(condition.strip())
+    for pattern, replacement in _SPELLINGS:
+        parts[::2] = [pattern.sub(replacement, part) for part in parts[::2]]
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse("".join(parts), mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def field_of(fields: Mapping[str, Any], name: str) -> Any:
+    """A field by name, whether it is written with `-` or `_`."""
+    for key in (name, name.replace("_", "-")):
+        if key in fields:
+            return fields[key]
+    raise Unknown(name)
+
+
+def _truth(node: ast.expr, evaluator: "_Evaluator") -> Truth:
+    """Kleene's logic: one false part settles an `and`, and one true part an `or`."""
+    if isinstance(node, ast.BoolOp):
+        settles = isinstance(node.op, ast.Or)
+        parts = [_truth(part, evaluator) for part in node.values]
+        return settles if settles in parts else None if None in parts else not settles
+    negations = 0
+    while isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+        node, negations = node.operand, negations + 1
+    if negations:
+        inner = _truth(node, evaluator)
+        return None if inner is None else inner != bool(negations % 2)
+    try:
+        value = evaluator.value(node)
+    except Unknown:
+        return None
+    return values.yes(value, otherwise=bool(value))
+
+
+def _same(one: Any, other: Any) -> bool:
+    if isinstance(one, bool) or isinstance(other, bool):
+        return (
+            len({values.yes(each, doubt) for each in (one, other) for doubt in (True, False)}) == 1
+        )
+    if isinstance(one, str) and isinstance(other, str):
+        return values.fold(one.rstrip("/")) == values.fold(other.rstrip("/"))
+    return bool(one == other)
+
+
+def _among(one: Any, many: Any) -> bool:
+    if isinstance(many, str):
+        return values.fold(one) in values.fold(many)
+    return any(_same(one, each) for each in many)
+
+
+def _on_numbers(operation: Callable[[float, float], float]) -> Callable[[Any, Any], float]:
+    return lambda one, other: operation(float(one), float(other))
+
+
+_OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
+    ast.Eq: _same,
+    ast.NotEq: lambda one, other: not _same(one, other),
+    ast.In: _among,
+    ast.NotIn: lambda one, many: not _among(one, many),
+    ast.Lt: _on_numbers(operator.lt),
+    ast.LtE: _on_numbers(operator.le),
+    ast.Gt: _on_numbers(operator.gt),
+    ast.GtE: _on_numbers(operator.ge),
+    ast.Add: _on_numbers(operator.add),
+    ast.Sub: _on_numbers(operator.sub),
+    ast.Mult: _on_numbers(operator.mul),
+    ast.Div: _on_numbers(operator.truediv),
+    ast.Mod: _on_numbers(operator.mod),
+    ast.USub: operator.neg,
+    ast.Not: operator.not_,
+}
+_ALLOWED = (
+    *(ast.Constant, ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.List, ast.Tuple),
+    *(ast.UnaryOp, ast.BinOp, ast.BoolOp, ast.Compare),
+)
+
+
+class _Evaluator(EvalWithCompoundTypes):  # type: ignore[misc]
+    """simpleeval, cut down so that a dot reads a YAML field and never a Python attribute."""
+
+    def __init__(self, lookup: Lookup, functions: Functions) -> None:
+        super().__init__(operators=dict(_OPERATORS), names={})
+        self.functions = {"len": len, **functions}
+        self.nodes: dict[type, Any] = {kind: self.nodes[kind] for kind in _ALLOWED}
+        self.nodes |= {ast.Name: self._name, ast.Attribute: self._field, ast.Call: self._call}
+        self.nodes[ast.Compare] = self._compare
+        self._lookup = lookup
+
+    def value(self, node: ast.expr) -> Any:
+        try:
+            return self._eval(node)
+        except Exception as error:  # Whatever goes wrong in a stranger's condition, it is unknown.
+            raise Unknown(str(error)) from error
+
+    def _name(self, node: ast.Name) -> Any:
+        word = node.id.lower()
+        return _WORDS[word] if word in _WORDS else self._lookup(node.id)
+
+    def _field(self, node: ast.Attribute) -> Any:
+        owner = self._eval(node.value)
+        if node.attr == "length" and isinstance(owner, list):
+            return len(owner)
+        fields = owner.fields if isinstance(owner, Described) else owner
+        return field_of(fields if isinstance(fields, Mapping) else {}, node.attr)
+
+    def _call(self, node: ast.Call) -> Any:
+        if not isinstance(node.func, ast.Name) or node.keywords:
+            raise Unknown("call")
+        read = self._eval if node.func.id == "len" else self._word
+        return self.functions[node.func.id](*map(read, node.args))
+
+    def _compare(self, node: ast.Compare) -> bool:
+        is_membership = isinstance(node.ops[0], ast.In | ast.NotIn)
+        left = self._word(node.left) if is_membership else self._eval(node.left)
+        for op, part in zip(node.ops, node.comparators, strict=True):
+            may_be_word = isinstance(op, ast.Eq | ast.NotEq) and isinstance(left, str | bool)
+            right = self._word(part) if may_be_word else self._eval(part)
+            if not self.operators[type(op)](left, right):
+                return False
+            left = right
+        return True
+
+    def _word(self, node: ast.expr) -> Any:
+        """In `state == off` and `has(lamp)`, a bare name is just that word."""
+        if not isinstance(node, ast.Name):
+            return self._eval(node)
+        try:
+            value = self._name(node)
+        except Unknown:
+            return node.id
+        return node.id if isinstance(value, bool) and node.id.lower() not in _WORDS else value

@@ -1,0 +1,124 @@
+"""What a room, a container or a character holds."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from moollm_nb.storage import paths, records
+from moollm_nb.world import folders, inheritance, inline, values
+from moollm_nb.world.sheets import blank_sheet, read_sheet
+from moollm_nb.world.things import Character, Thing, is_character_file, is_thing_name, read_thing
+
+if TYPE_CHECKING:
+    from moollm_nb.world.atlas import Atlas
+    from moollm_nb.world.rooms import Room
+
+
+class Taken(Struct, frozen=True):
+    """The inline `objects` that have left a room, whose list stays as its author wrote it."""
+
+    ids: tuple[str, ...] = ()
+
+
+def may_hold_a_thing(path: str) -> bool:
+    named_so = is_thing_name(paths.name(path)) or is_character_file(path)
+    return paths.is_yaml(path) and named_so and not path.startswith(paths.HOME)
+
+
+def kept_in(atlas: Atlas, folder: str) -> Iterator[Thing]:
+    """Everything whose file or folder is in this one, wherever it may say that it is."""
+    is_queue = paths.name(folder) in ("inbox", "outbox", "failed")
+    for name, kind in atlas.files.listing(folder).items():
+        path = paths.child(folder, name)
+        if kind == "folder":
+            if thing := _folder_thing(atlas, path):
+                yield thing
+        elif is_thing_name(name) or (is_queue and is_thing_name("a" + name) and name[0] != "."):
+            yield read_thing(atlas.files, path)
+
+
+def of_room(atlas: Atlas, room: Room) -> list[Thing]:
+    """The directory decides. `objects` adds only the things that it describes in full."""
+    things = atlas.things_in(room.path)
+    described = described_in(room)
+    if not described:
+        return things
+    gone = records.load(atlas.files, "taken", room.path, Taken).ids
+    known = {values.fold(name) for thing in things for name in (thing.id, thing.name)}
+    return things + [each for each in described if each.id not in gone and each.id not in known]
+
+
+def described_in(room: Room) -> list[Thing]:
+    written = room.sheet.document.data
+    things = (entry.thing for entry in inline.entries(room.sheet, "objects") if not entry.file)
+    return [thing for thing in things if isinstance(values.dig(written, *thing.sheet.at), dict)]
+
+
+def of_thing(atlas: Atlas, holder: Thing) -> list[Thing]:
+    """What is in its folder, what it lists inline, and the neighbours that it points at."""
+    held = [] if holder.form in ("inline", "listed") else atlas.things_in(holder.contents_folder)
+    entries = inline.entries(holder.sheet, "contents") + inline.entries(holder.sheet, "contains")
+    if not entries:
+        return held
+    beside = {thing.id: thing for thing in atlas.things_in(paths.parent(holder.path))}
+    for entry in entries:
+        bare_name = entry.thing.fields.keys() == {"name"}
+        neighbour = beside.get(entry.thing.id) if entry.file or bare_name else None
+        if neighbour and neighbour != holder:
+            held.append(neighbour)
+        elif not entry.file:
+            held.append(entry.thing)
+    return held
+
+
+def open_contents(atlas: Atlas, holder: Thing) -> list[Thing]:
+    """What can be got at: nothing in a locked box, or in somebody else's pockets."""
+    return [] if holder.locked or isinstance(holder, Character) else of_thing(atlas, holder)
+
+
+def unpacked(atlas: Atlas, things: list[Thing]) -> Iterator[tuple[str, Thing]]:
+    """The things and all that is in them, each once, with its path. Shallowest first."""
+    queue, seen = deque((thing.id, thing) for thing in things), set()
+    while queue:
+        address, thing = queue.popleft()
+        if (identity := (thing.path, thing.sheet.at)) not in seen:
+            seen.add(identity)
+            yield address, thing
+            queue.extend((f"{address}/{each.id}", each) for each in open_contents(atlas, thing))
+
+
+def of_character(atlas: Atlas, character: Character) -> list[Thing]:
+    """What is really carried, then what the `inventory` list only names."""
+    carried = atlas.things_in(character.inventory_folder)
+    ids = {values.fold(thing.id) for thing in carried}
+    listed = (entry.thing for entry in inline.entries(character.sheet, "inventory", "listed"))
+    return carried + [thing for thing in listed if values.fold(thing.id) not in ids]
+
+
+def _folder_thing(atlas: Atlas, path: str) -> Thing | None:
+    """A plain folder is a container, unless it holds rooms or people."""
+    name, files = paths.name(path), atlas.files
+    if folders.is_ignored(name) or folders.is_system(name) or files.is_link(path):
+        return None
+    if character := folders.declaration(files, path, "CHARACTER"):
+        return read_thing(files, character)
+    if atlas.room(path) or files.kind(f"{path}/.meta.yml") or _holds_places(atlas, path):
+        return None
+    file = folders.declaration(files, path, "OBJECT")
+    sheet = read_sheet(files, file) if file else blank_sheet(f"{path}/OBJECT.yml")
+    return Thing(name, path, "folder", sheet)
+
+
+def _holds_places(atlas: Atlas, folder: str) -> bool:
+    if inheritance.container_file(atlas.files, folder):
+        return True
+    for path, kind in atlas.files.walk(folder):
+        if kind == "folder" and folders.declaration(atlas.files, path, "ROOM"):
+            return True
+        if may_hold_a_thing(path) and isinstance(read_thing(atlas.files, path), Character):
+            return True
+    return False

@@ -1,0 +1,41 @@
+"""How a mistake is told: one line, with the cause and what would work."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+MOST_CHOICES = 12
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
+
+
+class CommandError(Exception):
+    """A command was refused, and nothing was changed."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(_CONTROLS.sub(" ", message).strip())
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this instead of a traceback."""
+        return [str(self)]
+
+
+class NoMatch(CommandError):
+    """The words fit nothing here, so another reading of the line may be tried."""
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, if any is near."""
+    nearest = difflib.get_close_matches(word.lower()[:80], list(choices), n=1)
+    return f" Did you mean {nearest[0]}?" if nearest else ""
+
+
+def offer(label: str, choices: Iterable[str]) -> str:
+    """A sentence that lists the choices, if there are any."""
+    words = list(dict.fromkeys(choices))
+    more = f" and {len(words) - MOST_CHOICES} more" if len(words) > MOST_CHOICES else ""
+    return f" {label}: {', '.join(words[:MOST_CHOICES])}{more}." if words else ""
+
+
+def either(choices: Iterable[str]) -> str:
+    *others, last = choices
+    return f"{', '.join(others)} or {last}" if others else last

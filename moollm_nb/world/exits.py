@@ -1,0 +1,131 @@
+"""Exits, from every way that worlds write them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+from moollm_nb.storage import paths
+from moollm_nb.storage.documents import Keys
+from moollm_nb.world import values
+from moollm_nb.world.sheets import Sheet
+
+if TYPE_CHECKING:
+    from moollm_nb.world.atlas import Atlas
+
+COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
+BEARINGS = {name: 45 * turn for turn, name in enumerate(COMPASS)}
+DIRECTIONS = (*COMPASS, "up", "down", "in", "out")
+SHORT = dict(zip(("n", "ne", "e", "se", "s", "sw", "w", "nw", "u", "d"), DIRECTIONS, strict=False))
+
+ExitKind = Literal["declared", "inner", "outer", "neighbour", "grid"]
+
+
+@dataclass(frozen=True)
+class Exit:
+    """A way out of a room. Most are declared; the rest follow from where the room is."""
+
+    name: str
+    source: str
+    to: str  # As the author wrote it.
+    atlas: Atlas = field(repr=False, compare=False)
+    sheet: Sheet = field(repr=False, compare=False)  # The exit's own fields.
+    kind: ExitKind = "declared"
+
+    @cached_property
+    def target(self) -> str | None:
+        """The path of the room that it leads to, or None."""
+        path = self.atlas.follow(self.source, self.to) if self.to else None
+        room = self.atlas.room_at(path) if path else None
+        return room.path if room else None
+
+    @property
+    def description(self) -> str:
+        return values.prose(self.sheet.fields.get("description"))
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        return values.words(self.sheet.fields.get("aliases")) if self.kind == "declared" else ()
+
+    @property
+    def hidden(self) -> bool:
+        return values.yes(self.sheet.fields.get("hidden"))
+
+    @property
+    def locked(self) -> bool:
+        return values.yes(self.sheet.fields.get("locked"))
+
+    @property
+    def key(self) -> str:
+        """The name of the thing that unlocks it, if one is needed."""
+        fields = self.sheet.fields
+        return values.line(values.dig(fields, "lock", "key") or fields.get("unlock_with"))
+
+    @property
+    def guard(self) -> str:
+        return values.prose(values.first(self.sheet.fields, "guard", "requires"))
+
+    @property
+    def dead_end(self) -> str:
+        """Why it leads nowhere, where it does."""
+        path = self.atlas.follow(self.source, self.to)
+        if not self.to:
+            return "it has no destination"
+        if path is None and self.to.startswith("$"):
+            mount = self.to[1:].partition("/")[0].lower()
+            return f"{self.to} needs a folder to be mounted: %world mount {mount} PATH"
+        if path is None:
+            return f"{self.to} is outside this world"
+        return {
+            "file": f"{path} is a file, not a room",
+            "folder": f"{path}/ has no ROOM.yml",
+            None: f"there is no {self.to}",
+        }[self.atlas.files.kind(path)]
+
+
+def direction(word: str) -> str:
+    """A direction in full, where the word is short for one or spelt with a gap."""
+    joined = values.fold(word).replace("-", "")
+    return SHORT.get(joined) or (joined if joined in DIRECTIONS else word.lower())
+
+
+def declared_exits(atlas: Atlas, room: str, sheet: Sheet) -> dict[str, Exit]:
+    exits = {}
+    for name, keys, value in _entries(sheet.fields.get("exits")):
+        if isinstance(value, list):
+            index = next((i for i, each in enumerate(value) if _target_of(each)), 0)
+            keys, value = (*keys, index), values.dig(value, index)
+        exits[name] = Exit(name, room, _target_of(value), atlas, sheet.part("exits", *keys))
+    return exits
+
+
+def implied_exit(
+    atlas: Atlas, name: str, source: str, to: str, kind: ExitKind, sheet: Sheet
+) -> Exit:
+    return Exit(name, source, paths.relative(to, source) + "/", atlas, sheet, kind)
+
+
+def _entries(exits: Any) -> Iterator[tuple[str, Keys, Any]]:
+    """Each exit's name, keys and value, from a map by name or from a list."""
+    written = {key.lower() for key in values.mapping(exits)}
+    for key, value in values.mapping(exits).items():
+        full = direction(key)
+        yield (key.lower() if full in written else full), (key,), value
+    for index, entry in enumerate(exits if isinstance(exits, list) else []):
+        fields = values.mapping(entry)
+        if name := values.line(values.first(fields, "direction", "name", "id")):
+            yield direction(name), (index,), entry
+        elif target := _target_of(entry):
+            yield direction(paths.name(target.rstrip("/"))), (index,), entry
+        else:
+            yield from ((direction(key), (index, key), value) for key, value in fields.items())
+
+
+def _target_of(value: Any) -> str:
+    if isinstance(value, dict):
+        value = values.first(value, "to", "destination") or values.dig(
+            value, "condition", "pass", "to"
+        )
+    return values.text(value)

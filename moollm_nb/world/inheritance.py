@@ -1,0 +1,42 @@
+"""What a room takes from the CONTAINER.yml files around it."""
+
+from collections.abc import Iterator, Mapping
+from functools import reduce
+from typing import Any
+
+from moollm_nb.storage import paths
+from moollm_nb.storage.files import Files
+from moollm_nb.world import values
+from moollm_nb.world.sheets import Sheet, read_sheet
+
+Layer = tuple[str, Mapping[str, Any]]  # A file, and the fields that come from it.
+
+
+def container_file(files: Files, folder: str) -> str | None:
+    candidates = (paths.child(folder, name) for name in ("CONTAINER.yml", "CONTAINER.yaml"))
+    return next((file for file in candidates if files.kind(file) == "file"), None)
+
+
+def containers_around(files: Files, path: str) -> Iterator[Sheet]:
+    """Nearest first."""
+    for folder in (path, *paths.ancestors(path)):
+        if file := container_file(files, folder):
+            yield read_sheet(files, file)
+
+
+def inherited_layers(files: Files, path: str) -> list[Layer]:
+    """Every container's `inherits` and `ambient`, and only then their `defaults.room`."""
+    containers = list(containers_around(files, path))
+    inherits = [(each.file, _handed_down(each.fields)) for each in containers]
+    defaults = [(each.file, values.dig(each.fields, "defaults", "room")) for each in containers]
+    return [(file, values.mapping(fields)) for file, fields in inherits + defaults if fields]
+
+
+def flatten(layers: list[Layer]) -> Mapping[str, Any]:
+    flat: Mapping[str, Any] = reduce(values.merged, (fields for _, fields in layers))
+    return flat
+
+
+def _handed_down(container: Mapping[str, Any]) -> Any:
+    own = {key: container[key] for key in ("ambient", "rules") if key in container}
+    return values.merged(values.mapping(container.get("inherits")), own)

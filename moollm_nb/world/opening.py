@@ -1,0 +1,104 @@
+"""Finding a world's root, its player and the room to start in."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from moollm_nb.storage import paths
+from moollm_nb.storage.files import Files
+from moollm_nb.world import folders, values, whereabouts
+from moollm_nb.world.atlas import Atlas
+from moollm_nb.world.errors import CommandError, did_you_mean, offer
+from moollm_nb.world.rooms import Room
+from moollm_nb.world.sheets import read_sheet
+from moollm_nb.world.things import Character
+
+BUNDLED = Path(__file__).parent.parent / "worlds"
+
+
+def bundled_worlds() -> list[str]:
+    return sorted(each.parent.name for each in BUNDLED.glob("*/ADVENTURE.yml"))
+
+
+def world_folder(source: str | Path, bundled: bool = False) -> Path:
+    """The folder that a user means: one of theirs, else a bundled world."""
+    folder = Path(source).expanduser()
+    if bundled and str(source) in bundled_worlds() and not _declares_a_world(folder):
+        return BUNDLED / source
+    if folder.is_file():
+        raise CommandError(f"{source} is a file. A world is a folder: try {folder.parent}.")
+    if not folder.is_dir():
+        beside = [str(each) for each in folder.parent.glob("*") if each.is_dir()]
+        ours = bundled_worlds() if bundled else []
+        hint = did_you_mean(str(source), beside + ours) + offer("Bundled worlds", ours)
+        raise CommandError(f"There is no folder {source}.{hint}")
+    return folder.resolve()
+
+
+def find_root(folder: Path) -> Path:
+    """The nearest folder at or above this one that has an ADVENTURE.yml, else this one."""
+    folder = folder.resolve()
+    for candidate in (folder, *folder.parents):
+        if folders.declaration(Files(str(candidate)), paths.ROOT, "ADVENTURE"):
+            return candidate
+    return folder
+
+
+def player_file(atlas: Atlas, name: str | None) -> str:
+    """The player's file. It may not exist yet: a new character is written at the first change."""
+    if name is None:
+        files = (_character_file(atlas, each) for each in _declared_players(atlas))
+        if file := next(filter(None, files), None):
+            return file
+        name = "player"
+    if character := character_called(atlas, name):
+        return character.path
+    if "/" in name and (file := _character_file(atlas, name)):
+        return file
+    if not values.slug(name):
+        raise CommandError(f'"{name}" cannot be a player\'s name: it needs a letter or a digit.')
+    return f"characters/{values.slug(name)}/CHARACTER.yml"
+
+
+def character_called(atlas: Atlas, name: str) -> Character | None:
+    everyone, wanted = atlas.characters(), {values.fold(name), values.slug(name)}
+    by_id = [each for each in everyone if values.fold(each.id) in wanted]
+    by_name = [each for each in everyone if values.fold(each.name) in wanted]
+    return next(iter(by_id + by_name), None)
+
+
+def start_room(atlas: Atlas) -> Room:
+    """Where a player starts whose own location names no room."""
+    for location in _starting_places(atlas):
+        if room := whereabouts.room_named_by(atlas, location):
+            return room
+    raise CommandError(f"{atlas.world.root.name} has no rooms: no folder in it has a ROOM.yml.")
+
+
+def _declares_a_world(folder: Path) -> bool:
+    return any((folder / name).is_file() for name in ("ADVENTURE.yml", "ROOM.yml"))
+
+
+def _declared_players(atlas: Atlas) -> Iterator[str]:
+    written = atlas.world.adventure.document.data
+    yield values.text(values.dig(written, "player", "character"))
+    yield values.text(values.dig(written, "adventure", "player", "character"))
+    yield from values.words(values.dig(written, "adventure", "active_players"))
+    yield from ("player.yml", "player.yaml")
+
+
+def _character_file(atlas: Atlas, written: str) -> str | None:
+    path = atlas.follow(paths.ROOT, written) if written else None
+    if path and atlas.files.kind(path) == "file":
+        return path if paths.is_yaml(path) else None
+    return folders.declaration(atlas.files, path, "CHARACTER") if path else None
+
+
+def _starting_places(atlas: Atlas) -> Iterator[str]:
+    adventure = atlas.world.adventure.fields
+    for key in ("current_room", "starting_room"):
+        yield values.text(values.dig(adventure, "navigation", key) or adventure.get(key))
+    for name in filter(paths.is_yaml, atlas.files.listing(paths.ROOT)):
+        yield values.text(read_sheet(atlas.files, name).fields.get("entrance"))
+    yield from sorted(atlas.world.census.rooms_named("start"), key=len)
+    yield paths.ROOT
+    yield from atlas.world.census.rooms()

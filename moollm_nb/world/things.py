@@ -1,0 +1,168 @@
+"""Things and characters, and how to tell them from the other files in a folder."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, Literal
+
+from moollm_nb.storage import paths
+from moollm_nb.storage.files import Files
+from moollm_nb.world import values
+from moollm_nb.world.sheets import Sheet, blank_sheet, read_sheet
+
+# A thing has a file, is a folder, is written inside another's file, or is only a name in a list.
+Form = Literal["file", "folder", "inline", "listed"]
+
+CHARACTER_TYPES = {"npc", "character", "player", "player-character"}
+CHARACTER_PREFIXES = ("character-", "npc-", "staff-", "cat-")
+DECLARATIONS = {"room", "adventure", "character"}
+
+
+@dataclass(frozen=True)
+class Thing:
+    """Something in a room, an inventory or a container."""
+
+    id: str
+    path: str  # Its file or folder; for one without, the file that mentions it.
+    form: Form = field(repr=False)
+    sheet: Sheet = field(repr=False, compare=False)
+
+    @property
+    def fields(self) -> Mapping[str, Any]:
+        return self.sheet.fields
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """A copy of every field."""
+        return copy.deepcopy(dict(self.fields))
+
+    @property
+    def name(self) -> str:
+        return values.line(values.first(self.fields, "name", "title")) or values.title(self.id)
+
+    @property
+    def description(self) -> str:
+        return values.prose(self.fields.get("description"))
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        return values.words(self.fields.get("aliases"))
+
+    @property
+    def tags(self) -> list[str]:
+        return [tag.removeprefix("@") for tag in values.words(self.fields.get("tags"))]
+
+    @property
+    def types(self) -> set[str]:
+        return {values.fold(word) for word in values.words(self.fields.get("type"))}
+
+    @property
+    def portable(self) -> bool:
+        keys = ("portable", "takeable", "can_take")
+        return all(values.yes(self.fields.get(key), otherwise=True) for key in keys)
+
+    @property
+    def locked(self) -> bool:
+        return values.yes(self.fields.get("locked") or values.dig(self.fields, "state", "locked"))
+
+    @property
+    def is_room(self) -> bool:
+        """A tent or a cat cave is a thing from outside and a room from inside."""
+        return self.form == "file" and (self.sheet.wrapper == "room" or "room" in self.types)
+
+    @property
+    def has_home(self) -> bool:
+        """If so its file stays put, and its `location` says where it is."""
+        return self.form == "file" and bool(values.text(self.fields.get("home")))
+
+    @property
+    def location(self) -> str:
+        written = self.fields.get("location")
+        return values.text(written.get("current") if isinstance(written, dict) else written)
+
+    @property
+    def contents_folder(self) -> str:
+        """Where the things that are put in it go."""
+        if self.form == "folder":
+            return self.path
+        return paths.child(paths.parent(self.path), f"{self.id}.contents")
+
+    @property
+    def is_light_source(self) -> bool:
+        kinds = self.types | {values.fold(tag) for tag in self.tags}
+        return "light-source" in kinds or values.yes(self.fields.get("light_source"))
+
+    @property
+    def is_lit(self) -> bool:
+        switch = values.dig(self.fields, *self.switch)
+        return self.is_light_source and (values.yes(switch) or values.text(switch) == "lit")
+
+    @property
+    def switch(self) -> tuple[str, ...]:
+        """The field that says whether a light is on."""
+        if isinstance(self.fields.get("state"), dict):
+            return ("state", "lit")
+        return ("lit",) if "lit" in self.fields else ("state",)
+
+
+@dataclass(frozen=True)
+class Character(Thing):
+    """Somebody. A character's file never moves; its `location` changes."""
+
+    @property
+    def portable(self) -> bool:
+        return False
+
+    @property
+    def has_own_folder(self) -> bool:
+        return self.form == "file" and is_character_file(self.path)
+
+    @property
+    def inventory_folder(self) -> str:
+        name = "inventory" if self.has_own_folder else f"{self.id}.inventory"
+        return paths.child(paths.parent(self.path), name)
+
+
+def is_character_file(path: str) -> bool:
+    return paths.name(path).lower() in ("character.yml", "character.yaml")
+
+
+@lru_cache(maxsize=8192)
+def is_thing_name(name: str) -> bool:
+    """Sidecars in capitals, declarations, the floor and editors' leavings are not things."""
+    stem = paths.stem(name)
+    if name.startswith((".", "#", "~$")) or name.endswith(("~", ".swp")):
+        return False
+    if name.lower() in ("readme.md", "floor.svg", "thumbs.db", "desktop.ini"):
+        return False
+    return not (stem.isupper() or (paths.is_yaml(name) and stem.lower() in DECLARATIONS))
+
+
+def read_thing(files: Files, path: str) -> Thing:
+    """The thing or character in a file. A file that is not YAML is a thing with no fields."""
+    if paths.is_yaml(path) or path.endswith(".card"):
+        return thing_of(read_sheet(files, path))
+    return Thing(paths.stem(path), path, "file", blank_sheet(path, name=paths.name(path)))
+
+
+@lru_cache(maxsize=4096)
+def thing_of(sheet: Sheet) -> Thing:
+    if is_character_file(sheet.file):
+        folder = paths.parent(sheet.file)
+        name = "character" if folder == paths.ROOT else paths.name(folder)
+        return Character(name, sheet.file, "file", sheet)
+    thing = Thing(paths.stem(sheet.file), sheet.file, "file", sheet)
+    return Character(thing.id, thing.path, "file", sheet) if _is_somebody(thing) else thing
+
+
+def _is_somebody(thing: Thing) -> bool:
+    if thing.sheet.wrapper in CHARACTER_TYPES or thing.types & CHARACTER_TYPES:
+        return True
+    says_what_it_is = thing.sheet.wrapper in ("object", "item", "room", "card") or (
+        "portable" in thing.fields or thing.types - {"cat", "staff"}
+    )
+    named_so = thing.id.lower().startswith(CHARACTER_PREFIXES) or thing.id == "player"
+    return named_so and not says_what_it_is

@@ -1,0 +1,107 @@
+"""Loose YAML values, read as what was meant. Nothing here raises."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+_GAPS = re.compile(r"[\s_-]+")
+_YES = {"yes", "y", "on", "true", "1"}
+_NO = {"no", "n", "off", "false", "0", "none"}
+
+
+@lru_cache(maxsize=8192)
+def fold(name: str) -> str:
+    """A name as it is compared: `Brass Lamp`, `brass_lamp` and `brass-lamp` are the same."""
+    plain = unicodedata.normalize("NFKC", name).casefold().replace("’", "'")
+    return _GAPS.sub("-", plain).strip("-")
+
+
+def slug(name: str) -> str:
+    """A name as a file name: letters, digits and emoji stay, and what paths mind goes."""
+    kept = "".join(
+        c if c.isalnum() or (c > "\xff" and c.isprintable()) else " "
+        for c in re.sub(r"['’]", "", unicodedata.normalize("NFC", name))
+    )
+    return fold(kept)[:50].strip("-")
+
+
+def title(stem: str) -> str:
+    """A name for something that has only its file's."""
+    words = _GAPS.sub(" ", stem).strip() or stem
+    return words[:1].upper() + words[1:]
+
+
+def text(value: Any) -> str:
+    """A scalar as text. Anything else is no text."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value).strip() if isinstance(value, str | int | float) else ""
+
+
+def line(value: Any) -> str:
+    return " ".join(text(value).split())
+
+
+def prose(value: Any) -> str:
+    """Text to read, even where it was written as a list or as `{short, long}`."""
+    if isinstance(value, dict):
+        for key in ("long", "full", "description", "text", "default", "short"):
+            if found := prose(value.get(key)):
+                return found
+        return "\n\n".join(f"{title(key)}: {p}" for key, v in value.items() if (p := prose(v)))
+    if isinstance(value, list):
+        return "\n".join(f"- {found}" for each in value if (found := prose(each)))
+    return text(value)
+
+
+def yes(value: Any, otherwise: bool = False) -> bool:
+    word = text(value).lower()
+    return True if word in _YES else False if word in _NO else otherwise
+
+
+def number(value: Any) -> float | None:
+    try:
+        found = float(text(value))
+    except ValueError:
+        return None
+    return found if math.isfinite(found) else None
+
+
+def several(value: Any) -> list[Any]:
+    """A list, where one value may stand for a list of one."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def words(value: Any) -> tuple[str, ...]:
+    return tuple(word for each in several(value) if (word := line(each)))
+
+
+def mapping(value: Any) -> Mapping[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def first(fields: Mapping[str, Any], *keys: str) -> Any:
+    """The value under the first of the keys that has one."""
+    return next((fields[key] for key in keys if fields.get(key) is not None), None)
+
+
+def dig(value: Any, *keys: str | int) -> Any:
+    """The value down a path of keys, or None."""
+    for key in keys:
+        if isinstance(value, list) and isinstance(key, int):
+            value = value[key] if 0 <= key < len(value) else None
+        else:
+            value = mapping(value).get(str(key))
+    return value
+
+
+def merged(near: Any, far: Any) -> Any:
+    """Scalars override; maps and lists merge."""
+    if isinstance(near, dict) and isinstance(far, dict):
+        return {key: merged(near.get(key), far.get(key)) for key in near | far}
+    if isinstance(near, list) and isinstance(far, list):
+        return near + [each for each in far if each not in near]
+    return far if near is None else near
