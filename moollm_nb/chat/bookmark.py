@@ -1,0 +1,63 @@
+"""A reader's place in one open file."""
+
+import os
+from collections.abc import Iterator
+
+from moollm_nb.chat import blocks
+from moollm_nb.chat.files import read_at, size_of
+from moollm_nb.chat.records import Record, fields_in, records_in
+
+
+class Bookmark:
+    """An offset, and the line just before it: if that is gone, the file has been rewritten."""
+
+    def __init__(self, log: int) -> None:
+        self.log = log
+        self.offset = 0
+        self._passed = b""
+
+    def is_in(self, path: str) -> bool:
+        """Whether the path still names this file."""
+        try:
+            return os.path.samestat(os.stat(path), os.fstat(self.log))
+        except OSError:
+            return False
+
+    def holds(self) -> bool:
+        return read_at(self.log, self.offset - len(self._passed), len(self._passed)) == self._passed
+
+    def move_to(self, offset: int) -> None:
+        start, block = next(blocks.backwards(self.log, offset))
+        self.offset, self._passed = start, b""
+        self._pass(block)
+
+    def move_before_last(self, count: int) -> None:
+        """Leave just this many records unread, and any line that is still being written."""
+        place = end = size_of(self.log)
+        for offset, line in blocks.lines_backwards(self.log, end):
+            is_record = bool(fields_in([line]))
+            if is_record and count == 0:
+                break
+            if is_record or offset + len(line) == end:
+                place = offset
+            count -= is_record
+        self.move_to(place)
+
+    def read_on(self) -> Iterator[Record]:
+        """The records from here to the end, or up to the moment when the file is rewritten."""
+        for block in blocks.forwards(self.log, self.offset, size_of(self.log)):
+            if not self.holds():  # Checked after the read, since a rewrite could come between.
+                return
+            lines = block.split(b"\n")
+            if lines[-1] and not fields_in(lines[-1:]):
+                block = block[: -len(lines[-1])]  # Its writer may not have finished.
+            self._pass(block)
+            yield from records_in(filter(None, lines))
+
+    def close(self) -> None:
+        os.close(self.log)
+
+    def _pass(self, block: bytes) -> None:
+        self.offset += len(block)
+        passed = self._passed + block
+        self._passed = passed[passed.rfind(b"\n", 0, -1024) + 1 :]

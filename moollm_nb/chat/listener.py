@@ -1,0 +1,84 @@
+"""Hearing a log's records as they are written."""
+
+import logging
+import os
+import threading
+from collections.abc import Callable
+from typing import Self
+
+from moollm_nb.chat import files
+from moollm_nb.chat.errors import ChatError
+from moollm_nb.chat.follower import Follower
+from moollm_nb.chat.records import Record
+from moollm_nb.storage.watcher import Watcher
+
+
+class Listener:
+    """What `ChatLog.listen` returns. Close it, or use it in a `with`, to stop listening."""
+
+    def __init__(
+        self,
+        path: str,
+        on_record: Callable[[Record], object],
+        backfill: int,
+        on_error: Callable[[Exception], object] | None,
+    ) -> None:
+        if backfill < -1:
+            raise ChatError(f"invalid backfill {backfill}: use a count, or -1 for all")
+        self._path = path
+        self._on_record = on_record
+        self._on_error = on_error or _log_error
+        self._reading = threading.Lock()
+        self._closed = False
+        self._follower = Follower(path, backfill)
+        self._watcher = Watcher(lambda _: self._catch_up())
+        try:
+            self._watcher.watch(map(os.path.dirname, (path, os.path.realpath(path))))
+            self._catch_up()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        """Stop listening. `on_record` may call this too."""
+        self._closed = True
+        self._watcher.close()
+        self._release_files()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _catch_up(self) -> None:
+        try:
+            with self._reading:
+                if not self._closed:
+                    self._deliver_news()
+        except ChatError as error:
+            self._on_error(error)
+        except OSError as error:
+            self._on_error(files.failure("read", self._path, error))
+        finally:
+            if self._closed:
+                self._release_files()
+
+    def _deliver_news(self) -> None:
+        for record in self._follower.news():
+            try:
+                self._on_record(record)
+            except Exception as error:
+                self._on_error(error)
+            if self._closed:
+                return
+
+    def _release_files(self) -> None:
+        """Close the files, unless a reading is under way: that closes them when it ends."""
+        if self._reading.acquire(blocking=False):
+            self._follower.close()
+            self._reading.release()
+
+
+def _log_error(error: Exception) -> None:
+    logging.getLogger("moollm_nb.chat").error("A chat listener failed", exc_info=error)

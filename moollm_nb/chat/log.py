@@ -1,0 +1,128 @@
+"""A room's chat log: send to it, scan it, listen to it."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from moollm_nb.chat import blocks, files, writing
+from moollm_nb.chat.errors import ChatError
+from moollm_nb.chat.records import Fields, Record, fields_in, records_in
+from moollm_nb.chat.search import Sieve
+from moollm_nb.chat.times import moment
+
+if TYPE_CHECKING:
+    from moollm_nb.chat.listener import Listener
+
+
+class ChatLog:
+    """The log of a named room, in the standard folder unless another is given.
+
+    Only `send` makes anything on disk. A room with no log reads as an empty one.
+    """
+
+    def __init__(self, room: str, folder: str | os.PathLike[str] | None = None) -> None:
+        self.room = room
+        self.path = Path(files.log_path(room, folder))
+
+    def __repr__(self) -> str:
+        return f"ChatLog({self.room!r}, {str(self.path.parent)!r})"
+
+    def send(
+        self,
+        text: str,
+        *,
+        agent: str | None = None,
+        kind: str = "msg",
+        seq: int | None = None,
+        id: str | None = None,
+        ts: str | None = None,
+    ) -> Record:
+        """Append a message, by default as $SIMPLE_AGENT_ID, and return its record."""
+        line = writing.append(str(self.path), writing.compose(text, agent, kind, seq, id, ts))
+        return next(records_in([line]))
+
+    def tail(self, n: int = 20, *, agent: str | None = None) -> list[Record]:
+        """The last n records, or the last n of one agent's, oldest first."""
+        if n < 0:
+            raise ChatError(f"cannot show the last {n} records: use 0 or more")
+        newest = (each for each in self._newest_first() if agent in (None, each.agent))
+        return list(islice(newest, min(n, 2**31 - 1)))[::-1]
+
+    def grep(
+        self, phrase: str, *, agent: str | None = None, since_seq: int | None = None
+    ) -> Iterator[Record]:
+        """The records whose message holds the phrase, in any case, oldest first."""
+        sieve, phrase = Sieve(phrase), phrase.lower()
+        for block in self._blocks():
+            for record in records_in(sieve.lines(block)):
+                recent = since_seq is None or record.seq is None or record.seq >= since_seq
+                if recent and agent in (None, record.agent) and phrase in record.msg.lower():
+                    yield record
+
+    def count(self) -> int:
+        """How many records there are."""
+        return sum(map(len, self._batches()))
+
+    def ids(self) -> list[str]:
+        """Every agent that has posted, sorted."""
+        return sorted({each.agent for batch in self._batches() for each in batch} - {""})
+
+    def active(self, window: float = 120) -> dict[str, str]:
+        """Who posted in the last `window` seconds, newest first, with their latest timestamps."""
+        if not window >= 0:
+            raise ChatError(f"invalid window {window:g}: use 0 or more seconds")
+        since = time.time() - window
+        latest: dict[str, tuple[float, int, str]] = {}
+        for place, each in enumerate(each for batch in self._batches() for each in batch):
+            when = moment(each.ts)
+            if when and each.agent and when.timestamp() >= since:
+                post = (when.timestamp(), place, each.ts)
+                latest[each.agent] = max(post, latest.get(each.agent, post))
+        return {who: latest[who][2] for who in sorted(latest, key=latest.__getitem__, reverse=True)}
+
+    def listen(
+        self,
+        on_record: Callable[[Record], object],
+        *,
+        backfill: int = 0,
+        on_error: Callable[[Exception], object] | None = None,
+    ) -> Listener:
+        """Call `on_record` with the last `backfill` records (-1 for all), then each new one.
+
+        The backfill comes before this returns, and the rest on another thread. Errors in reading
+        or in `on_record` go to `on_error`, else to `logging`, and the listening goes on.
+        """
+        from moollm_nb.chat.listener import Listener  # A scan should not wait for the watcher.
+
+        return Listener(str(self.path), on_record, backfill, on_error)
+
+    def _batches(self) -> Iterator[list[Fields]]:
+        return (fields_in(block.split(b"\n")) for block in self._blocks())
+
+    def _blocks(self) -> Iterator[bytes]:
+        with self._opened() as log:
+            if log is not None:
+                yield from blocks.forwards(log, 0, files.size_of(log))
+
+    def _newest_first(self) -> Iterator[Record]:
+        with self._opened() as log:
+            if log is not None:
+                lines = blocks.lines_backwards(log, files.size_of(log))
+                yield from records_in(line for _, line in lines)
+
+    @contextmanager
+    def _opened(self) -> Iterator[int | None]:
+        log = files.open_to_read(str(self.path))
+        try:
+            yield log
+        except OSError as error:
+            raise files.failure("read", str(self.path), error) from error
+        finally:
+            if log is not None:
+                os.close(log)

@@ -1,0 +1,100 @@
+"""Adding a record to a log. Every send pays for this module's imports, so they are few."""
+
+import json
+import os
+import sys
+import time
+
+from moollm_nb.chat import files
+from moollm_nb.chat.errors import ChatError
+from moollm_nb.chat.names import agent_or_default
+
+KINDS = ("msg", "system", "meta")
+LARGEST_MESSAGE = 8 * 1024 * 1024  # In bytes of UTF-8.
+_PATIENCE_SECONDS = 1.0
+
+
+def compose(
+    text: str, agent: str | None, kind: str, seq: int | None, id: str | None, ts: str | None
+) -> dict[str, str | int]:
+    """A record's fields, checked, with the defaults filled in."""
+    if kind not in KINDS:
+        raise ChatError(f"invalid kind {kind!r}: use msg, system or meta")
+    fields: dict[str, str | int] = {
+        "id": _encodable(id) if id else _new_id(),
+        "ts": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()) if ts is None else _checked(ts),
+        "agent": agent_or_default(agent),
+        "kind": kind,
+        "msg": _message(text, kind),
+    }
+    return fields if seq is None else fields | {"seq": seq}
+
+
+def append(path: str, fields: dict[str, str | int]) -> bytes:
+    """Add a record to a log as one line, and return the line."""
+    line = json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
+    try:
+        log = files.open_to_append(path)
+        try:
+            _take_turn(log)
+            unwritten = b"\n" + line if _is_torn(log) else line
+            while unwritten:  # One write does it, unless the disk is filling up.
+                unwritten = unwritten[os.write(log, unwritten) :]
+        finally:
+            os.close(log)
+    except OSError as error:
+        raise files.failure("write to", path, error) from error
+    return line
+
+
+def _take_turn(log: int) -> None:
+    """Wait for other writers, but not for one that is stuck: appending is safe without a lock."""
+    if sys.platform == "win32":
+        return
+    import fcntl
+
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        try:
+            return fcntl.flock(log, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            time.sleep(0.0005)
+        except OSError:  # This file system has no locks.
+            return
+
+
+def _is_torn(log: int) -> bool:
+    size = files.size_of(log)
+    return size > 0 and files.read_at(log, size - 1, 1) != b"\n"
+
+
+def _message(text: str, kind: str) -> str:
+    if len(text.encode(errors="surrogatepass")) > LARGEST_MESSAGE:
+        raise ChatError(f"refusing to send a message of more than {LARGEST_MESSAGE >> 20} MiB")
+    text = _encodable(text.rstrip("\n"))
+    if not text and kind == "msg":
+        raise ChatError("refusing to send empty message")
+    return text
+
+
+def _encodable(text: str) -> str:
+    """The text with U+FFFD for each lone surrogate, which other readers would choke on."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _checked(ts: str) -> str:
+    from moollm_nb.chat.times import moment
+
+    if moment(ts) is None or not (ts.isascii() and ts.isprintable()):
+        raise ChatError(f"invalid timestamp {ts!r}: use ISO 8601, like 2026-06-18T05:22:18Z")
+    return ts
+
+
+def _new_id() -> str:
+    """A version 4 UUID in hex. The `uuid` module takes longer to import than a send to run."""
+    bits = bytearray(os.urandom(16))
+    bits[6] = bits[6] & 0x0F | 0x40
+    bits[8] = bits[8] & 0x3F | 0x80
+    return bits.hex()
