@@ -1,0 +1,103 @@
+"""The `moollm-nb` program."""
+
+import argparse
+import os
+import shutil
+import sys
+import sysconfig
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+TOUR = "01-tour.ipynb"
+
+_PACKAGE = Path(__file__).resolve().parent
+_LEFT_BY_PLAY = {".ipynb_checkpoints", "__pycache__", "moollm-play"}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    status: int = options.run(options)
+    return status
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="moollm-nb", description="MOOLLM microworlds in Jupyter.")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    command = commands.add_parser(
+        "lab", help="open the tour in JupyterLab", description=lab.__doc__
+    )
+    command.add_argument(
+        "folder",
+        metavar="FOLDER",
+        nargs="?",
+        type=Path,
+        default="moollm-notebooks",
+        help="where your notebooks are kept (default: %(default)s)",
+    )
+    command.add_argument("--port", type=int, help="the port for JupyterLab to listen on")
+    command.add_argument("--no-browser", action="store_true", help="only print the address")
+    command.set_defaults(run=lab)
+    return parser
+
+
+def lab(options: argparse.Namespace) -> int:
+    """Copy the example notebooks into FOLDER, overwriting nothing, and open JupyterLab there."""
+    if find_spec("jupyterlab") is None:
+        return _refuse(
+            f"JupyterLab is not installed. Run: {sys.executable} -m pip install jupyterlab"
+        )
+    folder = options.folder.expanduser()
+    try:
+        copied = copy_missing(examples(), folder)
+    except OSError as error:
+        return _refuse(f"Cannot copy the examples to {folder}: {error.strerror}.")
+    if copied:
+        print(f"Copied {copied} example file{'s' * (copied > 1)} to {folder}.", flush=True)
+    _start_jupyterlab(folder, options)
+    return 0
+
+
+def examples() -> Path:
+    """The example notebooks: inside an installed package, or beside it in a checkout."""
+    shipped = _PACKAGE / "example_notebooks"
+    return shipped if shipped.is_dir() else _PACKAGE.parent / "example_notebooks"
+
+
+def copy_missing(source: Path, target: Path) -> int:
+    """Copy what the target lacks, and count the files. The copies are always writable."""
+    originals = [each for each in source.iterdir() if each.name not in _LEFT_BY_PLAY]
+    if target.is_file():
+        raise NotADirectoryError(None, f"{target} is a file, not a folder")
+    target.mkdir(parents=True, exist_ok=True)
+    copied = 0
+    for original in originals:
+        copy = target / original.name
+        taken = os.path.lexists(copy)
+        if original.is_dir() and (copy.is_dir() or not taken):
+            copied += copy_missing(original, copy)
+        elif not taken:
+            shutil.copyfile(original, copy)
+            copied += 1
+    return copied
+
+
+def _start_jupyterlab(folder: Path, options: argparse.Namespace) -> None:
+    from jupyterlab.labapp import LabApp
+
+    flags = [f"--ServerApp.root_dir={folder.resolve()}", f"--LabApp.default_url=/lab/tree/{TOUR}"]
+    if options.port is not None:
+        flags.append(f"--port={options.port}")
+    if options.no_browser:
+        flags.append("--no-browser")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        flags.append("--allow-root")  # In a container there is often no other user.
+    # So that cells and terminals find the chat programs, though no environment was activated.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    LabApp.launch_instance(flags)  # type: ignore[no-untyped-call]
+
+
+def _refuse(reason: str) -> int:
+    print(f"moollm-nb: {reason}", file=sys.stderr)
+    return 1
