@@ -1,0 +1,85 @@
+"""Running what is typed as the current player, and opening a world for it if none is open."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import moollm_nb
+from moollm_nb.magics.arguments import unquoted
+from moollm_nb.magics.showing import show
+from moollm_nb.world.errors import CommandError
+
+if TYPE_CHECKING:
+    from moollm_nb.commands.session import Session
+    from moollm_nb.player import Player, Result
+
+
+def run(command: str) -> Result:
+    from moollm_nb.player import current_or_none
+
+    if current_or_none() is None and (folder := _room_folder_entered_by(command)):
+        return _enter_in_place(folder)
+    return show(_player().do(command))
+
+
+def run_script(first_line: str, rest: str) -> Result | None:
+    """Run one command a line, each shown above its reply. Lines are numbered as in the cell."""
+    from moollm_nb.commands.reply import Code, Reply
+
+    result = None
+    for number, line in enumerate([first_line, *rest.split("\n")], start=1):
+        command = line.strip()
+        if not command or command.startswith("#"):
+            continue
+        show(moollm_nb.Result(Reply(Code(f"> {command}"))))
+        try:
+            result = run(command)
+        except CommandError as mistake:
+            raise CommandError(f"Line {number} ({command[:60]}): {mistake}") from None
+    return result
+
+
+def session() -> Session:
+    from moollm_nb.player import session_of
+
+    return session_of(_player())
+
+
+def _player() -> Player:
+    from moollm_nb.player import current_or_none
+
+    return current_or_none() or _announced(moollm_nb.current())
+
+
+def _announced(player: Player) -> Player:
+    """Say which world was opened unasked. The room is left for the command itself to show."""
+    from moollm_nb.commands.reply import Reply, Text
+    from moollm_nb.player import opening_of
+
+    which_world = opening_of(player).text.partition("\n\n")[0]
+    show(moollm_nb.Result(Reply(Text(f"No world was open. {which_world}", "aside"))))
+    return player
+
+
+def _room_folder_entered_by(command: str) -> Path | None:
+    from moollm_nb.storage.files import Files
+    from moollm_nb.world.folders import declaration
+
+    verb, *place = command.split(maxsplit=1)
+    if verb.lower() != "enter" or not place:
+        return None
+    folder = os.path.expanduser(unquoted(place[0]))
+    is_room = os.path.isdir(folder) and declaration(Files(os.path.realpath(folder)), ".", "ROOM")
+    return Path(folder).resolve() if is_room else None
+
+
+def _enter_in_place(folder: Path) -> Result:
+    from moollm_nb.player import make_current
+    from moollm_nb.world.opening import find_root
+
+    root = find_root(folder)
+    player = _announced(make_current(moollm_nb.open_world(root)))
+    path = folder.relative_to(root).as_posix()
+    return show(player.do("enter" if player.here.path == path else f'enter "{path}"'))

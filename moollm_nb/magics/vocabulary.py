@@ -1,0 +1,107 @@
+"""The magics. Each docstring is the help that `%name?` shows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.magic import no_var_expand
+
+from moollm_nb.magics import playing, worlds
+from moollm_nb.world.errors import CommandError
+
+if TYPE_CHECKING:
+    from moollm_nb.player import Result
+
+
+def world(line: str) -> Result:
+    """Open a world. Alone, say which one is open.
+
+        %world play SOURCE [--into DIR] [--seed N] [--player NAME]
+        %world open PATH [--player NAME] [--seed N]
+
+    `play` makes a fresh copy of a folder or a bundled world. `open` changes the folder itself.
+    """
+    return worlds.run(line)
+
+
+def room(line: str, cell: str | None = None) -> Result | None:
+    """Run a command, as in `%room get lamp`. Alone, look around. `%room help` lists the commands.
+
+    `%%room` runs one command a line, and stops at a mistake. Lines that begin with # are skipped.
+    """
+    return playing.run(line.strip() or "look") if cell is None else playing.run_script(line, cell)
+
+
+def look(line: str) -> Result:
+    """Look at the room, or at something in it: `%look`, `%look lamp`."""
+    return playing.run(f"look {line}")
+
+
+def say(line: str) -> Result:
+    """Say something in this room, just as you type it: `%say isn't that $5 lamp mine?`"""
+    return playing.run(f"say {line}")
+
+
+def throw(line: str) -> Result:
+    """Throw something through an exit, into the next room's inbox: `%throw lamp east`."""
+    return playing.run(f"throw {line}")
+
+
+def zoom_in(line: str) -> Result:
+    """Jump to a room, past any locked doors: `%zoom_in kitchen`."""
+    return playing.run(f"zoom in {line}")
+
+
+def zoom_out(line: str) -> None:
+    """Show a live map of the rooms. Click one to jump there."""
+    from moollm_nb.widgets.map import show_map
+
+    show_map(playing.session(), line.strip())
+
+
+def pie(line: str) -> None:
+    """Show a live pie menu of the room's exits and things, or of a thing's actions: `%pie lamp`."""
+    from moollm_nb.widgets.pie import show_pie
+
+    show_pie(playing.session(), line.strip())
+
+
+def inventory(line: str) -> None:
+    """Show a live list of what you carry."""
+    from moollm_nb.widgets.inventory import show_inventory
+
+    if line.strip():
+        raise CommandError("%inventory takes nothing after it.")
+    show_inventory(playing.session())
+
+
+def chat(line: str) -> None:
+    """Show this room's live chat log. `%chat NAME` shows a named log, and needs no world."""
+    from moollm_nb.widgets.chat import show_chat, show_named_chat
+
+    if name := line.strip():
+        show_named_chat(name)
+    else:
+        show_chat(playing.session())
+
+
+MAGICS = {
+    magic.__name__: magic
+    for magic in (world, room, look, say, throw, zoom_in, zoom_out, pie, inventory, chat)
+}
+
+
+@contextmanager
+def registered_magics(shell: InteractiveShell) -> Iterator[None]:
+    for name, magic in MAGICS.items():
+        # Or `$gold` would be replaced by a variable, and `{code}` would be run.
+        verbatim = no_var_expand(magic)
+        shell.register_magic_function(verbatim, "line_cell" if magic is room else "line", name)
+    yield
+    for table in shell.magics_manager.magics.values():
+        for name, magic in MAGICS.items():
+            if table.get(name) is magic:
+                del table[name]

@@ -1,0 +1,108 @@
+"""`%world`: all that reaches beyond a world, and so is not a command within one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import moollm_nb
+from moollm_nb.magics.arguments import subject_and_options
+from moollm_nb.magics.showing import show
+from moollm_nb.world.errors import CommandError, did_you_mean, offer
+
+if TYPE_CHECKING:
+    from moollm_nb.player import Player, Result
+
+Action = Callable[..., "Result"]
+
+
+@dataclass(frozen=True)
+class Subcommand:
+    """Parsing, help and completion are all read from its usage."""
+
+    usage: str
+    action: Action
+
+    @property
+    def subject(self) -> str:
+        """What must follow the name, such as PATH; empty if nothing may."""
+        return "".join(re.findall(r"^\w+ ([A-Z]+)", self.usage))
+
+    @property
+    def options(self) -> dict[str, str]:
+        """Each option, and what must follow it."""
+        return dict(re.findall(r"\[(--[\w-]+) ([A-Z]+)\]", self.usage))
+
+
+SUBCOMMANDS: dict[str, Subcommand] = {}
+
+
+def subcommand(usage: str) -> Callable[[Action], Action]:
+    """Add to `%world`. The function is given the subject, and the options by name, all as text."""
+
+    def register(action: Action) -> Action:
+        SUBCOMMANDS[usage.split()[0]] = Subcommand(usage, action)
+        return action
+
+    return register
+
+
+@subcommand("play SOURCE [--into DIR] [--seed N] [--player NAME]")
+def play(
+    source: str, into: str | None = None, seed: str = "0", player: str | None = None
+) -> Result:
+    """Play a fresh copy of a world folder, or of a bundled world."""
+    return _take_seat(moollm_nb.play(source, into=into, seed=_seed(seed), player=player))
+
+
+@subcommand("open PATH [--player NAME] [--seed N]")
+def open_in_place(path: str, player: str | None = None, seed: str = "0") -> Result:
+    """Open a world in place: commands change its files."""
+    return _take_seat(moollm_nb.open_world(path, player=player, seed=_seed(seed)))
+
+
+def run(line: str) -> Result:
+    if not line.strip():
+        return show(_status())
+    name, *rest = line.split(maxsplit=1)
+    chosen = SUBCOMMANDS.get(name.lower())
+    if chosen is None:
+        hint = did_you_mean(name, SUBCOMMANDS) + offer("It can", SUBCOMMANDS)
+        raise CommandError(f'%world cannot "{name}".{hint}')
+    subject, options = subject_and_options("".join(rest), chosen.options)
+    if bool(subject) != bool(chosen.subject):
+        fault = f'"{subject}" is not expected' if subject else f"{chosen.subject} is missing"
+        raise CommandError(f"{fault}. Write: %world {chosen.usage}")
+    return show(chosen.action(*filter(None, [subject]), **options))
+
+
+def _status() -> Result:
+    from moollm_nb.commands.reply import Reply, Table
+    from moollm_nb.player import current_or_none
+    from moollm_nb.world.opening import bundled_worlds
+
+    if player := current_or_none():
+        here = player.here
+        state = f"{player.world.name} is open. You are in {here.name} ({here.path})."
+    else:
+        state = "No world is open."
+    rows = tuple(
+        (f"%world {each.usage}", each.action.__doc__ or "") for each in SUBCOMMANDS.values()
+    )
+    bundled = offer("Bundled worlds", bundled_worlds()).strip()
+    return moollm_nb.Result(Reply(state, Table(("Write", "To"), rows), bundled, value=player))
+
+
+def _take_seat(player: Player) -> Result:
+    from moollm_nb.player import make_current, opening_of
+
+    return opening_of(make_current(player))
+
+
+def _seed(text: str) -> int:
+    try:
+        return int(text)
+    except ValueError:
+        raise CommandError(f'--seed takes a whole number, not "{text}".') from None
