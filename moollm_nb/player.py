@@ -90,7 +90,7 @@ class Player:
 def play(
     source: str | Path, into: str | Path | None = None, seed: int = 0, player: str | None = None
 ) -> Player:
-    """Play a fresh private copy of a world folder, or of a bundled world. The source is only read."""
+    """Play a fresh private copy of a folder, or of a bundled world. The source is only read."""
     folder = opening.world_folder(source, bundled=True)
     place = Path(into).expanduser() if into else copying.default_place(folder)
     kept = _told_plainly(lambda: copying.make_copy(folder, place))

@@ -1,0 +1,4 @@
+meta:
+  type: system
+  purpose: Where the characters' files live, wherever the characters walk
+  requires_room_yml: false

@@ -1,0 +1,6 @@
+room:
+  name: The Cellar
+  description: Barrels stand in a ring, and the sea knocks politely on the wall.
+  lighting: none  # Without a lit lamp you can move here, but not see.
+  exits:
+    up: ../
