@@ -32,7 +32,7 @@ HOUSE = {
     "study/iron-key.yml": "object: {name: Iron Key}\n",
     "study/nook/ROOM.yml": "room: {name: Reading Nook}\n",
     "attic/ROOM.yml": "room: {name: Attic, exits: {south: ../study/, down: ../hall/}}\n",
-    "cellar/ROOM.yml": "room: {name: Cellar, description: Damp., lighting: none, exits: {up: ../hall/}}\n",
+    "cellar/ROOM.yml": "room: {description: Damp., lighting: none, exits: {up: ../hall/}}\n",
     "cellar/coin.yml": "object: {name: Coin}\n",
     "vault/ROOM.yml": "room: {name: Vault, exits: {west: ../hall/}}\n",
 }

@@ -41,6 +41,13 @@ def interpret(turn: Turn, line: str, as_character: bool = False) -> Reply:
         return acting.act(turn, deed)
 
 
+def interpret_as_ours(turn: Turn, line: str) -> Reply:
+    """Run one of our commands, whatever the world may mean by the same word."""
+    words = Words(line)
+    forms = registry.forms().get(words[0]) if words else None
+    return _run(turn, parse(turn, words, forms), False) if forms else interpret(turn, line)
+
+
 def perform(turn: Turn, line: str) -> None:
     """Run a line that a world's file or a model gave, and narrate what came of it."""
     for block in interpret(turn, line, as_character=True).blocks:

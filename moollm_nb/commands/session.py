@@ -39,8 +39,8 @@ class Session:
         return self.change(line.strip(), lambda turn: _answer(turn, line))
 
     def glance(self, line: str) -> Reply:
-        """What a command would reply. Whatever it would change is thrown away."""
-        return self.read(lambda turn: _answer(turn, line))
+        """What one of our commands would reply. Whatever it would change is thrown away."""
+        return self.read(lambda turn: interpreter.interpret_as_ours(turn, line))
 
     def complete(self, line: str) -> tuple[str, list[str]]:
         return self.read(lambda turn: completion.complete(turn, line))

@@ -88,10 +88,12 @@ def _wrapper_of(top: Mapping[str, Any]) -> str | None:
     named = [key for key in maps if "name" in top[key] or "title" in top[key]]
     if known and ("name" not in top or known[0] in ("room", "object", "character")):
         return next((key for key in known if key in named), known[0])
-    if "name" in top or "description" in top:
+    if "name" in top:
         return None
-    if "instance" in named:
+    if "instance" in maps:
         return "instance"
+    if "description" in top:
+        return next((key for key in list(top)[:1] if key in named and key not in _FIELDS), None)
     if len(top) == 1 and maps and maps[0] not in _FIELDS:
         return maps[0]
     return next((key for key in named if key not in _FIELDS), None)
