@@ -76,8 +76,9 @@ def fail_at(point, failure, setattr):
     """Make the nth call that writes fail, and return the calls made."""
     calls = []
     for name in ("write", "rename", "replace", "mkdir", "rmdir", "unlink", "fsync"):
+        real_call = getattr(os, name)
 
-        def call(*args, real=getattr(os, name)):
+        def call(*args, real=real_call):
             calls.append(real)
             return failure() if len(calls) == point else real(*args)
 
