@@ -1,3 +1,5 @@
 """Text, HTML, SVG and Graphviz forms of what a command replies."""
 
-from moollm_nb.render import pie as pie  # Importing it registers its block's form.
+# Importing these registers the forms of their blocks.
+from moollm_nb.render import map as map
+from moollm_nb.render import pie as pie

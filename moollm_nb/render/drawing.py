@@ -54,7 +54,7 @@ def canvas(x: float, y: float, width: float, height: float, *markup: str) -> str
 
 
 def width_of(words: str, size: float) -> float:
-    """About how wide text will be. The reader's fonts are unknown, so this errs on the wide side."""
+    """About how wide text will be. Fonts vary, so this errs on the wide side."""
     return size * sum(map(_ems, words))
 
 

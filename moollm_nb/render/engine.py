@@ -1,0 +1,58 @@
+"""Running Graphviz: the system's `dot`, or else the engine that pygraphviz bundles."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import lru_cache
+from importlib.util import find_spec
+from typing import Any
+
+TIME_LIMIT = 10.0
+
+# In this process the engine would hold the GIL, print font warnings and be beyond interrupting.
+_BUNDLED = """
+import sys, pygraphviz
+graph = pygraphviz.AGraph(string=sys.stdin.read())
+sys.stdout.buffer.write(graph.draw(format="json0", prog="dot"))
+"""
+
+
+class NoLayout(Exception):
+    """Graphviz is missing, failed or took too long."""
+
+
+def run_dot(source: str) -> dict[str, Any]:
+    """Lay out a graph, and return Graphviz's JSON form of it."""
+    outcome = _attempt(source)
+    if isinstance(outcome, str):
+        raise NoLayout(outcome)
+    return outcome
+
+
+@lru_cache(maxsize=64)
+def _attempt(source: str) -> dict[str, Any] | str:
+    """A layout, or why there is none. That is kept too, or each refresh would wait for it again."""
+    problem = "Graphviz is not installed"
+    for program in _programs():
+        try:
+            done = subprocess.run(
+                program, input=source.encode(), capture_output=True, timeout=TIME_LIMIT, check=True
+            )
+            return dict(json.loads(done.stdout))
+        except subprocess.TimeoutExpired:
+            return f"Graphviz took more than {TIME_LIMIT:g} seconds"
+        except (OSError, subprocess.CalledProcessError, ValueError):
+            problem = "Graphviz failed"
+    return problem
+
+
+def _programs() -> Iterator[list[str]]:
+    if dot := shutil.which("dot"):
+        yield [dot, "-Tjson0"]
+    if find_spec("pygraphviz"):
+        # -P keeps the working folder, which may be a stranger's world, off the import path.
+        yield [sys.executable, "-P", "-c", _BUNDLED]

@@ -1,0 +1,77 @@
+"""The live map."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import traitlets
+
+from moollm_nb.commands.acting import quoted
+from moollm_nb.commands.overview import RoomMap
+from moollm_nb.commands.reply import Reply
+from moollm_nb.render.engine import NoLayout
+from moollm_nb.render.graph import map_svg
+from moollm_nb.render.map import as_a_list, outline
+from moollm_nb.widgets.view import Glimpse
+from moollm_nb.world.errors import CommandError
+
+if TYPE_CHECKING:
+    from moollm_nb.commands.session import Session
+
+
+def show_map(session: Session, args: str = "") -> None:
+    """Show the rooms around the player. `args` are those of ZOOM OUT."""
+    MapView(session, args).show()
+
+
+class MapView(Glimpse):
+    chart = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, session: Session, args: str = "") -> None:
+        super().__init__("map", session, f"zoom out {args}".strip())
+        self._unfolded = args.strip()
+        self._shown = False
+
+    def refresh(self) -> None:
+        try:
+            super().refresh()
+        except CommandError:
+            if not (self._shown and self._unfolded):
+                raise
+            self._unfold("")  # One of the unfolded rooms has gone.
+            super().refresh()
+        self._shown = True
+        self.chart = self.chart | {"unfolded": bool(self._unfolded)}
+
+    def draw(self, reply: Reply) -> None:
+        chart = next(each for each in reply.blocks if isinstance(each, RoomMap))
+        facts = {"here": chart.here, "rooms": len(chart.places), "partial": chart.partial}
+        self.chart = facts | _drawing(chart) | {"unfolded": bool(self._unfolded)}
+
+    def receive(self, message: dict[str, Any]) -> None:
+        match message:
+            case {"jump": str(path)}:
+                self.run(f"zoom in {_address(path)}")
+            case {"unfold": str(path)}:
+                earlier = "" if self._unfolded.lower() == "all" else self._unfolded
+                self._unfold(f"{earlier} {_address(path)}")
+            case {"fold": bool(fold)}:
+                self._unfold("" if fold else "all")
+        self.refresh_soon()
+
+    def _unfold(self, rooms: str) -> None:
+        self._unfolded = rooms.strip()
+        self.command = f"zoom out {self._unfolded}"
+
+
+def _address(path: str) -> str:
+    """With its slash, a room called `all` or `here` is not taken for the word."""
+    return quoted(path if path == "." else f"{path}/")
+
+
+def _drawing(chart: RoomMap) -> dict[str, Any]:
+    try:
+        return {"svg": map_svg(chart)}
+    except NoLayout as why:
+        rows = [[depth, place.path, line] for depth, place, line in outline(chart)]
+        return {"outline": rows, "why": as_a_list(why)}

@@ -1,0 +1,166 @@
+// The room graph. The kernel draws it; this moves about it and reports what is chosen.
+
+import { html, liveView } from "./base.js";
+import { Camera } from "./camera.js";
+
+const HEADINGS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
+const KEYS = "Arrows pick a room, Enter jumps there, U unfolds it, + and - zoom, 0 shows all.";
+const LEGEND = "Click a room to jump there, drag to pan. ● who is there, × exits to nowhere";
+
+class RoomMap {
+  id = `moollm-map-${Math.random().toString(36).slice(2)}`;
+  chart = {};
+  picked = null; // The path of the room that the keyboard is on.
+  anchor = null; // The path of the room that stays put when the drawing changes.
+
+  constructor(body, send) {
+    this.send = send;
+    this.pane = html("div", {
+      class: "moollm-pane",
+      tabindex: 0,
+      role: "application",
+      "aria-label": `Map. ${KEYS}`,
+      onclick: (event) => this.click(event),
+      onkeydown: (event) => this.type(event),
+      onpointerover: ({ target }) => this.trace(target.closest(".moollm-room")),
+      onpointerleave: () => this.trace(null),
+    });
+    this.camera = new Camera(this.pane);
+    this.count = html("span", { class: "moollm-quiet moollm-count" });
+    this.legend = html("div", { class: "moollm-quiet moollm-legend" });
+    this.unfold = tool("Unfold all", "Unfold all", () => send({ fold: false }));
+    this.fold = tool("Fold", "Fold far rooms", () => send({ fold: true }));
+    this.lenses = [
+      tool("★", "Find where you are", () => this.camera.frame(this.room(this.chart.here))),
+      tool("Fit", "Fit the whole map", () => this.camera.frame()),
+      tool("−", "Smaller", () => this.camera.zoom(1 / 1.3)),
+      tool("+", "Larger", () => this.camera.zoom(1.3)),
+    ];
+    const title = html("span", { class: "moollm-heading" }, "Map");
+    const tools = [title, this.count, this.fold, this.unfold, ...this.lenses];
+    body.append(html("div", { class: "moollm-tools" }, tools), this.pane, this.legend);
+  }
+
+  get rooms() {
+    return [...this.pane.querySelectorAll(".moollm-room")];
+  }
+
+  room(path) {
+    return this.rooms.find((each) => each.dataset.room === path);
+  }
+
+  update(chart) {
+    const before = this.chart;
+    this.chart = chart;
+    this.count.textContent = `${chart.rooms} ${chart.rooms === 1 ? "room" : "rooms"}`;
+    if (chart.partial) this.count.append(", the rest folded");
+    this.unfold.hidden = !chart.partial;
+    this.fold.hidden = !chart.unfolded;
+    this.legend.textContent = chart.why ?? `${LEGEND}${chart.partial ? ", +N folded rooms" : ""}.`;
+    for (const lens of this.lenses) lens.hidden = !chart.svg;
+    this.pane.classList.toggle("moollm-outline", !chart.svg);
+    if (!chart.svg) this.list(chart.outline);
+    else if (chart.svg !== before.svg) this.draw(chart, chart.here !== before.here);
+  }
+
+  list(outline) {
+    const row = ([depth, path, line]) =>
+      html("button", { class: "moollm-button", "data-room": path, style: `--in: ${depth}` }, line);
+    this.camera.drawing = null;
+    this.camera.dragged = false;
+    this.pane.replaceChildren(...outline.map(row));
+  }
+
+  draw({ svg, here }, hasMoved) {
+    const { camera } = this;
+    const anchor = this.anchor ?? here;
+    const was = this.pane.clientWidth > 0 && this.room(anchor) && camera.locate(this.room(anchor));
+    const holdStill = was && (camera.moved || this.anchor);
+    this.pane.innerHTML = svg; // The kernel has escaped it.
+    camera.drawing = this.pane.firstElementChild;
+    this.pane.style.setProperty("--tall", `${camera.page.height}px`);
+    this.rooms.forEach((room, index) => (room.id = `${this.id}-${index}`));
+    if (holdStill && this.room(anchor)) {
+      const [x, y] = camera.locate(this.room(anchor));
+      camera.moved = true;
+      camera.pan(was[0] - x, was[1] - y);
+      if (hasMoved) camera.reveal(this.room(here));
+    } else this.reframe();
+    this.anchor = null;
+    this.pick(this.room(hasMoved ? here : this.picked) ?? this.room(here));
+  }
+
+  reframe() {
+    if (!this.camera.drawing || this.pane.clientWidth === 0) return;
+    this.camera.frame(this.room(this.chart.here));
+  }
+
+  click({ target }) {
+    const part = target.closest("[data-room]");
+    if (!part || this.camera.dragged) return;
+    if (part.matches(".moollm-unfold")) this.unfoldAt(part.dataset.room);
+    else this.send({ jump: part.dataset.room });
+  }
+
+  unfoldAt(path) {
+    this.anchor = path;
+    this.send({ unfold: path });
+  }
+
+  type(event) {
+    if (!this.camera.drawing || event.ctrlKey || event.metaKey || event.altKey) return;
+    const { key } = event;
+    if (key in HEADINGS) this.step(HEADINGS[key]);
+    else if (key === "Enter" || key === " ") this.send({ jump: this.picked });
+    else if (key === "u" || key === "U") this.unfoldAt(this.picked);
+    else if (key === "+" || key === "=") this.camera.zoom(1.3);
+    else if (key === "-") this.camera.zoom(1 / 1.3);
+    else if (key === "0") this.camera.frame();
+    else if (key === "Escape") this.pane.blur();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  /** Pick the nearest room that way, preferring one that is straight ahead. */
+  step([across, down]) {
+    const [fromX, fromY] = this.camera.locate(this.room(this.picked));
+    const cost = (room) => {
+      const [x, y] = this.camera.locate(room);
+      const ahead = (x - fromX) * across + (y - fromY) * down;
+      const aside = Math.abs((x - fromX) * down + (y - fromY) * across);
+      return ahead > 5 ? ahead + 2.5 * aside : Infinity;
+    };
+    const [next] = this.rooms.filter((room) => cost(room) < Infinity).sort((a, b) => cost(a) - cost(b));
+    if (!next) return;
+    this.pick(next);
+    this.trace(next);
+    this.camera.reveal(next);
+  }
+
+  pick(room) {
+    this.picked = room.dataset.room;
+    for (const each of this.rooms) each.classList.toggle("moollm-picked", each === room);
+    this.pane.setAttribute("aria-activedescendant", room.id);
+  }
+
+  /** Light the links of one room, which a crowded map would hide. */
+  trace(room) {
+    for (const { classList, dataset } of this.pane.querySelectorAll(".moollm-link")) {
+      classList.toggle("moollm-traced", [dataset.tail, dataset.head].includes(room?.dataset.room));
+    }
+  }
+}
+
+function tool(text, name, onclick) {
+  return html("button", { class: "moollm-button", title: name, "aria-label": name, onclick }, text);
+}
+
+export default liveView("map", ({ model, body, watch }) => {
+  const map = new RoomMap(body, (message) => model.send(message));
+  watch("chart", (chart) => map.update(chart));
+  // The window has no size until it is on the page.
+  const resizing = new ResizeObserver(() => map.camera.moved || map.reframe());
+  resizing.observe(map.pane);
+  return () => resizing.disconnect();
+});
