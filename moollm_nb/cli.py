@@ -69,7 +69,7 @@ def copy_missing(source: Path, target: Path) -> int:
     """Copy what the target lacks, and count the files. The copies are always writable."""
     originals = [each for each in source.iterdir() if each.name not in _LEFT_BY_PLAY]
     if target.is_file():
-        raise NotADirectoryError(None, f"{target} is a file, not a folder")
+        raise NotADirectoryError(None, "it is a file, not a folder")
     target.mkdir(parents=True, exist_ok=True)
     copied = 0
     for original in originals:

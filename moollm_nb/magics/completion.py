@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from IPython.core.completer import (
     CompletionContext,
@@ -26,6 +27,7 @@ _COMMAND_BEGUN_BY = {
     "say": "say ",
     "throw": "throw ",
     "zoom_in": "zoom in ",
+    "zoom_out": "zoom out ",
 }
 
 
@@ -58,6 +60,8 @@ def _offer(cell: str, line: str) -> Offer:
         return _in_command(_COMMAND_BEGUN_BY[magic] + text)
     if magic == "world":
         return _in_world(text)
+    if magic == "chat":
+        return _starting_with(text, _named_chats())
     return "", []
 
 
@@ -93,6 +97,12 @@ def _in_world(text: str) -> Offer:
     if not words and not last_word and typed:
         return _starting_with("", (flag for flag in chosen.options if flag not in rest))
     return fragment, words
+
+
+def _named_chats() -> list[str]:
+    from moollm_nb.chat.files import log_path
+
+    return [log.stem for log in Path(log_path("any")).parent.glob("*.log")]
 
 
 def _folders(typed: str) -> Offer:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
@@ -28,17 +28,17 @@ def show(result: Result) -> Result:
 
 @contextmanager
 def shown_once(shell: InteractiveShell) -> Iterator[None]:
-    def pass_over(result: Result) -> None:
-        if not (result is _just_shown and shell.displayhook.is_active):
-            raise NotImplementedError  # IPython's sign to format it in the usual way.
+    hook: Any = shell.displayhook
+    format_as_usual = hook.compute_format_data
 
-    assert shell.display_formatter is not None
-    formatter = shell.display_formatter.ipython_display_formatter
-    formatter.for_type_by_name("moollm_nb.player", "Result", pass_over)
+    def format_unless_shown(value: object) -> object:
+        return ({}, {}) if value is _just_shown else format_as_usual(value)
+
+    hook.compute_format_data = format_unless_shown
     shell.events.register("post_execute", _forget)
     yield
     shell.events.unregister("post_execute", _forget)
-    formatter.pop("moollm_nb.player.Result", None)
+    hook.compute_format_data = format_as_usual
 
 
 def _forget() -> None:
