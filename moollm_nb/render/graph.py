@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from math import atan2, degrees
+from math import atan2, cos, degrees, sin
+from textwrap import wrap
 
 from moollm_nb.commands.overview import Place, RoomMap, Way
 from moollm_nb.render.drawing import (
@@ -20,15 +21,18 @@ from moollm_nb.render.drawing import (
     tag,
     width_of,
 )
-from moollm_nb.render.layout import Box, Link, Point, lay_out
+from moollm_nb.render.layout import Box, Point, lay_out
+from moollm_nb.render.links import Link
 from moollm_nb.render.prose import escaped
 from moollm_nb.render.text import one_line
 from moollm_nb.storage import paths
+from moollm_nb.world.exits import SHORT
 
 _NAME_SIZE, _NOTE_SIZE = 13, 10.5
-_WIDEST_NAME = 170
+_WIDEST_NAME = 160
 _MARGIN = 18.0
-_PEOPLE = "#1d7a4d"
+_PEOPLE, _SIGNPOST = "#1d7a4d", "#a86f00"
+_SIGNS = {name: short.upper() for short, name in SHORT.items()} | {"up": "up", "down": "down"}
 _PADLOCK = "M-5 -1h10v8h-10zM-3 -1v-3a3 3 0 0 1 6 0v3h-1.5v-3a1.5 1.5 0 0 0 -3 0v3z"
 
 
@@ -44,16 +48,24 @@ def map_svg(chart: RoomMap) -> str:
         *(_group(folder, box) for folder, box in layout.groups.items()),
         *(_link(link, curve, chart.here) for link, curve in layout.links),
         *(_room(each, layout.rooms[each.path], each.path == chart.here) for each in chart.places),
+        *(_signpost(link, curve, chart.here) for link, curve in layout.links),
         *(_unfolder(each, layout.rooms[each.path]) for each in chart.places if each.folded),
     )
 
 
-def _name(place: Place) -> str:
-    return fit(place.name, _WIDEST_NAME, _NAME_SIZE)
+def _name(place: Place) -> list[str]:
+    """A room's name on one line or two, as narrow as it will go."""
+    name = one_line(place.name, 200)
+    for columns in range(14, 23):
+        if len(lines := wrap(name, columns, break_long_words=False)) <= 2:
+            break
+    else:
+        lines = [lines[0], " ".join(lines[1:])]
+    return [fit(line, _WIDEST_NAME, _NAME_SIZE) for line in lines]
 
 
 def _width(place: Place) -> float:
-    return max(112.0, width_of(_name(place), _NAME_SIZE) + 24)
+    return max([112.0, *(width_of(line, _NAME_SIZE) + 20 for line in _name(place))])
 
 
 def _rectangle(box: Box, **attributes: object) -> str:
@@ -74,19 +86,24 @@ def _room(place: Place, box: Box, is_here: bool) -> str:
     middle, room = box.left + box.width / 2, box.width - 12
     note, colour, kind = fit(paths.name(place.path), room, _NOTE_SIZE), QUIET, "moollm-note"
     if is_here:
-        note = "★ You are here" + (f" +{len(place.people)}" if place.people else "")
+        note = "★ You are here" + (f" ●{len(place.people)}" if place.people else "")
     elif place.people:
         others = f" +{len(place.people) - 1}" if len(place.people) > 1 else ""
         first = fit(f"● {place.people[0]}", room - width_of(others, _NOTE_SIZE), _NOTE_SIZE)
         note, colour, kind = first + others, _PEOPLE, "moollm-people"
     fill, stroke, weight = (GOLD_CARD, GOLD, 2.5) if is_here else (CARD, EDGE, 1.2)
+    name = _name(place)
+    top = box.top + box.height / 2 - 7 * len(name)
     about = "\n".join(_about(place, is_here))
     return tag(
         "g",
         tag("title", escaped(about)),
         _rectangle(box, rx=9, fill=fill, stroke=stroke, stroke_width=weight),
-        label(_name(place), middle, box.top + 14, _NAME_SIZE, font_weight="bold"),
-        label(note, middle, box.top + 30, _NOTE_SIZE, fill=colour, class_=kind),
+        *(
+            label(line, middle, top + 14 * row, _NAME_SIZE, font_weight="bold")
+            for row, line in enumerate(name)
+        ),
+        label(note, middle, top + 14 * len(name) + 1.5, _NOTE_SIZE, fill=colour, class_=kind),
         _dead_ends(place, box),
         class_="moollm-room moollm-here" if is_here else "moollm-room",
         data_room=place.path,
@@ -160,10 +177,28 @@ def _link(link: Link, curve: Sequence[Point], here: str) -> str:
     )
 
 
-def _arrowhead(curve: Sequence[Point]) -> str:
+def _signpost(link: Link, curve: Sequence[Point], here: str) -> str:
+    """Name a direction out of this room at the far end of its link, where links have fanned out."""
+    ways = link.forth if link.tail == here else link.back if link.head == here else ()
+    short = next((_SIGNS[way.name] for way in ways if way.name in _SIGNS), None)
+    if short is None:
+        return ""
+    x, y, heading = _end(curve if link.tail == here else curve[::-1])
+    back = 12 + 3 * len(short) * abs(cos(heading))
+    sign = _badge(short, x - back * cos(heading), y - back * sin(heading), 15, _SIGNPOST)
+    return tag("g", sign, class_="moollm-signpost", pointer_events="none")
+
+
+def _end(curve: Sequence[Point]) -> tuple[float, float, float]:
+    """Where a curve ends, and its heading there in radians."""
     x, y = curve[-1]
     from_x, from_y = next((each for each in reversed(curve) if each != (x, y)), (x, y))
-    turn = f"translate({x:.1f} {y:.1f}) rotate({degrees(atan2(y - from_y, x - from_x)):.0f})"
+    return x, y, atan2(y - from_y, x - from_x)
+
+
+def _arrowhead(curve: Sequence[Point]) -> str:
+    x, y, heading = _end(curve)
+    turn = f"translate({x:.1f} {y:.1f}) rotate({degrees(heading):.0f})"
     return tag("path", d="M-9 -4.5L-1 0L-9 4.5", fill="none", transform=turn)
 
 

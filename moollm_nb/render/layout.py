@@ -6,13 +6,14 @@ however the star and the characters move.
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from moollm_nb.commands.overview import RoomMap, Way
-from moollm_nb.render.engine import run_dot
+from moollm_nb.commands.overview import SMALL_WORLD, RoomMap
+from moollm_nb.render.engine import NoLayout, run_dot
+from moollm_nb.render.links import Link, Span, by_compass, by_distance, groups_of, links_of
 from moollm_nb.storage import paths
 
 if TYPE_CHECKING:
@@ -20,19 +21,10 @@ if TYPE_CHECKING:
 
 Point = tuple[float, float]
 
-ROOM_HEIGHT = 42
+ROOM_HEIGHT = 54
 _POINTS_PER_INCH = 72
-_STACK = 5  # A room's dead-end neighbours go in columns of about this many.
-
-
-@dataclass(frozen=True)
-class Link:
-    """All the ways between two rooms, drawn as one line."""
-
-    tail: str
-    head: str
-    forth: tuple[Way, ...]
-    back: tuple[Way, ...]
+_CELL = (1000, 560)
+_READABLE = 0.8
 
 
 @dataclass(frozen=True)
@@ -54,90 +46,63 @@ class Layout:
 
 
 def lay_out(chart: RoomMap, widths: Mapping[str, float]) -> Layout:
-    """Raises NoLayout if Graphviz cannot do it."""
-    rooms = sorted(widths)
-    groups, links = groups_of(rooms), links_of(chart)
-    found = run_dot(_source(rooms, widths, groups, links))
+    """With north at the top, unless that sprawls. Raises NoLayout if Graphviz cannot do it."""
+    links, tried = links_of(chart), []
+    if len(widths) <= SMALL_WORLD:
+        with suppress(NoLayout):
+            tried.append(_arranged(widths, links, list(by_compass(links)), "TB"))
+    if not tried or _scale(tried[0]) < _READABLE:
+        tried.append(_arranged(widths, links, list(by_distance(links)), "LR"))
+    return max(tried, key=_scale)
+
+
+def _scale(layout: Layout) -> float:
+    """How big it can be drawn in a notebook's cell."""
+    return min(_CELL[0] / layout.page.width, _CELL[1] / layout.page.height)
+
+
+def _arranged(
+    widths: Mapping[str, float], links: Sequence[Link], spans: Sequence[Span], flow: str
+) -> Layout:
+    ids = {path: f"r{n}" for n, path in enumerate(sorted(widths))}
+    groups = groups_of(list(ids))
+    graph = _graph_of_rooms(ids, widths, groups, flow)
+    for n, (link, span) in enumerate(zip(links, spans, strict=True)):
+        tail, head = (link.head, link.tail) if span.backward else (link.tail, link.head)
+        graph.edge(ids[tail], ids[head], id=str(n), minlen=str(span.ranks))
+    found = run_dot(graph.source)
     objects = {each["name"]: each for each in found["objects"]}
-    curves = {edge["id"]: _curve(edge["pos"]) for edge in found.get("edges", ()) if "pos" in edge}
+    curves = {int(e["id"]): _curve(e["pos"]) for e in found.get("edges", ()) if "pos" in e}
     return Layout(
         _box(found["bb"]),
-        {path: _room_box(objects[f"r{n}"], widths[path]) for n, path in enumerate(rooms)},
+        {path: _room_box(objects[node], widths[path]) for path, node in ids.items()},
         {folder: _box(objects[f"cluster{n}"]["bb"]) for n, folder in enumerate(groups)},
-        [(link, curves[f"l{n}"]) for n, link in enumerate(links) if f"l{n}" in curves],
+        [(links[n], curve[::-1] if spans[n].backward else curve) for n, curve in curves.items()],
     )
 
 
-def groups_of(rooms: Sequence[str]) -> list[str]:
-    """The folders that hold several of the rooms, but not all. Outer ones come first."""
-    held = Counter(folder for path in rooms for folder in {path, *paths.ancestors(path)})
-    merely_around = {paths.parent(each) for each in held if held[each] == held[paths.parent(each)]}
-    several = {folder for folder, count in held.items() if count > 1}
-    return sorted(several - merely_around - {paths.ROOT})
-
-
-def links_of(chart: RoomMap) -> list[Link]:
-    """One link for each pair of rooms, pointing down the page where the compass says how."""
-    between: defaultdict[tuple[str, str], list[Way]] = defaultdict(list)
-    for place in chart.places:
-        for way in place.ways:
-            if way.target and way.target != place.path:
-                between[place.path, way.target].append(way)
-    pairs = sorted({(min(pair), max(pair)) for pair in between})
-    degree = Counter(path for pair in pairs for path in pair)
-    links = []
-    for one, other in pairs:
-        forth, back = tuple(between[one, other]), tuple(between[other, one])
-        lean = _lean(forth) - _lean(back) or degree[one] - degree[other]
-        links.append(Link(one, other, forth, back) if lean >= 0 else Link(other, one, back, forth))
-    return links
-
-
-def _lean(ways: Sequence[Way]) -> int:
-    """Positive for ways that lead rightward or downward on a map."""
-    signs = {"east": 1, "west": -1, "south": 1, "north": -1, "down": 1, "up": -1}
-    return next((sign for way in ways for end, sign in signs.items() if way.name.endswith(end)), 0)
-
-
-def _source(
-    rooms: Sequence[str], widths: Mapping[str, float], groups: Sequence[str], links: Sequence[Link]
-) -> str:
+def _graph_of_rooms(
+    ids: Mapping[str, str], widths: Mapping[str, float], groups: Sequence[str], flow: str
+) -> Digraph:
     from graphviz import Digraph
 
+    def fill(inside: Digraph, group: str | None) -> Digraph:
+        for path, node in ids.items():
+            if _innermost(groups, path, *paths.ancestors(path)) == group:
+                inside.node(node, width=_inches(widths[path]), height=_inches(ROOM_HEIGHT))
+        for n, folder in enumerate(groups):
+            if _innermost(groups, *paths.ancestors(folder)) == group:
+                room_for_a_name = {"label": "x", "margin": "14", "fontsize": "8"}
+                inside.subgraph(fill(Digraph(f"cluster{n}", graph_attr=room_for_a_name), folder))
+        return inside
+
+    between, across = ("0.7", "0.55") if flow == "TB" else ("0.28", "0.7")
     graph = Digraph(
-        graph_attr={"rankdir": "LR", "nodesep": "0.22", "ranksep": "0.5", "fontsize": "11"},
+        graph_attr={"rankdir": flow, "nodesep": between, "ranksep": across},
         node_attr={"shape": "box", "fixedsize": "true", "label": ""},
         edge_attr={"dir": "none"},
     )
-    ids = {path: f"r{n}" for n, path in enumerate(rooms)}
-
-    def fill(inside: Digraph, group: str | None) -> None:
-        for path in rooms:
-            if _innermost(groups, path, *paths.ancestors(path)) == group:
-                inside.node(ids[path], width=_inches(widths[path]), height=_inches(ROOM_HEIGHT))
-        for n, folder in enumerate(groups):
-            if _innermost(groups, *paths.ancestors(folder)) == group:
-                cluster = Digraph(f"cluster{n}", graph_attr={"label": "x", "margin": "12"})
-                fill(cluster, folder)
-                inside.subgraph(cluster)
-
-    fill(graph, None)
-    for n, (link, length) in enumerate(zip(links, _lengths(links), strict=True)):
-        graph.edge(ids[link.tail], ids[link.head], id=f"l{n}", minlen=str(length))
-    return str(graph.source)
-
-
-def _lengths(links: Sequence[Link]) -> Iterator[int]:
-    """Stagger the dead ends off a busy room, which would otherwise make one very long row."""
-    degree = Counter(path for link in links for path in (link.tail, link.head))
-    ends = Counter(link.tail for link in links if degree[link.head] == 1)
-    placed: Counter[str] = Counter()
-    for link in links:
-        if degree[link.head] == 1:
-            yield 1 + placed[link.tail] % min(3, 1 + (ends[link.tail] - 1) // _STACK)
-            placed[link.tail] += 1
-        else:
-            yield 1
+    return fill(graph, None)
 
 
 def _innermost(groups: Sequence[str], *folders: str) -> str | None:
