@@ -10,7 +10,8 @@ from typing import Any
 
 import yaml
 
-from moollm_nb.storage.values import typed
+from moollm_nb.storage.errors import StorageError
+from moollm_nb.storage.values import MAX_NESTING, typed
 
 _WIDTH = 88
 _SHORT = 60
@@ -33,12 +34,14 @@ def to_yaml(data: Any, comment: str = "") -> str:
     return "\n".join([*remarks, *lines]) + "\n"
 
 
-def as_data(value: Any) -> Any:
+def as_data(value: Any, depth: int = 0) -> Any:
     """A value as it will read back: tuples are lists, and keys and all other things are text."""
+    if depth > MAX_NESTING:
+        raise StorageError(f"The value goes deeper than the nesting limit of {MAX_NESTING} levels.")
     if isinstance(value, Mapping):
-        return {str(key): as_data(part) for key, part in value.items()}
+        return {str(key): as_data(part, depth + 1) for key, part in value.items()}
     if isinstance(value, list | tuple):
-        return [as_data(part) for part in value]
+        return [as_data(part, depth + 1) for part in value]
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, int):

@@ -114,7 +114,7 @@ def _wide_codec(raw: bytes) -> str | None:
             return codec
     sample = raw[:4096]
     even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    if max(even, odd) > max(len(sample) // 16, 4 * min(even, odd)) and b"\0" in raw.rstrip(b"\0"):
+    if max(even, odd) > max(1, len(sample) // 16, 4 * min(even, odd)):
         return "utf-16-be" if even > odd else "utf-16-le"
     return None
 

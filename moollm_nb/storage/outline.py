@@ -97,6 +97,15 @@ class Outline:
         before = self.text[self.line_start(offset) : offset]
         return re.sub(r"[\x00-\x08\x0b-\x1f\u200b\ufeff]", "", re.sub(r"[!-~]", " ", before))
 
+    def comments(self, nodes: list["Node"], start: int, end: int) -> list[re.Match[str]]:
+        """The comments in a stretch of text that holds no values but these."""
+        scalars = [span for node in nodes for span in node.scalars() if span[1] > start]
+        return [
+            comment
+            for (_, after), (before, _) in pairwise([(start, start), *scalars, (end, end)])
+            for comment in _COMMENT.finditer(self.text, after, min(before, end))
+        ]
+
     def find(self, sign: str, start: int, end: int) -> int | None:
         """The first such sign in a gap between values, comments aside."""
         for found in re.compile(f"#.*|{re.escape(sign)}").finditer(self.text, start, end):
@@ -239,11 +248,5 @@ class Entry:
 
     def comments(self, start: int, end: int) -> list[re.Match[str]]:
         """The comments between two places in or around this entry."""
-        scalars = [*(self.key.scalars() if self.key else ()), *self.value.scalars()]
-        spans = [(start, start), *(span for span in scalars if span[1] > start), (end, end)]
-        text = self.parent.outline.text
-        return [
-            comment
-            for (_, gap_start), (gap_end, _) in pairwise(spans)
-            for comment in _COMMENT.finditer(text, gap_start, min(gap_end, end))
-        ]
+        nodes = [self.key, self.value] if self.key else [self.value]
+        return self.parent.outline.comments(nodes, start, end)

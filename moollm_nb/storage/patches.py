@@ -14,6 +14,8 @@ from moollm_nb.storage.outline import Entry, Node, Outline
 
 Ways = Iterator[list[Patch]]
 
+_GAP = re.compile(r"(?:\n[ \t]*(?:#.*)?(?=\n))+")
+
 
 def replace(entry: Entry, value: Any, pen: Pen) -> Ways:
     """Give an entry another value."""
@@ -98,13 +100,15 @@ def _add_in_brackets(parent: Node, key: str | None, value: Any, pen: Pen) -> lis
 
 
 def begin(outline: Outline, data: Any, pen: Pen) -> Ways:
-    """Write the first data in a file that has none, below its comments."""
+    """Write all of a file's data: in place of what it has, or else below its comments."""
     text = outline.text
     lines = "\n".join(pen.block(data)) if data else pen.inline(data)
     for root in outline.roots[:1]:
         if root.start < root.end:
-            yield [Patch(root.start, root.end, lines)]
-            yield [Patch(root.start, root.end, pen.inline(data))]
+            end = outline.line_end(root.end) if root.is_block else root.end
+            kept = _below([comment[0] for comment in outline.comments([root], root.start, end)])
+            yield [Patch(root.start, end, lines + kept)]
+            yield [Patch(root.start, end, pen.inline(data) + kept)]
     at_line_start = not text or text.endswith("\n")
     yield [Patch(len(text), len(text), f"{lines}\n" if at_line_start else f"\n{lines}")]
     for root in outline.roots[:1]:
@@ -119,14 +123,14 @@ def remove(entry: Entry, holder: Entry | None) -> Ways:
         return
     emptied = len(parent.entries) == 1 and (holder or parent.is_list)
     empty = "{}" if parent.is_map else "[]"
-    for end in _ends(entry):
+    for end in _ends_and_gap(entry):
         kept = _comment_lines(entry, entry.start, end)
         if emptied and not (holder and holder.key and _starts_line(entry)):
             yield [Patch(entry.start, end, empty + kept)]
         elif not _starts_line(entry):
-            following = parent.entries[-1 if entry.place else 1].start
-            if not kept and not outline.text[end:following].strip():
-                yield [Patch(entry.start, following, "")]
+            following = parent.entries[entry.place + 1 :][:1]
+            if following and not kept and not outline.text[end : following[0].start].strip():
+                yield [Patch(entry.start, following[0].start, "")]
             yield [Patch(entry.start, end, kept.lstrip())]
         else:
             brackets = [_after_labels(holder, f" {empty}")] if holder and emptied else []
@@ -184,6 +188,14 @@ def _ends(entry: Entry) -> Iterator[int]:
     deeper = rf"(?:\n\s*?(?<=\n){re.escape(outline.margin(entry.start))}[ \t]+#.*)+"
     if comments := re.compile(deeper).match(outline.text, end):
         yield comments.end()
+
+
+def _ends_and_gap(entry: Entry) -> Iterator[int]:
+    """Those ends, then the end of the blank lines below, which a `|` above might take for text."""
+    yield from _ends(entry)
+    outline = entry.parent.outline
+    if gap := _GAP.match(outline.text, outline.line_end(entry.end)):
+        yield gap.end()
 
 
 def _comment_lines(entry: Entry, start: int, end: int) -> str:

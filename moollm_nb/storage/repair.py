@@ -4,15 +4,18 @@ A repair is made in memory only. It keeps every line in its place and changes th
 but indentation, so that a place in the repaired text can be found again in the file.
 """
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from moollm_nb.storage import whitespace
-from moollm_nb.storage.values import Fault, PastLimit, Problem, hide, load
+from moollm_nb.storage.values import FILLER, Fault, PastLimit, Problem, hide, load
 
-MAX_REPAIR_WORK = 15_000_000  # Characters parsed in all the attempts on one file.
-_COST_OF_AN_ATTEMPT = 500
+# Work is counted in characters parsed, over all the attempts on one file.
+MAX_REPAIR_WORK = 30_000_000
+_COST_OF_AN_ATTEMPT = 1500
+_COST_OF_A_LINE = 40
 _LONGEST_LINE = 10_000
 _LINES_TO_LOOK_BACK = 30
 
@@ -24,6 +27,8 @@ _LINE = re.compile(
          (?P<comment>(?:(?<!\s)\s+\#.*|(?<!\s)\s*|(?<=\s)\#.*|)$)""",
     re.VERBOSE,
 )
+_FENCE = re.compile(r"^```(?=[\w ]*$)", re.MULTILINE)
+_ESCAPED_PAIR = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 _SIGNS = "\"'*&!@`%|>[]{},?-:"
 _SIGN_IN_FLOW = re.compile(r"(?:(?<=[\[{,])|(?<=[,:] ))[*@`%]|(?<=\w)\?")
 _COLON_OR_HASH = re.compile(r":(?=\s|$)|(?<=\s)#")
@@ -49,28 +54,41 @@ class Attempts:
         try:
             load(text)
         except Fault as fault:
-            self._spend(len(text), fault.row)
+            self._spend(text, fault)
             return fault
-        self._spend(len(text), 0)
+        self._spend(text, None)
         return None
 
-    def _spend(self, characters: int, row: int) -> None:
-        self.work += characters + _COST_OF_AN_ATTEMPT
+    def _spend(self, text: str, fault: Fault | None) -> None:
+        lines = text.count("\n") + 1
+        parsed = min(fault.row + 1, lines) if fault else lines
+        self.work += _COST_OF_AN_ATTEMPT + lines + parsed * (_COST_OF_A_LINE + len(text) // lines)
         if self.work > MAX_REPAIR_WORK:
-            raise PastLimit(row, "too many mistakes to mend within the repair limit")
+            raise PastLimit(0, "there are too many mistakes to mend within the repair limit")
 
 
 def repair(text: str, attempts: Attempts) -> Repair:
     """The best reading of a text: it parses, or gets furthest, with the fewest changes."""
     text, controls = whitespace.without_controls(text)
+    text, fences = _without_fences(text)
     readings = []
     for tab in (None, 4, 2, 8) if re.search(r"^ *\t", text, re.MULTILINE) else (None,):
         spaced, margins = whitespace.with_plain_margins(text, tab)
         mended = mend_lines(spaced, attempts)
-        readings.append(Repair(mended.text, controls + margins + mended.problems, mended.fault))
+        readings.append(
+            Repair(mended.text, controls + fences + margins + mended.problems, mended.fault)
+        )
         if not mended.fault and not mended.problems:
             return readings[-1]
     return min(readings, key=_badness)
+
+
+def _without_fences(text: str) -> tuple[str, list[Problem]]:
+    """YAML pasted with its Markdown fence, which is read as a comment."""
+    if not (fence := _FENCE.search(text)):
+        return text, []
+    line = text.count("\n", 0, fence.start()) + 1
+    return _FENCE.sub("#``", text), [Problem("repaired", line, "a Markdown fence; left out")]
 
 
 def _badness(reading: Repair) -> tuple[int, int]:
@@ -97,12 +115,37 @@ def mend_lines(text: str, attempts: Attempts) -> Repair:
 def _suspects(lines: list[str], fault: Fault, attempts: Attempts) -> Iterator[tuple[int, str, str]]:
     """Other spellings for the blamed line, and for earlier ones that may have left a quote open."""
     blamed = min(fault.row, len(lines) - 1)
+    yield from _drawing(lines, blamed)
     for row in range(blamed, max(blamed - _LINES_TO_LOOK_BACK, -1), -1):
         line = lines[row]
         if len(line) <= _LONGEST_LINE and attempts.fault_in(line):
             for spelling, cause in _spellings(line):
                 if spelling != line and not attempts.fault_in(spelling.removesuffix(",")):
                     yield row, spelling, cause
+
+
+def _drawing(lines: list[str], blamed: int) -> Iterator[tuple[int, str, str]]:
+    """The first line under a `|` sets the margin, but in a drawing it is seldom the leftmost."""
+    margin = indent_of(lines[blamed])
+    if re.match(r" *(?:[\w-]+:(?: |$)|- |$)", lines[blamed]):
+        return
+    first = blamed
+    for row in range(blamed - 1, -1, -1):
+        if not lines[row].strip():
+            continue
+        if indent_of(lines[row]) >= margin:
+            first = row
+            continue
+        line, extra = lines[first], indent_of(lines[first]) - margin
+        if extra > 0 and re.search(r" [|>][-+]?(?: +#.*| *)$", lines[row]):
+            spelling = line[:margin] + hide(" " * extra) + line[margin + extra :]
+            yield first, spelling, "the first line under | is indented more than a later one"
+        return
+
+
+def indent_of(line: str) -> int:
+    """The number of spaces that a line starts with."""
+    return len(line) - len(line.lstrip(" "))
 
 
 def _spellings(line: str) -> Iterator[tuple[str, str]]:
@@ -112,6 +155,7 @@ def _spellings(line: str) -> Iterator[tuple[str, str]]:
     lead, key, value, comment = (part or "" for part in parts.groups())
     if "\t" in line:
         yield line.replace("\t", " "), "a tab between words"
+    yield _ESCAPED_PAIR.sub(_as_one_character, line), "a character is escaped in halves, as in JSON"
     if key.startswith(tuple("*&!@`%|>")):
         cause, key = f"a key starts with {key[0]}", hide(key[0]) + key[1:]
         yield lead + key + value + comment, cause
@@ -126,6 +170,10 @@ def _spellings(line: str) -> Iterator[tuple[str, str]]:
             return  # A list or map gone wrong is not a sentence.
     if value:
         yield lead + key + _as_text(value) + comment, _cause(value)
+
+
+def _as_one_character(pair: re.Match[str]) -> str:
+    return str(json.loads(f'"{pair[0]}"')).ljust(len(pair[0]), FILLER)
 
 
 def _closes_early(value: str) -> bool:

@@ -1,8 +1,9 @@
 """The parts of a broken file that still parse, found by following its indentation."""
 
 import re
+from itertools import islice
 
-from moollm_nb.storage.repair import Attempts, mend_lines
+from moollm_nb.storage.repair import Attempts, indent_of, mend_lines
 from moollm_nb.storage.values import MAX_NESTING
 
 # Lines by their number. Whatever is left out is read as a blank line, so numbers stay true.
@@ -29,7 +30,7 @@ def _siblings(lines: Lines, attempts: Attempts, depth: int) -> Lines:
         entry for entry in entries if not _ITEM.match(_head(entry)) and _KEY.match(_head(entry))
     ]
     chosen = items if len(items) > len(keyed) and (depth or not keyed) else keyed
-    lined_up = [_moved(entry, _indent(_head(chosen[0]))) for entry in chosen]
+    lined_up = [_moved(entry, indent_of(_head(chosen[0]))) for entry in chosen]
     together = {row: line for entry in lined_up for row, line in entry.items()}
     if _parses(together, attempts):
         return together
@@ -57,43 +58,42 @@ def _entry(lines: Lines, attempts: Attempts, depth: int) -> list[Lines]:
     if _OPENER.fullmatch(head):
         whole = {row: head} | _siblings(body, attempts, depth + 1)
         return [whole] if _parses(whole, attempts) else []
-    if re.search(r" [|>][-+1-9]*(?: +#.*| *)$", head):
-        return [_prose(lines, attempts)]
     strays = [kept for entry in _split(body) for kept in _entry(entry, attempts, depth + 1)]
     return _entry({row: head}, attempts, depth) + strays
-
-
-def _prose(lines: Lines, attempts: Attempts) -> Lines:
-    """Text under a `|` whose first line is not its leftmost, as in a drawing."""
-    (row, head), *rest = lines.items()
-    margin = " " * (_indent(head) + 2)
-    flush = {row: head} | {number: margin + line.lstrip() for number, line in rest}
-    return flush if _parses(flush, attempts) else {row: ""}
 
 
 def _split(lines: Lines) -> list[Lines]:
     """Entries: each is a line, and the lines indented under it."""
     entries: list[Lines] = []
     for row, line in lines.items():
-        if line.lstrip(" ")[:1] in ("", "#") or (entries and _is_under(_head(entries[-1]), line)):
-            if entries:
-                entries[-1][row] = line
-        elif not line.startswith(("---", "...")):
+        if entries and (_is_idle(line) or _continues(entries, line)):
+            entries[-1][row] = line
+        elif not _is_idle(line) and not line.startswith(("---", "...")):
             entries.append({row: line})
     return entries
 
 
-def _is_under(head: str, line: str) -> bool:
-    if _indent(line) != _indent(head):
-        return _indent(line) > _indent(head)
+def _is_idle(line: str) -> bool:
+    return line.lstrip(" ")[:1] in ("", "#")
+
+
+def _continues(entries: list[Lines], line: str) -> bool:
+    """Whether a line belongs to the last entry so far."""
+    head, margin = _head(entries[-1]), indent_of(_head(entries[0]))
+    if indent_of(head) < margin == indent_of(line):
+        # The head has slipped left of its siblings, and this may be the next of them.
+        children = (child for child in islice(entries[-1].values(), 1, None) if not _is_idle(child))
+        return bool(_OPENER.fullmatch(head)) and indent_of(next(children, line)) == margin
+    if indent_of(line) != indent_of(head):
+        return indent_of(line) > indent_of(head)
     if _ITEM.match(line):
         return not _ITEM.match(head) and bool(_OPENER.fullmatch(head))
     return line.lstrip(" ")[0] in "]}"
 
 
 def _moved(entry: Lines, column: int) -> Lines:
-    shift = column - _indent(_head(entry))
-    return {row: " " * (_indent(line) + shift) + line.lstrip(" ") for row, line in entry.items()}
+    shift = column - indent_of(_head(entry))
+    return {row: " " * (indent_of(line) + shift) + line.lstrip(" ") for row, line in entry.items()}
 
 
 def _parses(lines: Lines, attempts: Attempts) -> bool:
@@ -102,7 +102,3 @@ def _parses(lines: Lines, attempts: Attempts) -> bool:
 
 def _head(entry: Lines) -> str:
     return next(iter(entry.values()))
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip(" "))

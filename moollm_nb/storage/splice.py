@@ -19,6 +19,7 @@ from moollm_nb.storage.patches import Ways
 from moollm_nb.storage.values import Keys
 
 _MISSING: Any = object()
+_MERGED = "it is merged in from elsewhere with <<"
 
 
 def set_value(raw: bytes, keys: Keys, value: Any) -> bytes:
@@ -50,6 +51,8 @@ def remove_value(raw: bytes, keys: Keys) -> bytes:
     meant = edit.data_with(_MISSING)
     trail = edit.trail(edit.keys)
     if len(trail) < len(keys):
+        if not trail or _is_open(trail[-1].value):
+            raise edit.refusal(f"cannot remove {_named(keys)}: {_MERGED}")
         return edit.checked(meant, lambda pen: edit.write(meant, edit.keys[:-1], pen))
     holder = trail[-2] if len(trail) > 1 else None
     siblings = holder.value.entries if holder else edit.outline.top_entries
@@ -142,7 +145,7 @@ class _Edit:
                 return problem.message
         parents = [*self.outline.top, *(entry.value for entry in trail)]
         if any(entry.name == "<<" for parent in parents for entry in parent.entries):
-            return "it is merged in from elsewhere with <<"
+            return _MERGED
         return "the file would not read back as meant, so change it by hand"
 
     def refusal(self, cause: str) -> StorageError:

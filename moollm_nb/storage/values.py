@@ -36,6 +36,7 @@ _TYPED_STARTS = frozenset("~nNtTfF+-.0123456789") | {""}
 
 # A repair hides a character from the parser by moving it up into a private-use plane.
 _HIDDEN = 0x100000
+FILLER = chr(_HIDDEN)  # Takes up room, and reads back as nothing.
 _HIDDEN_CHARACTER = re.compile("[\U00100000-\U001000ff\U00102028\U00102029]")
 
 
@@ -81,6 +82,7 @@ def hide(characters: str) -> str:
 
 def reveal(text: str) -> str:
     """The text with its hidden characters back."""
+    text = text.replace(FILLER, "")
     return _HIDDEN_CHARACTER.sub(lambda hidden: chr(ord(hidden[0]) - _HIDDEN), text)
 
 
@@ -93,20 +95,26 @@ def load(
         return builder.stream(), builder.problems
     except yaml.MarkedYAMLError as error:
         unfinished = (error.context or "").startswith("while scanning")
-        mark = error.context_mark if unfinished else error.problem_mark
+        mark = error.context_mark if unfinished and error.context_mark else error.problem_mark
         cause = " ".join(filter(None, [error.problem, error.context]))
-        raise Fault(mark.line if mark else 0, cause) from None
+        row = mark.line if mark else 0
+        if "maximum nesting depth" in cause:  # The scanner looks ahead, and has a limit of its own.
+            raise _too_deep(row) from None
+        raise Fault(row, cause) from None
     except (yaml.YAMLError, ValueError, OverflowError) as error:
         raise Fault(0, str(error).partition("\n")[0]) from None
 
 
 def _events(text: str, hidden: bool, tape: list[Event] | None) -> Callable[[], Event]:
     next_event: Callable[[], Event] = Loader(text).get_event
-    if tape is None and not hidden:
+    halves = Loader is yaml.BaseLoader and "\\u" in text  # It lets half a character through.
+    if tape is None and not hidden and not halves:
         return next_event
 
     def next_event_noted() -> Event:
         event = next_event()
+        if halves and type(event) is ScalarEvent:
+            event.value = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         if hidden and type(event) is ScalarEvent:
             event.value = reveal(event.value)
         if tape is not None:
@@ -160,7 +168,7 @@ class _Builder:
             value = event.value if is_text else typed(event.value)
         else:
             if depth >= MAX_NESTING:
-                raise _too_deep(event)
+                raise _too_deep(event.start_mark.line)
             if anchor:
                 self.unfinished.add(anchor)
             build = self.mapping if kind is MappingStartEvent else self.sequence
@@ -231,7 +239,7 @@ class _Builder:
             raise PastLimit(alias.start_mark.line, cause)
         if isinstance(value, dict | list):
             if depth >= MAX_NESTING:
-                raise _too_deep(alias)
+                raise _too_deep(alias.start_mark.line)
             for part in [*value, *value.values()] if isinstance(value, dict) else value:
                 self.weigh(part, alias, depth + 1)
 
@@ -253,6 +261,6 @@ def _spelled(value: Any) -> str:
     return str(value)
 
 
-def _too_deep(event: Event) -> PastLimit:
+def _too_deep(row: int) -> PastLimit:
     cause = f"values go deeper than the nesting limit of {MAX_NESTING} levels"
-    return PastLimit(event.start_mark.line, cause)
+    return PastLimit(row, cause)
