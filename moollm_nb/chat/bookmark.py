@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from moollm_nb.chat import blocks
 from moollm_nb.chat.files import read_at, size_of
-from moollm_nb.chat.records import Record, fields_in, records_in
+from moollm_nb.chat.records import Record, record_of, records_in
 
 
 class Bookmark:
@@ -35,7 +35,7 @@ class Bookmark:
         """Leave just this many records unread, and any line that is still being written."""
         place = end = size_of(self.log)
         for offset, line in blocks.lines_backwards(self.log, end):
-            is_record = bool(fields_in([line]))
+            is_record = bool(record_of(line))
             if is_record and count == 0:
                 break
             if is_record or offset + len(line) == end:
@@ -49,7 +49,7 @@ class Bookmark:
             if not self.holds():  # Checked after the read, since a rewrite could come between.
                 return
             lines = block.split(b"\n")
-            if lines[-1] and not fields_in(lines[-1:]):
+            if lines[-1] and not record_of(lines[-1]):
                 block = block[: -len(lines[-1])]  # Its writer may not have finished.
             self._pass(block)
             yield from records_in(filter(None, lines))

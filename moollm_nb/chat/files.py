@@ -2,6 +2,7 @@
 
 import os
 import stat
+from contextlib import suppress
 
 from moollm_nb.chat.errors import ChatError
 from moollm_nb.chat.names import checked
@@ -29,7 +30,7 @@ def prepare_folder(path: str) -> None:
     _refuse_links(path)
     if not os.path.lexists(version):
         _make_folders(folder)
-        with open(open_shared(version, os.O_WRONLY), "wb") as file:
+        with suppress(OSError), open(open_shared(version, os.O_WRONLY), "wb") as file:
             file.write(b"1\n")
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 from moollm_nb.chat import blocks, files
 from moollm_nb.chat.bookmark import Bookmark
-from moollm_nb.chat.records import Fields, Record, fields_in, records_in
+from moollm_nb.chat.records import Record, record_of, records_in
 
 REMEMBERED = 50_000  # The latest records that are known again in a rewritten log.
 LOOKED_BACK = 2_000  # How many of those are read at the start.
@@ -22,7 +22,7 @@ class Follower:
         self._rotated: Bookmark | None = None
         self._memory: deque[tuple[int, str]] = deque(maxlen=REMEMBERED)
         self._remembers_all = True
-        self._opening: list[Fields] = []
+        self._opening: Record | None = None
         self._known: set[int] = set()
         self._starting_over = False
         if (log := files.open_to_read(path)) is not None:
@@ -34,21 +34,33 @@ class Follower:
 
     def news(self) -> Iterator[Record]:
         """The records that have not been given out yet."""
-        replaced = not (self._current and self._current.is_in(self._path))
-        if self._rotated:  # A writer that opened it before it was moved may add to it still.
-            yield from self._unheard(self._rotated.read_on())
-        if self._current:
-            yield from self._read(self._current)
-        if replaced and (log := files.open_to_read(self._path)) is not None:
-            if self._rotated:
-                self._rotated.close()
-            self._rotated, self._current = self._current, Bookmark(log)
-            yield from self._read(self._current)
+        yield from self._read_open_files()
+        if not (self._current and self._current.is_in(self._path)) and self._reopen():
+            yield from self._read_open_files()
 
     def close(self) -> None:
         for bookmark in filter(None, (self._current, self._rotated)):
             bookmark.close()
         self._current = self._rotated = None
+
+    def _read_open_files(self) -> Iterator[Record]:
+        if self._rotated:  # A writer that opened it before it was moved may add to it still.
+            yield from self._unheard(self._rotated.read_on())
+        if self._current:
+            yield from self._read(self._current)
+
+    def _reopen(self) -> bool:
+        """Turn to the file that the path names now, if there is one."""
+        if self._rotated and self._rotated.is_in(self._path):
+            self._rotated, self._current = self._current, self._rotated
+            return True
+        log = files.open_to_read(self._path)
+        if log is None:
+            return False
+        if self._rotated:
+            self._rotated.close()
+        self._rotated, self._current = self._current, Bookmark(log)
+        return True
 
     def _read(self, bookmark: Bookmark) -> Iterator[Record]:
         if bookmark.offset == 0 or not bookmark.holds():
@@ -96,21 +108,21 @@ class Follower:
         return next(later, files.size_of(log))
 
 
-def _mark(record: Record | Fields) -> int:
-    return hash((record.id, record.ts, record.agent, record.kind, record.msg, record.seq))
+def _mark(record: Record) -> int:
+    return hash(record[:-1])  # Not its line, which a rewrite may have laid out differently.
 
 
-def _placed_records(log: int) -> Iterator[tuple[int, Fields]]:
+def _placed_records(log: int) -> Iterator[tuple[int, Record]]:
     offset = 0
     for block in blocks.forwards(log, 0, files.size_of(log)):
         for line in block.removesuffix(b"\n").split(b"\n"):
-            for record in fields_in([line]):
+            if record := record_of(line):
                 yield offset, record
             offset += len(line) + 1
 
 
-def _first_record(log: int) -> list[Fields]:
-    return [record for _, record in islice(_placed_records(log), 1)]
+def _first_record(log: int) -> Record | None:
+    return next((record for _, record in _placed_records(log)), None)
 
 
 def _let_settle(log: int) -> None:

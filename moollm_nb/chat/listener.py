@@ -3,7 +3,7 @@
 import logging
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Self
 
 from moollm_nb.chat import files
@@ -56,16 +56,20 @@ class Listener:
             with self._reading:
                 if not self._closed:
                     self._deliver_news()
-        except ChatError as error:
-            self._on_error(error)
-        except OSError as error:
-            self._on_error(files.failure("read", self._path, error))
         finally:
             if self._closed:
                 self._release_files()
 
+    def _news(self) -> Iterator[Record]:
+        try:
+            yield from self._follower.news()
+        except ChatError as error:
+            self._on_error(error)
+        except OSError as error:
+            self._on_error(files.failure("read", self._path, error))
+
     def _deliver_news(self) -> None:
-        for record in self._follower.news():
+        for record in self._news():
             try:
                 self._on_record(record)
             except Exception as error:

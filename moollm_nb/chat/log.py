@@ -1,4 +1,7 @@
-"""A room's chat log: send to it, scan it, listen to it."""
+"""A room's chat log: send to it, scan it, listen to it.
+
+What only some methods need is imported in them, since start-up is most of the time of a `tail`.
+"""
 
 from __future__ import annotations
 
@@ -7,16 +10,15 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from moollm_nb.chat import blocks, files, writing
+from moollm_nb.chat import blocks, files
 from moollm_nb.chat.errors import ChatError
-from moollm_nb.chat.records import Fields, Record, fields_in, records_in
-from moollm_nb.chat.search import Sieve
-from moollm_nb.chat.times import moment
+from moollm_nb.chat.records import Record, records_in
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from moollm_nb.chat.listener import Listener
 
 
@@ -28,7 +30,14 @@ class ChatLog:
 
     def __init__(self, room: str, folder: str | os.PathLike[str] | None = None) -> None:
         self.room = room
-        self.path = Path(files.log_path(room, folder))
+        self._path = files.log_path(room, folder)
+
+    @property
+    def path(self) -> Path:
+        """The log's file, which need not exist yet."""
+        from pathlib import Path
+
+        return Path(self._path)
 
     def __repr__(self) -> str:
         return f"ChatLog({self.room!r}, {str(self.path.parent)!r})"
@@ -44,7 +53,9 @@ class ChatLog:
         ts: str | None = None,
     ) -> Record:
         """Append a message, by default as $SIMPLE_AGENT_ID, and return its record."""
-        line = writing.append(str(self.path), writing.compose(text, agent, kind, seq, id, ts))
+        from moollm_nb.chat import writing
+
+        line = writing.append(self._path, writing.compose(text, agent, kind, seq, id, ts))
         return next(records_in([line]))
 
     def tail(self, n: int = 20, *, agent: str | None = None) -> list[Record]:
@@ -58,6 +69,8 @@ class ChatLog:
         self, phrase: str, *, agent: str | None = None, since_seq: int | None = None
     ) -> Iterator[Record]:
         """The records whose message holds the phrase, in any case, oldest first."""
+        from moollm_nb.chat.search import Sieve
+
         sieve, phrase = Sieve(phrase), phrase.lower()
         for block in self._blocks():
             for record in records_in(sieve.lines(block)):
@@ -67,24 +80,23 @@ class ChatLog:
 
     def count(self) -> int:
         """How many records there are."""
-        return sum(map(len, self._batches()))
+        from moollm_nb.chat import skimming
+
+        return skimming.count(self._blocks())
 
     def ids(self) -> list[str]:
         """Every agent that has posted, sorted."""
-        return sorted({each.agent for batch in self._batches() for each in batch} - {""})
+        from moollm_nb.chat import skimming
+
+        return sorted(skimming.agents(self._blocks()))
 
     def active(self, window: float = 120) -> dict[str, str]:
         """Who posted in the last `window` seconds, newest first, with their latest timestamps."""
+        from moollm_nb.chat import skimming
+
         if not window >= 0:
             raise ChatError(f"invalid window {window:g}: use 0 or more seconds")
-        since = time.time() - window
-        latest: dict[str, tuple[float, int, str]] = {}
-        for place, each in enumerate(each for batch in self._batches() for each in batch):
-            when = moment(each.ts)
-            if when and each.agent and when.timestamp() >= since:
-                post = (when.timestamp(), place, each.ts)
-                latest[each.agent] = max(post, latest.get(each.agent, post))
-        return {who: latest[who][2] for who in sorted(latest, key=latest.__getitem__, reverse=True)}
+        return skimming.latest_posts(self._blocks_backwards(), since=time.time() - window)
 
     def listen(
         self,
@@ -98,31 +110,31 @@ class ChatLog:
         The backfill comes before this returns, and the rest on another thread. Errors in reading
         or in `on_record` go to `on_error`, else to `logging`, and the listening goes on.
         """
-        from moollm_nb.chat.listener import Listener  # A scan should not wait for the watcher.
+        from moollm_nb.chat.listener import Listener
 
-        return Listener(str(self.path), on_record, backfill, on_error)
-
-    def _batches(self) -> Iterator[list[Fields]]:
-        return (fields_in(block.split(b"\n")) for block in self._blocks())
+        return Listener(self._path, on_record, backfill, on_error)
 
     def _blocks(self) -> Iterator[bytes]:
         with self._opened() as log:
             if log is not None:
                 yield from blocks.forwards(log, 0, files.size_of(log))
 
-    def _newest_first(self) -> Iterator[Record]:
+    def _blocks_backwards(self) -> Iterator[bytes]:
         with self._opened() as log:
             if log is not None:
-                lines = blocks.lines_backwards(log, files.size_of(log))
-                yield from records_in(line for _, line in lines)
+                yield from (block for _, block in blocks.backwards(log, files.size_of(log)))
+
+    def _newest_first(self) -> Iterator[Record]:
+        for block in self._blocks_backwards():
+            yield from records_in(reversed(block.split(b"\n")))
 
     @contextmanager
     def _opened(self) -> Iterator[int | None]:
-        log = files.open_to_read(str(self.path))
+        log = files.open_to_read(self._path)
         try:
             yield log
         except OSError as error:
-            raise files.failure("read", str(self.path), error) from error
+            raise files.failure("read", self._path, error) from error
         finally:
             if log is not None:
                 os.close(log)

@@ -2,21 +2,19 @@
 
 import json
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-
-import msgspec
+from typing import NamedTuple
 
 from moollm_nb.chat.times import clock
 
 # Controls, line separators, marks that reorder text, and halves of surrogate pairs.
-_UNSAFE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_NEWLINE = re.compile(r"\r?\n")
+_UNSAFE = r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+
+# Python may refuse to make an int of more digits than this.
+_DECODER = json.JSONDecoder(parse_int=lambda digits: int(digits) if len(digits) <= 640 else digits)
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
+class Record(NamedTuple):
     """One message. `str(record)` is safe to print; `json` is its line, as the log has it."""
 
     id: str
@@ -24,8 +22,8 @@ class Record:
     agent: str
     kind: str
     msg: str
-    seq: int | None = None
-    json: str = field(default="", repr=False, compare=False)
+    seq: int | None
+    json: str
 
     def __str__(self) -> str:
         mark = "" if self.kind == "msg" else f"[{printable(self.kind)}] "
@@ -33,71 +31,38 @@ class Record:
         return f"{clock(self.ts)} {mark}{printable(self.agent) or '?'}: {text}"
 
 
-class Fields(msgspec.Struct, frozen=True, gc=False):
-    """A record without its line: several times cheaper to make, for reading a whole log."""
-
-    id: str = ""
-    ts: str = ""
-    agent: str = ""
-    kind: str = "msg"
-    msg: str = ""
-    seq: int | None = None
-
-
-_decode = msgspec.json.Decoder(Fields).decode
-
-
 def printable(text: str) -> str:
     """The text on one line, with whatever a terminal would obey spelled out, as in `\\x1b`."""
-    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+    if text.isprintable():
+        return text
+    return re.sub(_UNSAFE, lambda match: ascii(match[0])[1:-1], text)
 
 
 def printable_lines(text: str) -> list[str]:
-    return [printable(line) for line in _NEWLINE.split(text)]
+    return [printable(line) for line in text.replace("\r\n", "\n").split("\n")]
 
 
 def records_in(lines: Iterable[bytes]) -> Iterator[Record]:
-    for line in lines:
-        for each in fields_in([line]):
-            text = _text_of(line)
-            yield Record(each.id, each.ts, each.agent, each.kind, each.msg, each.seq, text)
+    return filter(None, map(record_of, lines))
 
 
-def fields_in(lines: Iterable[bytes]) -> list[Fields]:
-    found = []
-    for line in lines:
-        try:
-            found.append(_decode(line))
-        except (msgspec.DecodeError, ValueError, RecursionError):
-            if unusual := _decode_tolerantly(line):
-                found.append(unusual)
-    return found
-
-
-def _decode_tolerantly(line: bytes) -> Fields | None:
-    """Read an object in spite of a BOM, bad UTF-8, a lone surrogate or a field's odd type."""
-    text = _text_of(line)
+def record_of(line: bytes) -> Record | None:
+    """Read an object, even with a BOM, bad UTF-8, a lone surrogate or a field of an odd type."""
+    text = line.decode(errors="replace").removeprefix("\ufeff").strip()
     if not text.startswith("{"):
         return None
     try:
-        data = json.loads(text, parse_int=_integer)
-        names = ("id", "ts", "agent", "kind", "msg")
-        texts = {name: _as_text(data[name]) for name in names if data.get(name) is not None}
+        data = _DECODER.decode(text)
+        id, ts, agent, kind, msg = (_as_text(data.get(name)) for name in Record._fields[:5])
     except (ValueError, RecursionError):
         return None
-    return Fields(**texts, seq=_as_seq(data.get("seq")))
-
-
-def _text_of(line: bytes) -> str:
-    return line.removeprefix(BOM_UTF8).decode(errors="replace").strip()
-
-
-def _integer(digits: str) -> int | str:
-    return int(digits) if len(digits) <= 640 else digits  # Python may refuse a longer one.
+    return Record(id, ts, agent, kind or "msg", msg, _as_seq(data.get("seq")), text)
 
 
 def _as_text(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def _as_seq(value: object) -> int | None:

@@ -1,35 +1,59 @@
-"""Finding the few lines of a block that could hold a phrase, without decoding the rest."""
+"""Finding the lines of a block that could hold a phrase, without decoding the rest."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
-_WRITTEN_AS_IS = re.compile(r"[ !#-.0-\[\]-~]+")  # ASCII that JSON has no short escape for.
-_ESCAPED_ASCII = re.compile(rb"\\u(?:00[2-7]|212a|0130)")
-_LOWERS_TO_ASCII = {"k": "\N{KELVIN SIGN}".encode(), "i": "\u0130".encode()}
+FEW = 16  # More lines than this are worth a quick decoding before the full one.
+
+_WRITTEN_AS_IS = re.compile(r"[ !#-.0-\[\]-~]{3,}")  # ASCII that JSON has no short escape for.
+_LOWERS_TO_ASCII = {"k": "\u212a", "i": "\u0130"}  # The kelvin sign, and Turkish dotted I.
 
 
 class Sieve:
     """Lets through every line whose message holds the phrase in any case, and few others."""
 
     def __init__(self, phrase: str) -> None:
-        run = max(_WRITTEN_AS_IS.findall(phrase.lower()), key=len, default="")
-        self._run = run.encode()
-        self._disguises = [sign for letter, sign in _LOWERS_TO_ASCII.items() if letter in run]
+        self._phrase = phrase.lower()
+        run = max(_WRITTEN_AS_IS.findall(self._phrase), key=len, default="")
+        disguises = [other for letter, other in _LOWERS_TO_ASCII.items() if letter in run]
+        self._signs = [each.encode() for each in (run, *disguises)]
+        # A writer may escape any letter, as in \u0061. Its first three digits are sign enough.
+        letters = (*run, *run.upper(), *disguises)
+        self._escapes = {b"\\u%03x" % (ord(letter) >> 4) for letter in letters}
 
     def lines(self, block: bytes) -> list[bytes]:
-        if not self._run:
-            return block.split(b"\n")
-        starts = {block.rfind(b"\n", 0, hit) + 1 for hit in self._hits(block.lower())}
-        return [block[start : _line_end(block, start)] for start in sorted(starts)]
+        if self._signs[0]:
+            starts = {block.rfind(b"\n", 0, hit) + 1 for hit in self._hits(block.lower())}
+            lines = [block[start : _line_end(block, start)] for start in sorted(starts)]
+        else:
+            lines = block.split(b"\n")
+        if len(lines) <= FEW:
+            return lines
+        from moollm_nb.chat import skimming  # Slow to import, and a rare word never needs it.
+
+        return skimming.lines_saying(self._phrase, lines)
 
     def _hits(self, block: bytes) -> Iterator[int]:
-        for sign in (self._run, *self._disguises):
-            hit = block.find(sign) if sign[:1] in block else -1
+        holds = bytes.__contains__ if b"\0" in block else _quick_holds()
+        for sign in (*self._signs, *(self._escapes if holds(block, b"\\u") else ())):
+            hit = block.find(sign) if holds(block, sign) else -1
             while hit >= 0:
                 yield hit
                 hit = block.find(sign, _line_end(block, hit))
-        if b"\\" in block:
-            yield from (match.start() for match in _ESCAPED_ASCII.finditer(block))
+
+
+@cache
+def _quick_holds() -> Callable[[bytes, bytes], object]:
+    """The C library's search, which is many times faster than `in`, but stops at a NUL."""
+    try:
+        import ctypes
+
+        strstr = ctypes.CDLL(None).strstr
+    except (ImportError, OSError, TypeError, AttributeError):
+        return bytes.__contains__
+    strstr.argtypes, strstr.restype = [ctypes.c_char_p, ctypes.c_char_p], ctypes.c_void_p
+    return strstr
 
 
 def _line_end(block: bytes, start: int) -> int:

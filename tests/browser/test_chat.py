@@ -1,0 +1,101 @@
+import json
+
+import pytest
+
+from moollm_nb.chat import ChatLog
+from tests.chat.logs import append, eventually, line, lines, said
+from tests.worlds import HOUSE, write_files
+
+
+@pytest.fixture
+def expect(chromium):
+    from playwright.sync_api import expect
+
+    return expect
+
+
+def test_chat_follows_the_player_and_hears_outsiders_during_a_busy_cell(notebook, expect):
+    world = write_files(notebook.folder / "house", HOUSE)
+    hall = ChatLog("hall", world / ".moollm/chat")
+    hall.send("joined the hall", agent="scout", kind="system")
+    hall.send("The vault is locked. Has anyone seen an iron key?", agent="scout")
+    hall.send("Try the study.\nIt was on the desk, under the $5 and $6 bills.", agent="bob")
+    hall.send("<img src=x onerror=alert(1)> \x1b[31m", agent="bob")
+    hall.send('{"task": "find-key", "state": "open"}', agent="planner", kind="meta")
+    busy = "import os, time\nwhile not os.path.exists('stop'): time.sleep(0.05)"
+    notebook.create(["%load_ext moollm_nb\n%world open house", "%chat", busy, "%room north"])
+    notebook.run(0)
+    view = notebook.run(1).locator(".moollm-chat")
+    rows = view.locator(".moollm-chat-line")
+    expect(rows).to_have_count(5)
+    expect(rows.nth(3)).to_contain_text(r"<img src=x onerror=alert(1)> \x1b[31m")
+    expect(view.locator(".moollm-chat-kind")).to_have_text(["system", "meta"])
+    expect(view.locator("footer")).to_contain_text("simple-room-monitor -b 20 hall")
+
+    view.get_by_label("Message", exact=True).fill("I'll fetch the key. Wait for me?")
+    notebook.page.keyboard.press("Enter")
+    expect(rows).to_have_count(6)
+    assert said(hall.tail(1, agent="ann")) == ["I'll fetch the key. Wait for me?"]
+
+    notebook.start(2)
+    expect(notebook.cell(2).locator(".jp-InputPrompt")).to_have_text("[*]:")
+    hall.send("Waiting by the vault door.", agent="scout")
+    expect(rows.last).to_contain_text("Waiting by the vault door.")
+    expect(view.get_by_label("Active now").locator("li")).to_have_text(
+        ["scout", "ann", "planner", "bob"]
+    )
+    (notebook.folder / "stop").touch()
+    notebook.wait()
+    notebook.screenshot("chat", cell=1)
+
+    notebook.theme("dark")
+    notebook.screenshot("chat-dark", cell=1)
+    view.get_by_label("Search").fill("KEY")
+    expect(view.locator("mark")).to_have_count(3)
+    notebook.screenshot("chat-search", cell=1)
+    view.get_by_label("Search").fill("")
+
+    notebook.run(3)
+    expect(view.locator(".moollm-heading")).to_have_text("Study")
+    expect(view).to_contain_text("Nothing has been said here yet.")
+    notebook.screenshot("chat-empty", cell=1)
+    assert "The vault is locked" in json.dumps(notebook.save()["cells"][1]["outputs"][0])
+
+
+def test_the_readers_place_is_held_through_a_burst(notebook, expect):
+    log = ChatLog("burst", notebook.lab.chat_folder)
+    append(log.path, lines(*(f"old {number}" for number in range(500))))
+    notebook.create(["%load_ext moollm_nb", "%chat burst"]).run_all()
+    view = notebook.output(1).locator(".moollm-chat")
+    pane, rows = view.locator(".moollm-chat-pane"), view.locator(".moollm-chat-line")
+    expect(view.get_by_text("old 499")).to_be_in_viewport()
+
+    pane.hover()
+    notebook.page.mouse.wheel(0, -100_000)
+    eventually(lambda: pane.evaluate("pane => pane.scrollTop") == 0)
+    being_read = view.get_by_text("old 302")
+    place = pytest.approx(being_read.bounding_box()["y"], abs=1.5)
+    view.get_by_text("Show earlier").click()
+    expect(rows).to_have_count(400)
+    assert being_read.bounding_box()["y"] == place
+
+    append(log.path, line("one more"))
+    expect(view.get_by_text("1 new message")).to_be_visible()
+    for number in range(10_000):
+        append(log.path, line(f"new {number}"))
+    unread = view.get_by_text("10,001 new messages")
+    expect(unread).to_be_visible()
+    assert being_read.bounding_box()["y"] == place
+    assert rows.count() < 3000
+    notebook.screenshot("chat-reading-back", cell=1)
+
+    unread.click()
+    expect(view.get_by_text("new 9999")).to_be_in_viewport()
+    for number in range(10_000):
+        append(log.path, line(f"more {number}"))
+    expect(view.get_by_text("more 9999")).to_be_in_viewport()
+    expect(rows).to_have_count(400)
+
+    notebook.save()
+    notebook.reload()
+    expect(view.get_by_text("more 9999")).to_be_in_viewport()

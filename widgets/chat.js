@@ -1,0 +1,197 @@
+// A room's chat: who is about, what has been said, a box to type in, and how a shell joins.
+
+import { html, liveView } from "./base.js";
+
+const MOST_ROWS = 2500; // While the reader is scrolled back, later lines wait rather than pile up.
+const RUN_SECONDS = 120; // One speaker's lines this close together go under one name.
+const CLOCK = new Intl.DateTimeFormat([], { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+const DAY = new Intl.DateTimeFormat([], { dateStyle: "full" });
+const HUES = [255, 25, 150, 310, 65, 195, 350, 115, 285];
+
+function colourOf(agent) {
+  const hash = [...agent].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 9973, 7);
+  return `--hue: ${HUES[hash % HUES.length]}`;
+}
+
+function highlighted(text, query) {
+  if (!query) return [text];
+  const phrase = new RegExp(`(${query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")})`, "i");
+  return text.split(phrase).map((part, place) => (place % 2 ? html("mark", {}, part) : part));
+}
+
+const dateOf = (line) => (line?.at == null ? null : new Date(line.at * 1000));
+
+function row(line, before, { me, query }) {
+  const date = dateOf(line);
+  const newDay = date && date.toDateString() !== dateOf(before)?.toDateString();
+  const spoken = line.kind === "msg";
+  const sameSpeaker = spoken && before?.kind === "msg" && before.agent === line.agent;
+  const classes = [
+    "moollm-chat-line",
+    `moollm-chat-${spoken || line.kind === "system" ? line.kind : "meta"}`,
+    line.agent === me && "moollm-chat-mine",
+    sameSpeaker && !newDay && line.at - before.at < RUN_SECONDS && "moollm-chat-run",
+  ];
+  const element = html(
+    "div",
+    { class: classes.filter(Boolean).join(" "), style: colourOf(line.agent) },
+    newDay && html("div", { class: "moollm-chat-day" }, DAY.format(date)),
+    html("time", { title: date?.toLocaleString() }, date && CLOCK.format(date)),
+    html("span", { class: "moollm-chat-who", title: line.agent }, line.agent),
+    html(
+      "span",
+      { class: "moollm-chat-text" },
+      !spoken && html("span", { class: "moollm-chat-kind" }, line.kind),
+      highlighted(line.text, query),
+    ),
+  );
+  return Object.assign(element, { line });
+}
+
+/** The lines. It keeps to the newest, unless the reader has scrolled back. */
+function transcript({ model, watch }) {
+  const button = (name, onclick, label) =>
+    html("button", { class: `moollm-button moollm-chat-${name}`, onclick }, label);
+  const earlier = button("earlier", () => model.send({ earlier: true }), "Show earlier");
+  const unread = button("unread", () => follow());
+  const note = html("div", { class: "moollm-chat-note moollm-quiet" });
+  const rows = html("div", { role: "log", "aria-label": "Messages" });
+  const pane = html("div", { class: "moollm-chat-pane", tabindex: 0 }, earlier, note, rows);
+  let page = { lines: [] };
+  let following = true;
+  let lastRead = -1;
+
+  const first = () => rows.firstChild?.line.number ?? Infinity;
+  const last = () => rows.lastChild?.line.number ?? -1;
+  const newest = () => page.lines.at(-1)?.number ?? -1;
+  const atEnd = () => pane.scrollHeight - pane.scrollTop - pane.clientHeight < 8;
+
+  function build(lines, before) {
+    const reader = { me: model.get("room").me, query: page.query };
+    return lines.map((line, place) => row(line, lines[place - 1] ?? before, reader));
+  }
+
+  /** Add the lines that join on below. After a burst there is a gap, and none do. */
+  function addBelow() {
+    const later = page.lines.filter((line) => line.number > last());
+    if (later[0]?.number === last() + 1) rows.append(...build(later, rows.lastChild?.line));
+  }
+
+  function addAbove() {
+    const top = rows.firstChild;
+    const lines = page.lines.filter((line) => line.number <= first());
+    if (!top || lines.length < 2) return;
+    const height = pane.scrollHeight;
+    const scrolled = pane.scrollTop;
+    top.replaceWith(...build(lines));
+    earlier.hidden = !page.earlier;
+    pane.scrollTop = scrolled + pane.scrollHeight - height;
+  }
+
+  function follow() {
+    following = true;
+    addBelow();
+    if (last() !== newest()) rows.replaceChildren(...build(page.lines));
+    while (rows.firstChild && first() < page.lines[0].number) rows.firstChild.remove();
+    lastRead = newest();
+    unread.hidden = true;
+    pane.scrollTop = pane.scrollHeight;
+  }
+
+  function hold() {
+    if (rows.childElementCount < MOST_ROWS) addBelow();
+    const count = newest() - lastRead;
+    unread.hidden = count <= 0;
+    unread.textContent = `↓ ${count.toLocaleString()} new message${count === 1 ? "" : "s"}`;
+  }
+
+  function summary() {
+    const count = newest() + 1;
+    if (!page.query) return count || !("edition" in page) ? "" : "Nothing has been said here yet.";
+    const shown = count > page.lines.length ? `; these are the last ${page.lines.length}` : "";
+    return `${count.toLocaleString()} ${count === 1 ? "match" : "matches"}${shown}`;
+  }
+
+  function noteScroll() {
+    if (!pane.clientHeight) return; // A hidden pane has no position.
+    if (!atEnd()) following = false;
+    else if (!following) follow();
+  }
+
+  watch("page", (next) => {
+    const another = next.edition !== page.edition || next.query !== page.query;
+    page = { lines: [], ...next };
+    // A search is run afresh, and finds less if the log has been cut.
+    const afresh = another || newest() < last();
+    if (afresh) rows.replaceChildren();
+    note.textContent = summary();
+    addAbove();
+    earlier.hidden = !page.earlier;
+    if (following || afresh) follow();
+    else hold();
+  });
+  pane.addEventListener("scroll", noteScroll);
+  const resizing = new ResizeObserver(() => following && follow());
+  resizing.observe(pane);
+  const element = html("div", { class: "moollm-chat-transcript" }, pane, unread);
+  return { element, follow, close: () => resizing.disconnect() };
+}
+
+function header({ model, watch }) {
+  const title = html("span", { class: "moollm-heading" });
+  const active = html("ul", { class: "moollm-chat-active", "aria-label": "Active now" });
+  const search = html("input", { type: "search", placeholder: "Search", "aria-label": "Search" });
+  let pause;
+  search.value = model.get("page").query ?? "";
+  search.addEventListener("input", () => {
+    clearTimeout(pause);
+    pause = setTimeout(() => model.send({ search: search.value }), 200);
+  });
+  const chip = (agent) =>
+    html("li", { style: colourOf(agent), title: "Spoke in the last two minutes" }, agent);
+  watch("room", (room) => (title.textContent = room.title));
+  watch("active", (agents) => active.replaceChildren(...agents.map(chip)));
+  return html("header", {}, title, active, search);
+}
+
+function composer({ model, watch }, follow) {
+  const box = html("textarea", { rows: 1, "aria-label": "Message" });
+  let sent = "";
+  function say() {
+    if (!box.value.trim()) return;
+    [sent, box.value] = [box.value, ""];
+    model.send({ say: sent });
+    follow();
+  }
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    say();
+  });
+  watch("room", (room) => (box.placeholder = `Say something as ${room.me}`));
+  watch("error", (error) => error && (box.value ||= sent)); // What was refused is not lost.
+  const send = html("button", { class: "moollm-button", onclick: say }, "Send");
+  return html("div", { class: "moollm-chat-composer" }, box, send);
+}
+
+function shellLines({ watch }) {
+  function shellLine(name, label) {
+    const code = html("code");
+    async function copy() {
+      getSelection().selectAllChildren(code); // For the reader to copy, where a page may not.
+      await navigator.clipboard?.writeText(code.textContent).catch(() => {});
+    }
+    watch("room", (room) => (code.textContent = room[name]));
+    const button = { class: "moollm-button", "aria-label": `Copy the line to ${name}`, onclick: copy };
+    return [html("span", {}, label), code, html("button", button, "Copy")];
+  }
+  return html("footer", {}, shellLine("listen", "From a shell"), shellLine("speak", "To speak"));
+}
+
+function drawChat(view) {
+  const { element, follow, close } = transcript(view);
+  view.body.append(header(view), element, composer(view, follow), shellLines(view));
+  return close;
+}
+
+export default liveView("chat", drawChat);
