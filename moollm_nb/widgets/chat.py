@@ -112,8 +112,8 @@ class Hearing:
 class ChatView(View):
     """Follows a session's player from room to room, or stays with the one log that it is given."""
 
-    room = traitlets.Dict[str, str]().tag(sync=True)  # title, me, and the shell lines.
-    page = traitlets.Dict[str, Any]().tag(sync=True)  # The lines, and what they are a page of.
+    room = traitlets.Dict().tag(sync=True)  # title, me, and the shell lines.
+    page = traitlets.Dict().tag(sync=True)  # The lines, and what they are a page of.
     active = traitlets.List[str]().tag(sync=True)
 
     def __init__(self, session: Session | None = None, log: ChatLog | None = None) -> None:
