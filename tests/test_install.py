@@ -1,0 +1,156 @@
+"""Install as a user would, far from the checkout, and play a real world in the result."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from importlib.util import find_spec
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from moollm_nb.cli import TOUR
+
+PLAY = [
+    "%load_ext moollm_nb",
+    "%world play ../shared/worlds/adventure-3",
+    "%room get lamp",
+    "%room enter kitchen",
+    "%pie",
+    "%inventory",
+    "%throw lamp east",
+    "%chat",
+    "%say isn't that $5 lamp mine?",
+    "%zoom_out",
+]
+WATCH_THE_NETWORK = """
+import shutil, sys
+reached = []
+network = ("socket.connect", "socket.getaddrinfo", "socket.sendto")
+sys.addaudithook(lambda event, details: event in network and reached.append(details))
+"""
+CHECK_THE_SETTING = """
+import moollm_nb
+assert moollm_nb.__file__.startswith(sys.prefix), moollm_nb.__file__
+assert not shutil.which("dot")
+assert not reached, reached
+"""
+WIDGET = "application/vnd.jupyter.widget-view+json"
+UV = [sys.executable, "-m", "uv", "--quiet"]
+
+
+def attempt(*command, **options):
+    return subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
+
+
+def run(*command, **options):
+    done = attempt(*command, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def find_python(version):
+    if version == "{}.{}".format(*sys.version_info):
+        return sys.executable
+    pyenv = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv")
+    candidates = [shutil.which(f"python{version}"), *pyenv.glob(f"versions/{version}.*/bin/python")]
+    # pyenv puts a stand-in on PATH for each version, which fails unless that one is selected.
+    working = (each for each in candidates if each and attempt(each, "-c", "").returncode == 0)
+    return next(working, None)
+
+
+@pytest.fixture(scope="module")
+def repository(need, checkout, tmp_path_factory):
+    """The checkout as it is now, with any changes committed, in a repository of its own."""
+    need(shutil.which("git") and (checkout / ".git").exists(), "this is not a git checkout")
+    need(find_spec("uv"), "uv is not installed")
+    folder = tmp_path_factory.mktemp("repository")
+    names = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=checkout)
+    for name in names.split("\0"):
+        if (checkout / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(checkout / name, folder / name)
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost"]
+    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message=Snapshot"]):
+        run(*git, *step, cwd=folder)
+    tools = tmp_path_factory.mktemp("tools")
+    fetched = attempt(*UV, "pip", "install", "--python", sys.executable, "-t", tools, "hatchling")
+    need(fetched.returncode == 0, f"packages cannot be fetched: {fetched.stderr}")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheel(repository, tmp_path_factory):
+    """Built by way of the source archive, from a checkout in which the tour has been played."""
+    for litter in ("moollm-play/tour/ROOM.yml", ".ipynb_checkpoints/old.ipynb"):
+        (repository / "example_notebooks" / litter).parent.mkdir(parents=True)
+        (repository / "example_notebooks" / litter).touch()
+    folder = tmp_path_factory.mktemp("dist")
+    run(*UV, "build", "--python", sys.executable, "--out-dir", folder, repository)
+    [built] = folder.glob("*.whl")
+    return built
+
+
+@pytest.fixture
+def git_url(repository):
+    return f"git+{repository.as_uri()}"
+
+
+def test_the_wheel_holds_what_users_need_and_no_litter(wheel, checkout):
+    with zipfile.ZipFile(wheel) as archive:
+        names = set(archive.namelist())
+    front_end = {f"moollm_nb/static/{file.name}" for file in (checkout / "widgets").iterdir()}
+    assert front_end | {f"moollm_nb/example_notebooks/{TOUR}", "moollm_nb/py.typed"} <= names
+    assert "moollm_nb/worlds/tour/ADVENTURE.yml" in names
+    assert all(name.startswith("moollm_nb") for name in names)
+    assert not [name for name in names if "moollm-play" in name or "checkpoints" in name]
+
+
+@pytest.mark.parametrize("version", ["3.11", "3.13"])
+@pytest.mark.parametrize("source", ["wheel", "git_url"])
+def test_a_fresh_install_plays_a_real_world(source, version, request, need, real_worlds, tmp_path):
+    python = find_python(version)
+    need(python, f"Python {version} is not installed")
+    scripts = tmp_path / "venv" / "bin"
+    run(*UV, "venv", "--python", python, scripts.parent)
+    package = request.getfixturevalue(source)
+    run(*UV, "pip", "install", "--python", scripts / "python", package, "nbclient")
+    (tmp_path / "shared").mkdir()
+    (tmp_path / "shared" / "worlds").symlink_to(real_worlds)
+    bare = {"PATH": str(scripts), "HOME": str(tmp_path / "home")}
+
+    # Once line by line in the plain kernel; once as a single cell in ours, with no %load_ext.
+    cells, kernel = (PLAY, "python3") if source == "wheel" else (["\n".join(PLAY[1:])], "moollm")
+    outputs = execute([WATCH_THE_NETWORK, *cells, CHECK_THE_SETTING], kernel, tmp_path, bare)
+
+    assert [each for each in outputs if "data" not in each] == []
+    assert sum(WIDGET in each.data for each in outputs) == 4
+    stills = [each.data for each in outputs if WIDGET not in each.data]
+    assert len(stills) == len(PLAY) - 1
+    assert "isn't that $5 lamp mine?" in stills[-2]["text/plain"]
+    assert "data:image/svg+xml" in stills[-1]["text/html"]
+    assert list(tmp_path.glob("work/moollm-play/*/adventure-3/*/inbox/lamp.yml"))
+    check_the_programs(bare)
+
+
+def execute(cells, kernel, tmp_path, environment):
+    file = tmp_path / "work" / "play.ipynb"
+    file.parent.mkdir()
+    nbformat.write(nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)]), file)
+    run("jupyter-execute", f"--kernel_name={kernel}", "--inplace", file, env=environment)
+    return [output for cell in nbformat.read(file, 4).cells for output in cell.outputs]
+
+
+def check_the_programs(environment):
+    kernels = json.loads(run("jupyter-kernelspec", "list", "--json", env=environment))
+    assert kernels["kernelspecs"]["moollm"]["spec"]["display_name"] == "MOOLLM"
+    assert "JupyterLab is not installed" in attempt("moollm-nb", "lab", env=environment).stderr
+    examples = run(
+        "python", "-c", "from moollm_nb import cli; print(cli.examples())", env=environment
+    )
+    assert Path(examples.strip(), TOUR).is_file()
+    for program in ("send", "monitor", "scan"):
+        assert "usage" in run(f"simple-room-{program}", "--help", env=environment).lower()
