@@ -37,7 +37,9 @@ export function liveView(name, draw) {
     const body = html("div", { class: "moollm-body" });
     const frame = html("div", {
       class: `moollm-view moollm-${name} tex2jax_ignore mathjax_ignore`,
-      "data-lm-suppress-shortcuts": "true", // Or the notebook would take the arrows and Enter.
+      onfocusin: claimKeys,
+      onkeydown: claimKeys,
+      onkeyup: claimKeys,
     });
     frame.append(body, ...reports(watch));
     el.append(frame);
@@ -50,6 +52,12 @@ export function liveView(name, draw) {
     };
   }
   return { render };
+}
+
+/** Keep the arrows and Enter from the notebook, but leave it Shift-Enter and Ctrl-S. */
+function claimKeys({ currentTarget, target, shiftKey, ctrlKey, metaKey }) {
+  const claimed = target.matches("input, textarea") || !(shiftKey || ctrlKey || metaKey);
+  currentTarget.toggleAttribute("data-lm-suppress-shortcuts", claimed);
 }
 
 function reports(watch) {

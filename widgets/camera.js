@@ -1,7 +1,8 @@
 // Panning and zooming a drawing behind a window.
 
 const LEAST_DRAG = 5; // Pixels. A hand that moves less meant to click.
-const READABLE = 0.8;
+const LEGIBLE = 0.7; // A drawing that fits at this scale is shown whole.
+const COMFORTABLE = 0.9;
 const CLOSEST_FIT = 1.25;
 
 export class Camera {
@@ -55,7 +56,7 @@ export class Camera {
   /** Show it all or, given a part to centre on, as much as stays readable. */
   frame(part) {
     const { clientWidth, clientHeight } = this.pane;
-    this.scale = Math.max(this.fittingScale(), part ? READABLE : 0);
+    this.scale = part && this.fittingScale() < LEGIBLE ? COMFORTABLE : this.fittingScale();
     this.x = this.y = 0;
     const [x, y] = part ? this.locate(part) : [0, 0];
     const offset = (at, extent, size) =>

@@ -55,7 +55,6 @@ class RoomMap {
     this.count.textContent = `${chart.rooms} ${chart.rooms === 1 ? "room" : "rooms"}`;
     if (chart.partial) this.count.append(", the rest folded");
     this.unfold.hidden = !chart.partial;
-    this.fold.hidden = !chart.unfolded;
     this.legend.textContent = chart.why ?? `${LEGEND}${chart.partial ? ", +N folded rooms" : ""}.`;
     for (const lens of this.lenses) lens.hidden = !chart.svg;
     this.pane.classList.toggle("moollm-outline", !chart.svg);
@@ -110,6 +109,7 @@ class RoomMap {
   type(event) {
     if (!this.camera.drawing || event.ctrlKey || event.metaKey || event.altKey) return;
     const { key } = event;
+    if (key === "Enter" && event.shiftKey) return;
     if (key in HEADINGS) this.step(HEADINGS[key]);
     else if (key === "Enter" || key === " ") this.send({ jump: this.picked });
     else if (key === "u" || key === "U") this.unfoldAt(this.picked);
@@ -131,7 +131,8 @@ class RoomMap {
       const aside = Math.abs((x - fromX) * down + (y - fromY) * across);
       return ahead > 5 ? ahead + 2.5 * aside : Infinity;
     };
-    const [next] = this.rooms.filter((room) => cost(room) < Infinity).sort((a, b) => cost(a) - cost(b));
+    const thatWay = this.rooms.filter((room) => cost(room) < Infinity);
+    const [next] = thatWay.sort((a, b) => cost(a) - cost(b));
     if (!next) return;
     this.pick(next);
     this.trace(next);
@@ -159,6 +160,7 @@ function tool(text, name, onclick) {
 export default liveView("map", ({ model, body, watch }) => {
   const map = new RoomMap(body, (message) => model.send(message));
   watch("chart", (chart) => map.update(chart));
+  watch("unfolded", (rooms) => (map.fold.hidden = !rooms));
   // The window has no size until it is on the page.
   const resizing = new ResizeObserver(() => map.camera.moved || map.reframe());
   resizing.observe(map.pane);

@@ -116,6 +116,7 @@ class Pie {
   type(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const { key } = event;
+    if (key === "Enter" && event.shiftKey) return;
     const used = this.menu.submenu.map((slice) => slice.direction);
     if (key in ARROWS) this.light(steer(used, this.steered ? this.aim : null, ARROWS[key]), true);
     else if (key in KEYPAD) this.light(KEYPAD[key], true);

@@ -7,7 +7,6 @@ however the star and the characters move.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -47,12 +46,16 @@ class Layout:
 
 def lay_out(chart: RoomMap, widths: Mapping[str, float]) -> Layout:
     """With north at the top, unless that sprawls. Raises NoLayout if Graphviz cannot do it."""
-    links, tried = links_of(chart), []
-    if len(widths) <= SMALL_WORLD:
-        with suppress(NoLayout):
-            tried.append(_arranged(widths, links, list(by_compass(links)), "TB"))
-    if not tried or _scale(tried[0]) < _READABLE:
-        tried.append(_arranged(widths, links, list(by_distance(links)), "LR"))
+    links, tried = links_of(chart), list[Layout]()
+    plans = [(by_compass, "TB")] if len(widths) <= SMALL_WORLD else []
+    for spans, flow in [*plans, (by_distance, "LR")]:
+        try:
+            tried.append(_arranged(widths, links, list(spans(links)), flow))
+        except NoLayout:
+            if spans is by_distance and not tried:
+                raise
+        if tried and _scale(tried[-1]) >= _READABLE:
+            break
     return max(tried, key=_scale)
 
 
@@ -96,7 +99,8 @@ def _graph_of_rooms(
                 inside.subgraph(fill(Digraph(f"cluster{n}", graph_attr=room_for_a_name), folder))
         return inside
 
-    between, across = ("0.7", "0.55") if flow == "TB" else ("0.28", "0.7")
+    side_by_side = "0.7" if len(ids) < 10 else "0.35"
+    between, across = (side_by_side, "0.6") if flow == "TB" else ("0.25", "0.8")
     graph = Digraph(
         graph_attr={"rankdir": flow, "nodesep": between, "ranksep": across},
         node_attr={"shape": "box", "fixedsize": "true", "label": ""},

@@ -26,47 +26,48 @@ def show_map(session: Session, args: str = "") -> None:
 
 class MapView(Glimpse):
     chart = traitlets.Dict().tag(sync=True)
+    unfolded = traitlets.Unicode().tag(sync=True)  # The words after ZOOM OUT.
 
     def __init__(self, session: Session, args: str = "") -> None:
         super().__init__("map", session, f"zoom out {args}".strip())
-        self._unfolded = args.strip()
+        self.unfolded = args.strip()
         self._shown = False
 
     def refresh(self) -> None:
         try:
             super().refresh()
         except CommandError:
-            if not (self._shown and self._unfolded):
+            if not (self._shown and self.unfolded):
                 raise
             self._unfold("")  # One of the unfolded rooms has gone.
             super().refresh()
         self._shown = True
-        self.chart = self.chart | {"unfolded": bool(self._unfolded)}
 
     def draw(self, reply: Reply) -> None:
         chart = next(each for each in reply.blocks if isinstance(each, RoomMap))
         facts = {"here": chart.here, "rooms": len(chart.places), "partial": chart.partial}
-        self.chart = facts | _drawing(chart) | {"unfolded": bool(self._unfolded)}
+        self.chart = facts | _drawing(chart)
 
     def receive(self, message: dict[str, Any]) -> None:
         match message:
             case {"jump": str(path)}:
                 self.run(f"zoom in {_address(path)}")
             case {"unfold": str(path)}:
-                earlier = "" if self._unfolded.lower() == "all" else self._unfolded
+                earlier = "" if self.unfolded.lower() == "all" else self.unfolded
                 self._unfold(f"{earlier} {_address(path)}")
             case {"fold": bool(fold)}:
                 self._unfold("" if fold else "all")
         self.refresh_soon()
 
     def _unfold(self, rooms: str) -> None:
-        self._unfolded = rooms.strip()
-        self.command = f"zoom out {self._unfolded}"
+        self.unfolded = rooms.strip()
+        self.command = f"zoom out {self.unfolded}"
 
 
 def _address(path: str) -> str:
-    """With its slash, a room called `all` or `here` is not taken for the word."""
-    return quoted(path if path == "." else f"{path}/")
+    """A room's path, spelt in full where it could be taken for a word or a mounted folder."""
+    mistakable = path.lower() in ("all", "here") or path.startswith(("$", "'"))
+    return quoted(f"$ADVENTURE/{path}" if mistakable else path)
 
 
 def _drawing(chart: RoomMap) -> dict[str, Any]:

@@ -27,6 +27,12 @@ __all__ = ["Glimpse", "View", "close_all"]
 
 GATHER_SECONDS = 0.03  # Changes that come this close together are drawn once.
 
+# A trusted notebook that is reopened would otherwise say "model not found" under each picture.
+_HIDE_DEAD_VIEW = (
+    "<style>.jp-OutputArea-child:has(.moollm-still) + .jp-OutputArea-child"
+    ":has(>.lm-Panel.jp-OutputArea-output):not(:has(.moollm-view)){display:none}</style>"
+)
+
 _log = logging.getLogger(__name__)
 
 
@@ -90,7 +96,7 @@ class View(AnyWidget):
         """Display a still picture, then the live view, whose styles hide the picture."""
         with self._drawing:
             picture = self.start().picture()
-        html = f'<div class="moollm-still">{as_html(picture)}</div>'
+        html = f'<div class="moollm-still">{_HIDE_DEAD_VIEW}{as_html(picture)}</div>'
         display({"text/plain": as_text(picture), "text/html": html}, raw=True)  # type: ignore[no-untyped-call]
         display(self)  # type: ignore[no-untyped-call]
 

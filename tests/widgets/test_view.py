@@ -1,0 +1,143 @@
+import gc
+import threading
+import time
+import weakref
+from types import SimpleNamespace
+
+import pytest
+from IPython.core.events import EventManager, available_events
+
+from moollm_nb import CommandError
+from moollm_nb.player import session_of
+from moollm_nb.render import engine
+from moollm_nb.widgets import assets, cells
+from moollm_nb.widgets.inventory import InventoryView
+from moollm_nb.widgets.map import MapView, show_map
+from moollm_nb.widgets.pie import PieView, show_pie
+from moollm_nb.widgets.view import close_all
+from tests.commands.test_overview import corridor
+
+
+@pytest.fixture(autouse=True)
+def _close_views():
+    yield
+    close_all()
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def send(view, **message):
+    view._handle_custom_msg(message, [])
+
+
+def test_a_choice_runs_and_the_other_views_follow(house):
+    pie, inventory = PieView(session_of(house)).start(), InventoryView(session_of(house)).start()
+    send(pie, command="get lamp")
+    assert "Brass Lamp" in pie.answer
+    eventually(lambda: "drop lamp" in str(inventory.sections))
+    send(pie, command="east")
+    assert "locked" in pie.error and pie.answer == ""
+    send(pie, command="north")
+    assert pie.error == ""
+    eventually(lambda: pie.menu["label"] == "Study")
+
+
+def test_faults_are_shown_in_the_view_until_they_pass(house):
+    pie = PieView(session_of(house), "lamp").start()
+    send(pie, nonsense=1)
+    assert pie.error == "KeyError: 'command'"
+    house.do("north")
+    eventually(lambda: "lamp" in pie.trouble)
+    house.do("south")
+    eventually(lambda: pie.trouble == "")
+
+
+def test_a_slow_view_holds_up_no_command_and_catches_up_once(house):
+    pie, drawing, go_on, drawn = (
+        PieView(session_of(house)),
+        threading.Event(),
+        threading.Event(),
+        [],
+    )
+    pie.start().draw = lambda reply: (drawing.set(), go_on.wait(20), drawn.append(reply))
+    house.do("north")
+    assert drawing.wait(20)
+    for line in ["south", "north"] * 5 + ["north"]:
+        house.do(line)
+    assert drawn == []
+    go_on.set()
+    eventually(lambda: len(drawn) > 1)
+    assert [reply.blocks[0].title for reply in drawn] == ["Study", "Attic"]
+
+
+def test_a_view_says_when_its_world_is_closed(house):
+    pie = PieView(session_of(house)).start()
+    house.close()
+    eventually(lambda: pie.ended)
+    send(pie, command="north")
+    assert "no open world" in pie.error
+
+
+@pytest.mark.parametrize("show", [show_pie, show_map])
+def test_a_mistake_raises_and_leaves_nothing_behind(house, show, capsys):
+    with pytest.raises(CommandError, match="unicorn"):
+        show(session_of(house), "unicorn")
+    assert not cells._cell_of and capsys.readouterr().out == ""
+
+
+def test_running_or_deleting_a_cell_frees_its_views(house, monkeypatch):
+    shell = SimpleNamespace(events=EventManager(None, available_events))
+    monkeypatch.setattr(cells, "get_ipython", lambda: shell)
+
+    def run_cell(**metadata):
+        shell.parent_header = {"metadata": metadata}
+        shell.events.trigger("pre_run_cell", None)
+        return weakref.ref(PieView(session_of(house)).start())
+
+    views = [run_cell(cellId=cell) for cell in "abca"] + [run_cell(cellId="d", deletedCells=["b"])]
+    gc.collect()
+    assert [view() is not None for view in views] == [False, False, True, True, True]
+    close_all()
+    assert shell.events.callbacks["pre_run_cell"] == []
+
+
+def test_the_oldest_views_are_closed_when_there_are_too_many(house, monkeypatch):
+    monkeypatch.setattr(cells, "MOST_VIEWS", 2)
+    views = [PieView(session_of(house)).start() for _ in range(3)]
+    assert [view.comm is None for view in views] == [True, False, False]
+
+
+@pytest.mark.parametrize("path", ["vault", "all", "here", "two words", "it's", 'a "b" c', "."])
+def test_a_click_on_the_map_jumps_to_any_room(house_with, path):
+    me = house_with({f"{path}/ROOM.yml": "room: {name: Goal}"})
+    chart = MapView(session_of(me)).start()
+    send(chart, jump=path)
+    assert (chart.error, me.here.path) == ("", path)
+
+
+def test_the_map_unfolds_and_folds_again_if_that_room_goes(make_world):
+    me = make_world(corridor(40))
+    chart = MapView(session_of(me)).start()
+    for path, rooms in (("r13", 15), ("r14", 16)):
+        send(chart, unfold=path)
+        eventually(lambda rooms=rooms: chart.chart["rooms"] == rooms)
+    (me.world.root / "r14/ROOM.yml").unlink()
+    eventually(lambda: chart.chart["rooms"] == 14)
+    assert chart.trouble == chart.unfolded == ""
+
+
+def test_without_graphviz_the_map_lists_rooms_to_click(house, monkeypatch):
+    monkeypatch.setattr(engine, "_attempt", lambda source: "Graphviz is not installed")
+    chart = MapView(session_of(house)).start().chart
+    assert [1, "study/nook", "Reading Nook (study/nook)"] in chart["outline"]
+
+
+@pytest.mark.parametrize("name", ["pie", "map", "inventory"])
+def test_a_script_is_sent_whole(name):
+    assert "\nimport " not in assets.script(name)
+    assert assets.script(name).count("function liveView") == 1
