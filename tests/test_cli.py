@@ -3,8 +3,11 @@ import os
 import re
 import subprocess
 import sys
+import time
 import urllib.request
+from contextlib import suppress
 from importlib.util import find_spec
+from urllib.error import URLError
 
 import pytest
 
@@ -93,6 +96,16 @@ def test_a_bad_command_line_gets_the_usage(arguments, capsys):
     assert "usage: moollm-nb" in capsys.readouterr().err
 
 
+def fetch(address):
+    """The server prints its address a moment before it listens there."""
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for _ in range(150):
+        with suppress(URLError), direct.open(address, timeout=60) as reply:
+            return json.load(reply)
+        time.sleep(0.2)
+    pytest.fail(f"Nothing is served at {address}")
+
+
 def test_lab_really_serves_the_tour(need, tmp_path):
     need(find_spec("jupyterlab"), "jupyterlab is not installed")
     private = {
@@ -109,9 +122,7 @@ def test_lab_really_serves_the_tour(need, tmp_path):
         try:
             address = re.compile(rf"(http://127.0.0.1:\d+)/lab/tree/{cli.TOUR}(\?token=\w+)")
             site, token = next(filter(None, map(address.search, server.stderr))).groups()
-            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            with direct.open(f"{site}/api/contents/{cli.TOUR}{token}", timeout=60) as reply:
-                assert json.load(reply)["content"]["cells"]
+            assert fetch(f"{site}/api/contents/{cli.TOUR}{token}")["content"]["cells"]
         finally:
             server.terminate()
     assert (tmp_path / "my notes" / cli.TOUR).is_file()
