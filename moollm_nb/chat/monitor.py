@@ -4,6 +4,7 @@ import argparse
 import queue
 import re
 import sys
+from contextlib import suppress
 
 from moollm_nb.chat import program
 from moollm_nb.chat.errors import ChatError
@@ -58,11 +59,17 @@ def _monitor(args: argparse.Namespace) -> None:
 def _outlast(errors: queue.SimpleQueue[Exception]) -> None:
     """Tell of trouble with the log, which may pass. Trouble with printing ends the program."""
     told = ""
-    while isinstance(error := errors.get(), ChatError):
+    while isinstance(error := _next(errors), ChatError):
         if str(error) != told:
             told = str(error)
             print(f"{NAME}: {told}", file=sys.stderr)
     raise error
+
+
+def _next(errors: queue.SimpleQueue[Exception]) -> Exception:
+    while True:
+        with suppress(queue.Empty):
+            return errors.get(timeout=2)  # A Ctrl-C just before an endless wait would be missed.
 
 
 def _regex(pattern: str) -> re.Pattern[str]:

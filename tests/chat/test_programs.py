@@ -36,11 +36,14 @@ def run(capsys, monkeypatch):
 def start_monitor():
     started = []
 
+    def heed_ctrl_c():  # A test run in the background would pass on that it ignores it.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
     def start(*flags):
         command = [sys.executable, "-m", "moollm_nb.chat.monitor", "kitchen", *flags]
         environment = os.environ | {"PYTHONUNBUFFERED": "", "PYTHONIOENCODING": "ascii"}
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-        started.append(subprocess.Popen(command, env=environment, **pipes))
+        started.append(subprocess.Popen(command, env=environment, preexec_fn=heed_ctrl_c, **pipes))
         return started[-1]
 
     yield start
@@ -176,7 +179,7 @@ def test_the_monitor_backfills_then_streams_all_but_its_own(start_monitor, log):
     assert process.stdout.readline() == "05:22:18 [system] bob: café\n"
     assert (log.path.parent / ".version").read_text() == "1\n"
     process.send_signal(signal.SIGINT)
-    assert (process.communicate(), process.returncode) == (("", ""), 130)
+    assert (process.communicate(timeout=20), process.returncode) == (("", ""), 130)
 
 
 def test_the_monitor_filters_by_regex_and_can_include_itself(start_monitor, log):
