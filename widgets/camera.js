@@ -59,13 +59,17 @@ export class Camera {
     this.scale = part && this.fittingScale() < LEGIBLE ? COMFORTABLE : this.fittingScale();
     this.x = this.y = 0;
     const [x, y] = part ? this.locate(part) : [0, 0];
-    const offset = (at, extent, size) =>
-      extent <= size ? (size - extent) / 2 : Math.min(0, Math.max(size - extent, size / 2 - at));
     this.moved = !part;
-    this.pan(
-      offset(x, this.page.width * this.scale, clientWidth),
-      offset(y, this.page.height * this.scale, clientHeight),
-    );
+    this.settle(clientWidth / 2 - x, clientHeight / 2 - y);
+  }
+
+  /** Pan, but leave no more of the window empty than must be. */
+  settle(across, down) {
+    const snug = (at, extent, size) =>
+      extent <= size ? (size - extent) / 2 : Math.min(0, Math.max(size - extent, at));
+    this.x = snug(this.x + across, this.page.width * this.scale, this.pane.clientWidth);
+    this.y = snug(this.y + down, this.page.height * this.scale, this.pane.clientHeight);
+    this.pan(0, 0);
   }
 
   /** Pan just enough to bring a part into view. */

@@ -28,8 +28,8 @@ class RoomMap {
     this.camera = new Camera(this.pane);
     this.count = html("span", { class: "moollm-quiet moollm-count" });
     this.legend = html("div", { class: "moollm-quiet moollm-legend" });
-    this.unfold = tool("Unfold all", "Unfold all", () => send({ fold: false }));
-    this.fold = tool("Fold", "Fold far rooms", () => send({ fold: true }));
+    this.unfold = tool("Unfold all", "Unfold all", () => this.refold(false));
+    this.fold = tool("Fold", "Fold far rooms", () => this.refold(true));
     this.lenses = [
       tool("★", "Find where you are", () => this.camera.frame(this.room(this.chart.here))),
       tool("Fit", "Fit the whole map", () => this.camera.frame()),
@@ -75,6 +75,7 @@ class RoomMap {
     const anchor = this.anchor ?? here;
     const was = this.pane.clientWidth > 0 && this.room(anchor) && camera.locate(this.room(anchor));
     const holdStill = was && (camera.moved || this.anchor);
+    const oldPage = camera.drawing?.getAttribute("viewBox");
     this.pane.innerHTML = svg; // The kernel has escaped it.
     camera.drawing = this.pane.firstElementChild;
     this.pane.style.setProperty("--tall", `${camera.page.height}px`);
@@ -82,7 +83,8 @@ class RoomMap {
     if (holdStill && this.room(anchor)) {
       const [x, y] = camera.locate(this.room(anchor));
       camera.moved = true;
-      camera.pan(was[0] - x, was[1] - y);
+      if (camera.drawing.getAttribute("viewBox") === oldPage) camera.pan(was[0] - x, was[1] - y);
+      else camera.settle(was[0] - x, was[1] - y);
       if (hasMoved) camera.reveal(this.room(here));
     } else this.reframe();
     this.anchor = null;
@@ -99,6 +101,11 @@ class RoomMap {
     if (!part || this.camera.dragged) return;
     if (part.matches(".moollm-unfold")) this.unfoldAt(part.dataset.room);
     else this.send({ jump: part.dataset.room });
+  }
+
+  refold(fold) {
+    this.camera.moved = false;
+    this.send({ fold });
   }
 
   unfoldAt(path) {

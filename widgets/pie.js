@@ -60,7 +60,9 @@ class Pie {
     const wedges = [0, 1, 2, 3, 4, 5, 6, 7].map((each) => wedge(each, this.sliceAt(each)));
     const wheel = svg("svg", { viewBox: `${-RIM} ${-RIM} ${2 * RIM} ${2 * RIM}` }, wedges);
     const back = this.trail.length > 1 && html("small", {}, "‹ back");
-    const hub = html("div", { class: "moollm-hub" }, html("span", {}, label), back);
+    const longestWord = Math.max(...label.split(" ").map((word) => word.length));
+    const name = html("span", { style: `--letters: ${longestWord}` }, label);
+    const hub = html("div", { class: "moollm-hub" }, name, back);
     const face = html("div", { class: "moollm-wheel", "aria-hidden": "true" }, wheel, hub);
     this.stage.replaceChildren(face, ...submenu.map((slice) => sliceLabel(slice, this.id)));
     this.stage.ariaLabel = this.trail.map((menu) => menu.label).join(", ");
@@ -160,7 +162,8 @@ class Pie {
 
 function looks(slice) {
   if (!slice) return "moollm-vacant";
-  return `${slice.best ? "moollm-best" : ""} ${slice.enabled ? "" : "moollm-disabled"}`;
+  if (!slice.enabled) return "moollm-disabled";
+  return slice.best ? "moollm-best" : slice.submenu.length > 0 ? "moollm-opener" : "";
 }
 
 function wedge(direction, slice) {
@@ -200,10 +203,10 @@ function sliceLabel(slice, id) {
   );
 }
 
-function explanation({ label, score, best, enabled, hint }) {
+function explanation({ label, score, best, enabled, hint, command }) {
   const facts = [score !== null && `score ${score}`, best && "default", !enabled && "unavailable"];
   const said = facts.filter(Boolean).map((fact) => ` · ${fact}`);
-  return [html("strong", {}, label), ...said, html("div", {}, hint)];
+  return [html("strong", {}, label), ...said, html("div", {}, hint || command)];
 }
 
 export default liveView("pie", ({ body, watch, run }) => {

@@ -163,7 +163,7 @@ def _link(link: Link, curve: Sequence[Point], here: str) -> str:
     ]
     if not dashes and not (link.forth and link.back):
         parts.append(_arrowhead(curve if link.forth else curve[::-1]))
-    if any(way.locked for way in ways):
+    if link.locked:
         parts.append(_padlock(_midpoint(curve)))
     near = here in (link.tail, link.head)
     return tag(
@@ -181,7 +181,7 @@ def _signpost(link: Link, curve: Sequence[Point], here: str) -> str:
     """Name a direction out of this room at the far end of its link, where links have fanned out."""
     ways = link.forth if link.tail == here else link.back if link.head == here else ()
     short = next((_SIGNS[way.name] for way in ways if way.name in _SIGNS), None)
-    if short is None:
+    if short is None or link.locked:
         return ""
     x, y, heading = _end(curve if link.tail == here else curve[::-1])
     back = 12 + 3 * len(short) * abs(cos(heading))

@@ -24,6 +24,10 @@ class Link:
     forth: tuple[Way, ...]
     back: tuple[Way, ...]
 
+    @property
+    def locked(self) -> bool:
+        return any(way.locked for way in (*self.forth, *self.back))
+
 
 @dataclass(frozen=True)
 class Span:

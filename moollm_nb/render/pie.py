@@ -55,7 +55,7 @@ def _wedge(direction: int, held: Slice | None) -> str:
 
 
 def _hub(title: str) -> str:
-    lines = wrap(one_line(title), 13, max_lines=3, placeholder="…")
+    lines = wrap(one_line(title), 13, max_lines=3, placeholder="…", break_long_words=False)
     top = -7.5 * (len(lines) - 1)
     words = [
         label(fit(line, 2 * HUB - 10, 12), 0, top + 15 * row, 12, font_weight="bold")

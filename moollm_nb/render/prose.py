@@ -52,7 +52,9 @@ def _was_wrapped(above: str, line: str) -> bool:
     """Whether a line goes on from the one above, which merely ran out of room."""
     if above[:1].isspace() or line[:1].isspace() or _LIST_ITEM.match(above):
         return False
-    if _LIST_ITEM.match(line) or _FIELD.match(line) or above.endswith(":"):
+    if _LIST_ITEM.match(line) or _FIELD.match(line):
+        return False
+    if above.endswith(":") and not line[:1].islower():
         return False
     mid_sentence = line[:1].islower() and len(above) > _NARROWEST_WRAP / 2
     return mid_sentence or len(above) + len(line.partition(" ")[0]) >= _NARROWEST_WRAP

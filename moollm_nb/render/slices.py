@@ -15,6 +15,7 @@ MORE = "More"
 # except on a compass, where a thing due north would look like an exit.
 _AXES_FIRST = (0, 2, 4, 6, 1, 3, 5, 7)
 _DIAGONALS_FIRST = (1, 3, 5, 7, 2, 6, 4, 0)
+_LEANINGS = {"up": (7, 1), "down": (3, 5)}
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ def arrange(choices: Sequence[Choice], before: Ring = ()) -> Ring:
     was = {identity: each.direction for identity, each in earlier.items()}
     waiting = [each for each in waiting if not seat(each, _direction(each))]
     waiting = [each for each in waiting if not seat(each, was.get(_identity(each)))]
+    waiting = [each for each in waiting if not seat(each, *_leaning(each))]
     for choice in waiting:
         seat(choice, *(_DIAGONALS_FIRST if compass else _AXES_FIRST))
 
@@ -93,6 +95,11 @@ def _run_of(run: Sequence[Choice]) -> Choice:
 
 def _direction(choice: Choice) -> int | None:
     return None if choice.bearing is None else round(choice.bearing / 45) % 8
+
+
+def _leaning(choice: Choice) -> tuple[int, ...]:
+    """Up and down have no bearing, but belong in the upper and the lower half."""
+    return _LEANINGS.get(choice.label.rpartition(" ")[2], ())
 
 
 def _identity(choice: Choice) -> tuple[str, str]:

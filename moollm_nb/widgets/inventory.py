@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import traitlets
@@ -38,15 +37,15 @@ def _section(block: Block) -> dict[str, Any]:
 
 
 def _item(item: Item) -> dict[str, Any]:
-    buttons = list(_buttons(item.choices))
+    buttons = list(map(_button, item.choices))
     return {"label": one_line(item.label), "note": one_line(item.note), "buttons": buttons}
 
 
-def _buttons(choices: Iterable[Choice], prefix: str = "") -> Iterator[dict[str, Any]]:
-    for choice in choices:
-        label = one_line(f"{prefix} {choice.label}")
-        if choice.submenu:
-            yield from _buttons(choice.submenu, label)
-        else:
-            hint = one_line(choice.hint)
-            yield {"label": label, "command": choice.command, "hint": hint, "on": choice.enabled}
+def _button(choice: Choice) -> dict[str, Any]:
+    return {
+        "label": one_line(choice.label),
+        "command": choice.command,
+        "hint": one_line(choice.hint),
+        "enabled": choice.enabled,
+        "submenu": list(map(_button, choice.submenu)),
+    }

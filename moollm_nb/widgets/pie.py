@@ -29,8 +29,9 @@ class PieView(Glimpse):
 
     def draw(self, reply: Reply) -> None:
         menu = next((each for each in reply.blocks if isinstance(each, Menu)), Menu("", ()))
-        self._ring = arrange(menu.choices, before=self._ring)
-        self.menu = {"label": one_line(menu.title), "submenu": list(map(_sent, self._ring))}
+        title = one_line(menu.title)
+        self._ring = arrange(menu.choices, self._ring if title == self.menu.get("label") else ())
+        self.menu = {"label": title, "submenu": list(map(_sent, self._ring))}
 
 
 def _sent(held: Slice) -> dict[str, Any]:

@@ -79,9 +79,11 @@ def test_the_compass_is_chosen_by_direction_and_the_inventory_follows(notebook):
     expect(inventory).to_contain_text("Iron Key")
     notebook.screenshot("compass")
 
-    inventory.get_by_role("button", name="drop Iron Key").press("Enter")
+    inventory.get_by_role("button", name="throw Iron Key").press("Enter")
+    notebook.screenshot("inventory", cell=2)
+    inventory.get_by_role("button", name="throw south Iron Key").click()
     expect(inventory.get_by_role("listitem")).to_have_count(0)
-    assert (notebook.folder / "house/study/iron-key.yml").exists()
+    assert (notebook.folder / "house/hall/inbox/iron-key.yml").exists()
 
 
 def test_a_crowded_menu_is_legible_and_works_by_keyboard(notebook):

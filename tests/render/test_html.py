@@ -47,6 +47,7 @@ LONG = "The hall runs on for a great many yards before it ends at"
         (f"{LONG}\n- one\n2. two", f"{LONG}<br>- one<br>2. two"),
         (f"{LONG}\n  a sign\nand more", f"{LONG}<br>&nbsp;&nbsp;a sign<br>and more"),
         (f"{LONG}\nNorth: the pub", f"{LONG}<br>North: the pub"),
+        (f"{LONG}:\na door", f"{LONG}: a door"),
         ("One.\n \nTwo.", "One.</p><p>Two."),
     ],
 )

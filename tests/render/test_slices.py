@@ -44,6 +44,10 @@ def test_exits_lie_at_their_bearings_and_things_between_them():
     assert places(ring) == {"ne": 1, "lamp": 3, "west": 6}
 
 
+def test_up_is_in_the_upper_half_and_down_in_the_lower():
+    assert places(arrange([Choice("down"), Choice("unlock up")])) == {"down": 3, "unlock up": 7}
+
+
 def test_an_exit_crowded_out_of_a_full_compass_keeps_its_bearing_in_the_submenu():
     ring = arrange([*(Choice(str(n), bearing=45 * n) for n in range(8)), Choice("lamp")])
     assert places(ring) == {**{str(n): n for n in range(7)}, "More": 7}
