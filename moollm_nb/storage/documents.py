@@ -11,9 +11,9 @@ from moollm_nb.storage.encodings import text_of
 from moollm_nb.storage.outline import Outline
 from moollm_nb.storage.repair import Attempts, repair
 from moollm_nb.storage.salvage import salvage
+from moollm_nb.storage.tape import Tape
 from moollm_nb.storage.values import (
     MAX_FILE_BYTES,
-    Event,
     Fault,
     Keys,
     PastLimit,
@@ -84,7 +84,7 @@ def parse(raw: bytes) -> Document:
 @lru_cache(maxsize=16)
 def outlined(raw: bytes) -> tuple[Document, Outline]:
     """A document and its outline from one parse. Outlines are bulky, so few are kept."""
-    tape: list[Event] = []
+    tape = Tape()
     document, text, repaired = _read(raw, tape)
     return _recent.keep(document), Outline(text, repaired, tape)
 
@@ -101,7 +101,7 @@ def parse_value(text: str) -> Any:
     return typed(text) if text else text
 
 
-def _read(raw: bytes, tape: list[Event] | None) -> tuple[Document, str, str]:
+def _read(raw: bytes, tape: Tape | None) -> tuple[Document, str, str]:
     """A document, with its text as written and as parsed."""
     text = ""
     try:
@@ -117,7 +117,7 @@ def _read(raw: bytes, tape: list[Event] | None) -> tuple[Document, str, str]:
     return Document(raw, data, tuple(problems)), text, parsed
 
 
-def _read_text(text: str, tape: list[Event] | None) -> tuple[Any, list[Problem], str]:
+def _read_text(text: str, tape: Tape | None) -> tuple[Any, list[Problem], str]:
     if not whitespace.needs_care(text):
         try:
             return *load(text, tape=tape), text

@@ -7,18 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
 
-from yaml import (
-    DocumentStartEvent,
-    MappingEndEvent,
-    MappingStartEvent,
-    ScalarEvent,
-    SequenceEndEvent,
-    SequenceStartEvent,
-)
+from moollm_nb.storage.tape import Recorded, Tape
+from moollm_nb.storage.values import Keys
 
-from moollm_nb.storage.values import Event, Keys
-
-_DEPTH = {MappingStartEvent: 1, SequenceStartEvent: 1, MappingEndEvent: -1, SequenceEndEvent: -1}
 _COMMENT = re.compile(r"#.*")
 _LABELS = re.compile(r"(?:[&!][^\s,\]}]*(?:\s|#.*)*)*")
 
@@ -26,24 +17,23 @@ _LABELS = re.compile(r"(?:[&!][^\s,\]}]*(?:\s|#.*)*)*")
 class Outline:
     """The events that a text gave, once repaired, and the way back to the text as written."""
 
-    def __init__(self, text: str, repaired: str, events: list[Event]) -> None:
+    def __init__(self, text: str, repaired: str, events: Tape) -> None:
         self.text = text
         self.events = events
         self._repaired = repaired
-        self._depths = list(accumulate([_DEPTH.get(type(event), 0) for event in events]))
 
     @cached_property
     def roots(self) -> list["Node"]:
         """The top value of each document."""
         roots, index = [], 1
-        while index < len(self.events) and type(self.events[index]) is DocumentStartEvent:
+        while index < len(self.events) and self.events[index].kind == "DocumentStartEvent":
             roots.append(self.node(index + 1))
             index = roots[-1].last + 2
         return roots
 
     def node(self, first: int, in_flow: bool = False) -> "Node":
         """The value that begins with this event."""
-        return Node(self, first, self._depths.index(self._depths[first - 1], first), in_flow)
+        return Node(self, first, self.events.last_of(first), in_flow)
 
     def trail(self, keys: Keys) -> list["Entry"]:
         """The entries that lead to these keys, as far as they are written out in the text."""
@@ -124,35 +114,35 @@ class Node:
     in_flow: bool
 
     @property
-    def event(self) -> Event:
+    def event(self) -> Recorded:
         return self.outline.events[self.first]
 
     @property
     def is_map(self) -> bool:
-        return type(self.event) is MappingStartEvent
+        return self.event.kind == "MappingStartEvent"
 
     @property
     def is_list(self) -> bool:
-        return type(self.event) is SequenceStartEvent
+        return self.event.kind == "SequenceStartEvent"
 
     @property
     def is_block(self) -> bool:
         """Whether this is a map or list laid out by indentation, not in brackets."""
-        return (self.is_map or self.is_list) and not self.event.flow_style
+        return (self.is_map or self.is_list) and not self.event.flow
 
     @property
     def style(self) -> str:
         """A scalar's quote, `|` or `>`; otherwise nothing."""
-        return getattr(self.event, "style", None) or ""
+        return self.event.style or ""
 
     @property
     def start(self) -> int:
-        return self.outline.offset(self.event.start_mark.index)
+        return self.outline.offset(self.event.start)
 
     @property
     def content(self) -> int:
         """Where the value starts, after any anchor and tag."""
-        if not (self.event.anchor or getattr(self.event, "tag", None)):
+        if not (self.event.anchor or self.event.tag):
             return self.start
         labels = _LABELS.match(self.outline.text, self.start, self._mark_end(self.first))
         return labels.end() if labels else self.start
@@ -169,7 +159,7 @@ class Node:
         if "+" in written.split()[0]:
             return end - written.endswith("\n")
         lines = written.split("\n")
-        words = self.event.value.rstrip("\n")
+        words = (self.event.value or "").rstrip("\n")
         while len(lines) > 1 and not lines[-1].strip(" \t"):
             if words and lines[-1] and not words.rpartition("\n")[2].strip(" \t"):
                 break  # The text itself ends in a line of spaces.
@@ -191,14 +181,14 @@ class Node:
     def scalars(self) -> Iterator[tuple[int, int]]:
         """The stretches within this value where a `#` is not a comment."""
         for index in range(self.first, self.last + 1):
-            if type(self.outline.events[index]) is ScalarEvent:
+            if self.outline.events[index].kind == "ScalarEvent":
                 scalar = self.outline.node(index)
                 is_prose = scalar.style in ("|", ">")
                 start = self.outline.line_end(scalar.content) if is_prose else scalar.content
                 yield start, scalar.end
 
     def _mark_end(self, index: int) -> int:
-        return self.outline.offset(self.outline.events[index].end_mark.index)
+        return self.outline.offset(self.outline.events[index].end)
 
 
 @dataclass(frozen=True)
@@ -212,11 +202,11 @@ class Entry:
 
     @property
     def name(self) -> str | None:
-        return getattr(self.key.event, "value", None) if self.key else None
+        return self.key.event.value if self.key else None
 
     @property
     def line(self) -> int:
-        return int((self.key or self.value).event.start_mark.line) + 1
+        return (self.key or self.value).event.row + 1
 
     @property
     def start(self) -> int:

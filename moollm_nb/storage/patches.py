@@ -218,4 +218,4 @@ def _is_bare(entry: Entry) -> bool:
 
 
 def _has_core_tag(node: Node) -> bool:
-    return str(getattr(node.event, "tag", "")).startswith("tag:yaml.org")
+    return (node.event.tag or "").startswith("tag:yaml.org")

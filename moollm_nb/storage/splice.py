@@ -8,8 +8,6 @@ import dataclasses
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from yaml import AliasEvent
-
 from moollm_nb.storage import encodings, patches
 from moollm_nb.storage.documents import Document, outlined
 from moollm_nb.storage.emit import Pen, as_data
@@ -54,17 +52,30 @@ def remove_value(raw: bytes, keys: Keys) -> bytes:
         if not trail or _is_open(trail[-1].value):
             raise edit.refusal(f"cannot remove {_named(keys)}: {_MERGED}")
         return edit.checked(meant, lambda pen: edit.write(meant, edit.keys[:-1], pen))
-    holder = trail[-2] if len(trail) > 1 else None
-    siblings = holder.value.entries if holder else edit.outline.top_entries
-    if trail[-1].key and sum(entry.name == trail[-1].name for entry in siblings) > 1:
-        # An earlier entry of the same name would come back to life, so it goes first.
-        earlier = next(entry for entry in siblings if entry.name == trail[-1].name)
-        return remove_value(
-            edit.checked(edit.document.data, lambda _: patches.remove(earlier, holder)), keys
-        )
+    while (fewer := _without_a_duplicate(edit)) is not None:
+        edit = _Edit(fewer, keys)
+    trail = edit.trail(edit.keys)
     if meant == {} and trail[0].parent.is_block:
         meant = None  # A file with no keys left is an empty file.
-    return edit.checked(meant, lambda _: patches.remove(trail[-1], holder))
+    return edit.checked(meant, lambda _: patches.remove(trail[-1], _holder(trail)))
+
+
+def _without_a_duplicate(edit: "_Edit") -> bytes | None:
+    """The file less one earlier entry of the same name, which would otherwise come back to life."""
+    trail = edit.trail(edit.keys)
+    last, holder = trail[-1], _holder(trail)
+    siblings = holder.value.entries if holder else edit.outline.top_entries
+    first = next(entry for entry in siblings if entry.name == last.name)
+    if not last.key or first is last:
+        return None
+    fewer = edit.checked(edit.document.data, lambda _: patches.remove(first, holder))
+    if len(outlined(fewer)[1].events) >= len(edit.outline.events):
+        raise edit.refusal(f"{_named(edit.keys)} is given twice, so remove it by hand")
+    return fewer
+
+
+def _holder(trail: list[Entry]) -> Entry | None:
+    return trail[-2] if len(trail) > 1 else None
 
 
 class _Edit:
@@ -134,11 +145,11 @@ class _Edit:
 
     def _obstacle(self, result: Document) -> str:
         trail = self.outline.trail(self.keys)
-        events = self.outline.events
-        used = {event.anchor for event in events if type(event) is AliasEvent}
+        events = list(self.outline.events)
+        used = {event.anchor for event in events if event.kind == "AliasEvent"}
         inside = events[trail[-1].value.first : trail[-1].value.last] if trail else []
         for event in [*(entry.value.event for entry in trail), *inside]:
-            if type(event) is not AliasEvent and getattr(event, "anchor", None) in used:
+            if event.kind != "AliasEvent" and event.anchor in used:
                 return f"*{event.anchor} repeats it elsewhere, and would change too"
         for problem in result.problems:
             if problem.kind == "broken" and "limit" in problem.message:

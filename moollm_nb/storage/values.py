@@ -15,6 +15,8 @@ from yaml import (
     SequenceEndEvent,
 )
 
+from moollm_nb.storage.tape import Tape
+
 MAX_FILE_BYTES = 4_000_000
 MAX_NESTING = 100
 MAX_ALIAS_EXPANSION = 1_000_000  # The values and characters that a file's aliases stand for.
@@ -86,9 +88,7 @@ def reveal(text: str) -> str:
     return _HIDDEN_CHARACTER.sub(lambda hidden: chr(ord(hidden[0]) - _HIDDEN), text)
 
 
-def load(
-    text: str, *, hidden: bool = False, tape: list[Event] | None = None
-) -> tuple[Any, list[Problem]]:
+def load(text: str, *, hidden: bool = False, tape: Tape | None = None) -> tuple[Any, list[Problem]]:
     """The data in a text and what is odd about it. The events are added to `tape`, if given."""
     try:
         builder = _Builder(text, _events(text, hidden, tape))
@@ -105,7 +105,7 @@ def load(
         raise Fault(0, str(error).partition("\n")[0]) from None
 
 
-def _events(text: str, hidden: bool, tape: list[Event] | None) -> Callable[[], Event]:
+def _events(text: str, hidden: bool, tape: Tape | None) -> Callable[[], Event]:
     next_event: Callable[[], Event] = Loader(text).get_event
     halves = Loader is yaml.BaseLoader and "\\u" in text  # It lets half a character through.
     if tape is None and not hidden and not halves:
@@ -117,8 +117,8 @@ def _events(text: str, hidden: bool, tape: list[Event] | None) -> Callable[[], E
             event.value = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         if hidden and type(event) is ScalarEvent:
             event.value = reveal(event.value)
-        if tape is not None:
-            tape.append(event)
+        if tape is not None and event is not None:
+            tape.record(event)
         return event
 
     return next_event_noted

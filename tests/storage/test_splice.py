@@ -126,6 +126,7 @@ def nested(depth):
         ("a: &k {x: 1}\nb: {<<: *k}\n", remove_value, [("b", "x")], "line 2: .*merged in"),
         ("a: 1\n", set_value, [("a",), nested(100)], "line 1: .*nesting limit"),
         ("a: 1\n", set_value, [("a",), nested(600)], "nesting limit"),
+        ("?\n?", remove_value, [("",)], "line 2: .*by hand"),
         ("?", remove_value, [("",)], "line 1: .*by hand"),
     ],
 )
