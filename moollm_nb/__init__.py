@@ -5,13 +5,13 @@ Names load when first used, so that the chat programs and `%load_ext` start quic
 
 TYPE_CHECKING = False  # Importing `typing` for this would double the time that a send takes.
 if TYPE_CHECKING:
-    from moollm_nb.player import Player, Result, current, open_world, play
+    from moollm_nb.player import Player, Result, current, new_world, open_world, play
     from moollm_nb.world.errors import CommandError
 
-__all__ = ["CommandError", "Player", "Result", "current", "open_world", "play"]
+__all__ = ["CommandError", "Player", "Result", "current", "new_world", "open_world", "play"]
 
 _MODULES = {
-    **dict.fromkeys(("Player", "Result", "current", "open_world", "play"), "player"),
+    **dict.fromkeys(("Player", "Result", "current", "new_world", "open_world", "play"), "player"),
     **dict.fromkeys(("load_ipython_extension", "unload_ipython_extension"), "magics"),
     "CommandError": "world.errors",
 }

@@ -1,11 +1,13 @@
 """The `moollm-nb` program."""
 
 import argparse
+import json
 import os
 import shutil
 import sys
 import sysconfig
 from collections.abc import Sequence
+from dataclasses import asdict
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -39,6 +41,11 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--port", type=int, help="the port for JupyterLab to listen on")
     command.add_argument("--no-browser", action="store_true", help="only print the address")
     command.set_defaults(run=lab)
+
+    command = commands.add_parser("lint", help="check a world's files", description=lint.__doc__)
+    command.add_argument("path", metavar="PATH", help="the world's folder")
+    command.add_argument("--json", action="store_true", help="print the findings as a JSON list")
+    command.set_defaults(run=lint)
     return parser
 
 
@@ -57,6 +64,31 @@ def lab(options: argparse.Namespace) -> int:
         print(f"Copied {copied} example file{'s' * (copied > 1)} to {folder}.", flush=True)
     _start_jupyterlab(folder, options)
     return 0
+
+
+def lint(options: argparse.Namespace) -> int:
+    """List a world's faults. Exits 1 if any is an error, and 2 if the world cannot be read."""
+    from moollm_nb.render.text import one_line
+    from moollm_nb.storage.errors import StorageError
+    from moollm_nb.world.errors import CommandError
+    from moollm_nb.world.lint import summary_of
+    from moollm_nb.world.opening import start_room, world_folder
+    from moollm_nb.world.world import World
+
+    try:
+        world = World(world_folder(options.path))
+        start_room(world.atlas)
+        findings = world.lint()
+    except (CommandError, StorageError) as error:
+        _refuse(str(error))
+        return 2
+    if options.json:
+        print(json.dumps(list(map(asdict, findings)), indent=2))
+    else:
+        lines = [f"{e.place}: {e.severity} {e.type}: {e.message} {e.suggestion}" for e in findings]
+        text = "\n".join([*map(one_line, lines), summary_of(findings)])
+        print(text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
+    return int(any(each.severity == "ERROR" for each in findings))
 
 
 def examples() -> Path:

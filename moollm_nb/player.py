@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Self, TypeVar
@@ -83,6 +84,24 @@ class Player:
         """The rooms entered and not yet returned from, outermost first."""
         return self._session.read(lambda turn: [room.live() for room in movement.stack(turn)])
 
+    @contextmanager
+    def visit(self, room: str) -> Iterator[Room]:
+        """Enter a room for the length of a `with` block, and come back however the block ends."""
+        session = self._session
+        actor, frames = session.read(lambda turn: (turn.actor, movement.frames(turn)))
+        self.do(f"enter {room}")
+        try:
+            yield self.here
+        finally:
+            line = f'zoom in "{frames[-1]}"'
+            session.change(line, lambda turn: movement.return_to(turn.taken_by(actor), frames))
+
+    def mount(self, name: str, path: str | Path) -> Room:
+        """Add any folder to the world, read-only, as the room `@name`. Nothing in it is run."""
+        room = self.world.mount(name, opening.world_folder(path))
+        self._session.notify()
+        return self.world.rooms[room]
+
     def close(self) -> None:
         self._session.close()
 
@@ -106,6 +125,12 @@ def open_world(path: str | Path, player: str | None = None, seed: int = 0) -> Pl
     folder = opening.world_folder(path)
     session = _told_plainly(lambda: Session(World(folder), player, seed))
     return Player(session, f"Opened {session.world.name} in place: commands change its files.")
+
+
+def new_world(path: str | Path, player: str | None = None, seed: int = 0) -> Player:
+    """Start a world of one empty room in a new or empty folder, and open it in place."""
+    copying.make_blank(opening.BUNDLED / "blank", Path(path).expanduser())
+    return open_world(path, player, seed)
 
 
 _current: Player | None = None

@@ -1,6 +1,6 @@
 """Actions: the verbs that things advertise, and the pie menus that offer them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from moollm_nb.commands.parsing import Words
@@ -9,7 +9,7 @@ from moollm_nb.commands.reply import Block, Choice, Menu, Reply, Text
 from moollm_nb.rules import actions, reach, ways
 from moollm_nb.rules.actions import Advertiser
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import values
+from moollm_nb.world import contents, values
 from moollm_nb.world.actions import Action, actions_of
 from moollm_nb.world.errors import CommandError, NoMatch, either
 from moollm_nb.world.exits import BEARINGS, Exit
@@ -67,6 +67,19 @@ def act(turn: Turn, deed: Deed) -> Reply:
     heading = f"{deed.action.verb.upper()} {(deed.target or deed.advertiser).name}"
     about = deed.action.description
     return Reply(f"{heading}: {about}" if about else f"{heading}.", *outcome(turn, deed))
+
+
+def with_its_action(
+    turn: Turn, thing: Thing, verbs: Iterable[str], work: Callable[[], Reply]
+) -> Reply:
+    """Do the work of a handling verb. If the thing advertises that verb, show its text too."""
+    action = actions.action_for(thing, *verbs)
+    if action is None:
+        return work()
+    actions.check(turn, thing, action)
+    reply = work()
+    now = reply.value if isinstance(reply.value, Thing) and not reply.value.is_activation else thing
+    return Reply(*reply.blocks, *outcome(turn, Deed(now, action)), value=reply.value)
 
 
 def outcome(turn: Turn, deed: Deed) -> list[Block]:
@@ -159,6 +172,12 @@ def _handling(turn: Turn, thing: Thing) -> Iterator[tuple[str, float, bool]]:
     if thing.form != "listed" and not isinstance(thing, Character):
         yield "get", 45, thing.portable and not held
         yield "drop", 20, thing.portable and held
+    if thing.is_room:
+        yield "enter", 65, True
+    elif thing.is_card:
+        yield "activate", 65, True
+    elif contents.open_contents(turn.atlas, thing):
+        yield "open", 42, True
     if thing.is_light_source:
         yield "light", 60, not thing.is_lit
         yield "extinguish", 30, thing.is_lit

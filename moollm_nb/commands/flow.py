@@ -1,8 +1,8 @@
 """Flow: thrown things are messages, and exits are the edges that they travel along."""
 
-from moollm_nb.commands.looking import item
 from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Listing, Reply
+from moollm_nb.commands.scenes import item
 from moollm_nb.rules import flow
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.exits import Exit

@@ -9,7 +9,7 @@ from moollm_nb.commands.reply import Block, Code, Item, Listing, Reply, Text
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.errors import NoMatch, did_you_mean
 
-FIRST_TOPICS = ("Looking", "Moving", "Carrying")
+FIRST_TOPICS = ("Looking", "Moving", "Frames", "Carrying", "Containers")
 
 
 @command("help [VERB]")

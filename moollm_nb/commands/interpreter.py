@@ -5,10 +5,12 @@
 3. Otherwise it is our command.
 """
 
+from functools import partial
+
 from moollm_nb.commands import acting, moving, registry
 from moollm_nb.commands.parsing import Call, Words, parse
 from moollm_nb.commands.reply import Reply, Text, Title
-from moollm_nb.rules import actions, ways
+from moollm_nb.rules import ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import values
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean
@@ -63,14 +65,12 @@ def _run(turn: Turn, call: Call, as_character: bool) -> Reply:
     if as_character and not command.character:
         raise CommandError(f"{command.verbs[0].upper()} is not something that a character can do.")
     thing = next((each for each in call.arguments if isinstance(each, Thing)), None)
-    action = actions.action_for(thing, *command.verbs) if thing and command.handling else None
-    if thing is None or action is None:
-        return command.run(turn, *call.arguments)
-    actions.check(turn, thing, action)
-    reply = command.run(turn, *call.arguments)
-    now = reply.value if isinstance(reply.value, Thing) else thing
-    after = acting.outcome(turn, acting.Deed(now, action))
-    return Reply(*reply.blocks, *after, value=reply.value)
+    work = partial(command.run, turn, *call.arguments)
+    return (
+        acting.with_its_action(turn, thing, command.verbs, work)
+        if thing and command.handling
+        else work()
+    )
 
 
 def _unknown(turn: Turn, words: Words) -> NoMatch:

@@ -11,7 +11,7 @@ from moollm_nb.commands.parsing import Words
 from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Block, Reply
 from moollm_nb.commands.slots import SLOTS, Slot
-from moollm_nb.rules import access, light, places
+from moollm_nb.rules import access, places
 from moollm_nb.rules.movement import ways_from
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.errors import NoMatch
@@ -132,7 +132,7 @@ def _place(turn: Turn, room: Room, drawn: dict[str, Room]) -> Place:
         room.path,
         room.name,
         tuple(_way(way) for way in ways if way.target not in folded),
-        tuple(others) if others and light.can_see(turn, room) else (),
+        tuple(others) if others and access.may_watch(turn, room) else (),
         len(folded),
     )
 

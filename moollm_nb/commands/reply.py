@@ -81,6 +81,32 @@ class Code(Block):
 
 
 @dataclass(frozen=True)
+class Source(Block):
+    """Lines of a source file, to be numbered and highlighted."""
+
+    file: str
+    text: str
+    first_line: int = 1
+    marked: int | None = None
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A room on the stack, with the things in it."""
+
+    name: str
+    path: str
+    locals: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Frames(Block):
+    """The stack, outermost first."""
+
+    frames: tuple[Frame, ...]
+
+
+@dataclass(frozen=True)
 class Folded(Block):
     """Detail that stays shut until the reader opens it."""
 

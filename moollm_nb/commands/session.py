@@ -52,6 +52,10 @@ class Session:
         """Call back, from any thread, when the world may have changed. Returns how to stop."""
         return self._followers.add(callback)
 
+    def notify(self) -> None:
+        """Tell the views of a change that no command made."""
+        self._followers.notify()
+
     def read(self, question: Callable[[Turn], T]) -> T:
         with self._new_turn() as turn:
             return question(turn)

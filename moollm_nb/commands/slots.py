@@ -1,12 +1,13 @@
 """The capitalised words in a command's pattern: how each is read, and what Tab offers for it."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from moollm_nb.commands import registry
 from moollm_nb.rules import places, reach, ways
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import values
+from moollm_nb.world import contents, values, whereabouts
 from moollm_nb.world.errors import NoMatch
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
@@ -52,7 +53,15 @@ def _somebody(turn: Turn, text: str) -> Thing:
 
 
 def _place(turn: Turn, text: str) -> Exit | Room:
-    return ways.way_named(turn, text) or places.find_room(turn, text)
+    try:
+        return ways.way_named(turn, text) or places.find_room(turn, text)
+    except NoMatch:
+        with suppress(NoMatch):  # A thing that is also a room goes by any of its names.
+            if room := turn.atlas.room_at(
+                reach.find(turn, text, only=lambda each: each.is_room).path
+            ):
+                return room
+        raise
 
 
 def _anything(turn: Turn, text: str) -> Thing | Exit | Room:
@@ -65,7 +74,29 @@ def _anything(turn: Turn, text: str) -> Thing | Exit | Room:
     except NoMatch:
         if way := ways.way_named(turn, text):
             return way
+        path = turn.atlas.follow(turn.here.path, text) or ""
+        if path.startswith("@") and (room := turn.atlas.room(path)):
+            return room
         raise
+
+
+def _home(turn: Turn, text: str) -> Room:
+    room = whereabouts.home_of(turn.atlas, turn.actor) if text.lower() == "home" else None
+    if room is None or ways.way_named(turn, text):
+        ways.find_way(turn, text)
+        raise NoMatch("That is an exit.")
+    return room
+
+
+def _tag(_: Turn, text: str) -> str:
+    if not text.startswith("@") or len(text) < 2:
+        raise NoMatch(f'"{text}" is not a tag. A tag begins with @.')
+    return text[1:]
+
+
+def _tags(turn: Turn) -> list[str]:
+    things = contents.unpacked(turn.atlas, [thing for _, thing in reach.at_hand(turn)])
+    return [f"@{tag}" for _, thing in things for tag in thing.tags]
 
 
 def _number(_: Turn, text: str) -> float:
@@ -97,6 +128,8 @@ SLOTS |= {
     "EXIT": Slot("EXIT", ways.find_way, _exit_names),
     "ROOM": Slot("ROOM", lambda turn, text: places.find_room(turn, text, False), places.room_words),
     "PLACE": Slot("PLACE", _place, lambda turn: _exit_names(turn) + places.room_words(turn)),
+    "HOME": Slot("home", _home, most_words=1),
+    "TAG": Slot("@TAG", _tag, _tags, most_words=1),
     "VERB": Slot("VERB", _as_typed, lambda turn: registry.forms()),
     "NUMBER": Slot("NUMBER", _number, most_words=1),
     "COUNT": Slot("N", _count, most_words=1),

@@ -21,7 +21,7 @@ def run(command: str) -> Result:
 
     if current_or_none() is None and (folder := _room_folder_entered_by(command)):
         return _enter_in_place(folder)
-    return show(_player().do(command))
+    return show(player().do(command))
 
 
 def run_script(first_line: str, rest: str) -> Result | None:
@@ -44,10 +44,10 @@ def run_script(first_line: str, rest: str) -> Result | None:
 def session() -> Session:
     from moollm_nb.player import session_of
 
-    return session_of(_player())
+    return session_of(player())
 
 
-def _player() -> Player:
+def player() -> Player:
     from moollm_nb.player import current_or_none
 
     return current_or_none() or _announced(moollm_nb.current())
@@ -80,6 +80,6 @@ def _enter_in_place(folder: Path) -> Result:
     from moollm_nb.world.opening import find_root
 
     root = find_root(folder)
-    player = _announced(make_current(moollm_nb.open_world(root)))
+    me = _announced(make_current(moollm_nb.open_world(root)))
     path = folder.relative_to(root).as_posix()
-    return show(player.do("enter" if player.here.path == path else f'enter "{path}"'))
+    return show(me.do("enter" if me.here.path == path else f'enter "{path}"'))

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import moollm_nb
-from moollm_nb.magics.arguments import subject_and_options
+from moollm_nb.magics import playing
+from moollm_nb.magics.arguments import subject_and_options, unquoted
 from moollm_nb.magics.showing import show
 from moollm_nb.world.errors import CommandError, did_you_mean, offer
 
@@ -63,6 +64,22 @@ def open_in_place(path: str, player: str | None = None, seed: str = "0") -> Resu
     return _take_seat(moollm_nb.open_world(path, player=player, seed=_seed(seed)))
 
 
+@subcommand("new PATH [--player NAME] [--seed N]")
+def new(path: str, player: str | None = None, seed: str = "0") -> Result:
+    """Start a world of one empty room, and open it in place."""
+    return _take_seat(moollm_nb.new_world(path, player=player, seed=_seed(seed)))
+
+
+@subcommand("mount NAME PATH")
+def mount(name_and_path: str) -> Result:
+    """Add any folder, read-only, as the room @NAME."""
+    name, _, path = name_and_path.partition(" ")
+    if not path.strip():
+        raise CommandError("PATH is missing. Write: %world mount NAME PATH")
+    room = playing.player().mount(name, unquoted(path))
+    return _said(f"Mounted {room.path}, read-only. To go there: %room enter {room.path}", room)
+
+
 def run(line: str) -> Result:
     if not line.strip():
         return show(_status())
@@ -93,6 +110,12 @@ def _status() -> Result:
     )
     bundled = offer("Bundled worlds", bundled_worlds()).strip()
     return moollm_nb.Result(Reply(state, Table(("Write", "To"), rows), bundled, value=player))
+
+
+def _said(sentence: str, value: object = None) -> Result:
+    from moollm_nb.commands.reply import Reply
+
+    return moollm_nb.Result(Reply(sentence, value=value))
 
 
 def _take_seat(player: Player) -> Result:

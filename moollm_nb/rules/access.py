@@ -4,17 +4,25 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from moollm_nb.rules import facts
+from moollm_nb.rules import facts, light
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.world import values
 from moollm_nb.world.errors import CommandError, NoMatch
+from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
+from moollm_nb.world.things import Thing
 
 
 def may_see(turn: Turn, room: Room) -> bool:
     """Whether a room may be listed, drawn or suggested."""
     return all(_is_known(turn, each) for each in _thresholds(turn, room))
+
+
+def may_watch(turn: Turn, room: Room) -> bool:
+    """Whether the map may say who is in a room: not in the dark, nor if that is private."""
+    is_private = not values.yes(values.dig(room.fields, "privacy", "visible_from_parent"), True)
+    return light.can_see(turn, room) and (not is_private or paths.within(turn.here.path, room.path))
 
 
 def is_undiscovered(turn: Turn, room: Room) -> bool:
@@ -43,10 +51,29 @@ def discover(turn: Turn, room: Room) -> None:
         turn.remember(discoveries=(*turn.mind.discoveries, *new))
 
 
+def search(turn: Turn) -> list[Room]:
+    """Find the secret rooms that this one leads to."""
+    beyond = (turn.atlas.room(way.target) for way in turn.here.ways if way.target)
+    found = [room for room in beyond if room and is_undiscovered(turn, room)]
+    for room in found:
+        discover(turn, room)
+    return found
+
+
+def unlock(turn: Turn, lock: Exit | Thing) -> None:
+    name = f"The way {lock.name}" if isinstance(lock, Exit) else lock.name
+    if not lock.locked:
+        raise NoMatch(f"{name} is not locked.")
+    if lock.key and not facts.carries(turn, lock.key):
+        raise CommandError(f"{name} needs {lock.key}, which you do not carry.")
+    in_state = "locked" not in lock.sheet.fields
+    turn.set(lock.sheet, ("state", "locked") if in_state else ("locked",), False)
+
+
 def _thresholds(turn: Turn, room: Room) -> Iterator[Room]:
     """The rooms that the actor would have to get into, to be in this one. Outermost first."""
     around = (turn.atlas.room(path) for path in reversed([*paths.ancestors(room.path)]))
-    for each in (*filter(None, around), room):
+    for each in (room,) if "inventory" in room.types else (*filter(None, around), room):
         if each.access and not paths.within(turn.here.path, each.path):
             yield each
 
@@ -78,7 +105,8 @@ def _is_named(turn: Turn, entries: object) -> bool:
     """Entries are like `ada`, `characters/staff/*` and `player if has_flag('vip')`."""
     for entry in values.words(entries):
         pattern, _, condition = entry.partition(" if ")
-        fits = any(fnmatchcase(name, pattern.lower().rstrip("/")) for name in _names(turn))
+        pattern = pattern.lower().rstrip("/")
+        fits = any(name == pattern or fnmatchcase(name, pattern) for name in _names(turn))
         if fits and (not condition or facts.truth(turn, condition)):
             return True
     return False

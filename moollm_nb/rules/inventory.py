@@ -5,10 +5,12 @@ from msgspec import Struct
 from moollm_nb.rules import reach
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
-from moollm_nb.world import contents, values, whereabouts
+from moollm_nb.world import compass, contents, values, whereabouts
 from moollm_nb.world.contents import Taken
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.things import Character, Thing, is_thing_name, read_thing
+
+DEEPEST_NESTING = 64
 
 
 class Away(Struct, frozen=True):
@@ -48,21 +50,53 @@ def check_movable(thing: Thing) -> None:
         raise CommandError(f"{thing.name} is not portable.")
 
 
+def put(turn: Turn, thing: Thing, holder: Thing) -> Thing:
+    if isinstance(holder, Character):
+        raise CommandError(f"{holder.name} is somebody. Try: give {thing.id} to {holder.id}")
+    if holder.form == "listed" or holder.path.startswith("@"):
+        raise CommandError(f"Nothing can be put in {holder.name}: it has no file in this world.")
+    reach.check_open(holder)
+    if any(each == holder for _, each in contents.unpacked(turn.atlas, [thing])):
+        raise CommandError(f"{thing.name} cannot go inside itself.")
+    if (
+        holder.form == "inline"
+    ):  # It needs a file first, and that renumbers its neighbours' entries.
+        address = reach.address_of(turn, thing)
+        holder = _give_a_file(turn, holder, _folder_around(turn, holder))
+        thing = reach.find(turn, address) if thing.form == "inline" else thing
+    return move(turn, thing, contents.folders_of(turn.atlas, holder)[0])
+
+
 def move(turn: Turn, thing: Thing, folder: str) -> Thing:
     """Put a thing in a folder, and return it as it is there."""
     check_movable(thing)
-    if thing.form != "inline" and any(paths.within(folder, each) for each in _folders_of(thing)):
+    if any(paths.within(folder, each) for each in contents.folders_of(turn.atlas, thing)):
         raise CommandError(f"{thing.name} cannot go inside itself.")
-    _note_departure(turn, thing)
+    if folder.count("/") >= DEEPEST_NESTING:
+        raise CommandError(f"Containers nest at most {DEEPEST_NESTING} folders deep.")
     if thing.form == "inline":
         return _give_a_file(turn, thing, folder)
+    if whereabouts.place_of(turn.atlas, thing) == folder:
+        raise CommandError(f"{thing.name} is already there.")
+    _note_departure(turn, thing)
     if thing.has_home:
         return _relocate(turn, thing, folder)
-    source = paths.parent(thing.path)
     moved = _move_files(turn, thing, folder)
-    if source.endswith(("/inventory", ".inventory", ".contents")):
-        turn.files.prune(source)
+    _tidy(turn, paths.parent(thing.path))
     return moved
+
+
+def destroy(turn: Turn, thing: Thing) -> None:
+    if isinstance(thing, Character) or thing.form == "listed":
+        check_movable(thing)
+    if any(each.form != "inline" for each in contents.of_thing(turn.atlas, thing)):
+        raise CommandError(f"{thing.name} is not empty.")
+    _note_departure(turn, thing)
+    if thing.form == "inline":
+        _remove_entry(turn, thing)
+    else:
+        turn.files.remove(thing.path)
+        _tidy(turn, paths.parent(thing.path))
 
 
 def free_stem(turn: Turn, folder: str, stem: str, suffix: str) -> str:
@@ -72,30 +106,58 @@ def free_stem(turn: Turn, folder: str, stem: str, suffix: str) -> str:
     return turn.files.free_path(folder, stem, suffix, "", ".yml", ".contents")
 
 
-def _folders_of(thing: Thing) -> set[str]:
-    """A container's contents, and the inside of a thing that is also a room, go where it goes."""
-    inside = {paths.child(paths.parent(thing.path), thing.id)} if thing.is_room else set()
-    return {thing.contents_folder} | inside
+def _tidy(turn: Turn, folder: str) -> None:
+    """Take away a folder that was made only to hold things, once it holds none."""
+    is_pocket = folder.endswith(("/inventory", ".inventory", ".contents"))
+    if is_pocket or (turn.atlas.room(folder) and not compass.cell_at(folder)):
+        turn.files.prune(folder)
 
 
 def _move_files(turn: Turn, thing: Thing, folder: str) -> Thing:
     suffix = paths.suffix(thing.path) if thing.form == "file" else ""
     old, new = thing.path.removesuffix(suffix), free_stem(turn, folder, thing.id, suffix)
-    turn.files.move(thing.path, new + suffix)
-    for each in _folders_of(thing) - {thing.path}:
-        if turn.files.kind(each) == "folder":
-            turn.files.move(each, new + each.removeprefix(old))
+    inside = contents.folders_of(turn.atlas, thing)
+    passengers = _passengers(turn, thing, inside)
+    for path in dict.fromkeys([thing.path, *inside]):
+        if turn.files.kind(path):
+            turn.files.move(path, new + path.removeprefix(old))
+    for passenger, place in passengers:
+        moved_too = any(paths.within(passenger.path, each) for each in inside)
+        file = new + passenger.path.removeprefix(old) if moved_too else passenger.path
+        turn.locate(read_thing(turn.files, file), new + place.removeprefix(old))
     if thing.form == "folder":
         return Thing(paths.name(new), new, "folder", thing.sheet)
     return read_thing(turn.files, new + suffix)
 
 
+def _passengers(turn: Turn, thing: Thing, inside: list[str]) -> list[tuple[Thing, str]]:
+    """Whoever and whatever is inside a thing by `location`, which has to follow it."""
+    found = dict.fromkeys(each for folder in inside for each in turn.atlas.roamers_near(folder))
+    places = ((each, whereabouts.place_of(turn.atlas, each) or "") for each in found)
+    within = [(each, at) for each, at in places if any(paths.within(at, f) for f in inside)]
+    return [(each, at) for each, at in within if each.location and each != thing]
+
+
+def _folder_around(turn: Turn, thing: Thing) -> str:
+    """The folder that an inline thing would be in, if it had a file."""
+    if room := turn.atlas.room_at(thing.path):
+        return room.path
+    if paths.stem(thing.path) == "OBJECT":
+        return paths.parent(thing.path)
+    return contents.folders_of(turn.atlas, read_thing(turn.files, thing.path))[0]
+
+
 def _give_a_file(turn: Turn, thing: Thing, folder: str) -> Thing:
+    _note_departure(turn, thing)
     file = free_stem(turn, folder, thing.id, ".yml") + ".yml"
     turn.write_yaml(file, {"object": {"name": thing.name, **thing.fields}})
-    if thing.sheet.at[:2].count("objects") == 0:
-        turn.unset(thing.sheet, ())
+    _remove_entry(turn, thing)
     return read_thing(turn.files, file)
+
+
+def _remove_entry(turn: Turn, thing: Thing) -> None:
+    if "objects" not in thing.sheet.at[:2]:
+        turn.unset(thing.sheet, ())
 
 
 def _note_departure(turn: Turn, thing: Thing) -> None:
@@ -106,22 +168,23 @@ def _note_departure(turn: Turn, thing: Thing) -> None:
         return
     names = {values.fold(thing.id), values.fold(thing.name)}
     gone = records.load(turn.files, "taken", room.path, Taken).ids
-    now_gone = {each.id for each in contents.described_in(room) if each.id in names}
+    objects = (each for each in contents.described_in(room) if not each.is_activation)
+    now_gone = {each.id for each in objects if each.id in names}
     if now_gone:
         records.save(turn.files, "taken", room.path, Taken(tuple(sorted({*gone, *now_gone}))))
 
 
 def _relocate(turn: Turn, thing: Thing, folder: str) -> Thing:
     """Change `location`. Back where it began, it is written just as it was."""
-    keys = (
-        ("location", "current") if isinstance(thing.fields.get("location"), dict) else ("location",)
-    )
     away = records.load(turn.files, "away", thing.path, Away)
     if away.place == folder:
         records.save(turn.files, "away", thing.path, Away())
-        turn.set(thing.sheet, keys, away.written) if away.written else turn.unset(thing.sheet, keys)
+        if away.written:
+            turn.set(thing.sheet, thing.location_keys, away.written)
+        else:
+            turn.unset(thing.sheet, thing.location_keys)
     else:
         began = Away(whereabouts.place_of(turn.atlas, thing) or "", thing.location)
         records.save(turn.files, "away", thing.path, away if away.place else began)
-        turn.set(thing.sheet, keys, f"{folder}/")
+        turn.locate(thing, folder)
     return read_thing(turn.files, thing.path)

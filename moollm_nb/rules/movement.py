@@ -3,14 +3,15 @@
 from collections import deque
 from collections.abc import Callable
 
-from moollm_nb.rules import access, facts
+from moollm_nb.rules import access, thresholds
 from moollm_nb.rules.turn import Turn
-from moollm_nb.rules.ways import beyond, every_way, ways_from
-from moollm_nb.world.errors import CommandError, NoMatch
+from moollm_nb.rules.ways import beyond, ways_from
+from moollm_nb.world import opening
+from moollm_nb.world.errors import CommandError
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
 
-__all__ = ["frames", "jump", "leave", "route", "stack", "unlock", "walk", "walk_to", "ways_from"]
+__all__ = ["frames", "jump", "leave", "return_to", "route", "stack", "walk", "walk_to", "ways_from"]
 
 
 def frames(turn: Turn) -> list[str]:
@@ -42,6 +43,8 @@ def leave(turn: Turn) -> Room:
     while callers and not turn.atlas.room(callers[-1]):
         callers.pop()
     room = turn.atlas.room(callers[-1]) if callers and not here.is_region else here.parent
+    if room is None and _is_apart(here):
+        room = opening.start_room(turn.atlas)
     if room is None:
         raise CommandError(f"{here.name} is the outermost frame: there is nowhere to return to.")
     _arrive(turn, room, _with_frame(callers, room.path))
@@ -51,6 +54,11 @@ def leave(turn: Turn) -> Room:
 def walk_to(turn: Turn, room: Room) -> list[Exit]:
     """Walk to a room by the shortest open way, and say which that was."""
     access.check_entry(turn, room)
+    if _is_apart(room):
+        jump(turn, room)
+        return []
+    while _is_apart(turn.here) and len(frames(turn)) > 1:
+        leave(turn)
     steps = route(turn, lambda each: each == room)
     if steps is None:
         past_locks = route(turn, lambda each: each == room, through_locks=True) or []
@@ -78,7 +86,7 @@ def route(
         return []
     while frontier:
         room = frontier.popleft()
-        for way in every_way(turn, room):
+        for way in room.ways:
             other = (
                 turn.atlas.room(way.target) if way.target and way.target not in came_by else None
             )
@@ -92,25 +100,25 @@ def route(
     return None
 
 
-def unlock(turn: Turn, way: Exit) -> None:
-    if not way.locked:
-        raise NoMatch(f"The way {way.name} is not locked.")
-    if way.key and not facts.carries(turn, way.key):
-        raise CommandError(f"The way {way.name} needs {way.key}, which you do not carry.")
-    turn.set(way.sheet, ("locked",), False)
+def return_to(turn: Turn, stack: list[str]) -> None:
+    """Be back in a frame that was set aside for a visit, whatever has happened since."""
+    turn.locate(turn.actor, stack[-1])
+    turn.remember(stack=tuple(stack) if len(stack) > 1 else ())
 
 
 def _arrive(turn: Turn, room: Room, new_frames: list[str]) -> None:
     access.check_entry(turn, room)
     access.discover(turn, room)
     turn.give_actor_a_file()
-    actor = turn.actor
-    keys = (
-        ("location", "current") if isinstance(actor.fields.get("location"), dict) else ("location",)
-    )
-    slash = "" if actor.location and not actor.location.endswith("/") else "/"
-    turn.set(actor.sheet, keys, room.path + slash)
-    turn.remember(stack=tuple(new_frames) if len(new_frames) > 1 else ())
+    left = turn.here
+    thresholds.leaving(turn, left, room)
+    return_to(turn, new_frames)
+    thresholds.entering(turn, turn.here, left)
+
+
+def _is_apart(room: Room) -> bool:
+    """No corridor leads into a pocket or a mounted folder, or out of one."""
+    return room.path.startswith("@") or "inventory" in room.types
 
 
 def _with_frame(paths: list[str], path: str) -> list[str]:

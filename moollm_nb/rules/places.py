@@ -6,7 +6,7 @@ from moollm_nb.rules import access
 from moollm_nb.rules.turn import Turn
 from moollm_nb.rules.ways import ways_from
 from moollm_nb.storage import paths
-from moollm_nb.world import values
+from moollm_nb.world import nesting, values, whereabouts
 from moollm_nb.world.errors import MOST_CHOICES, CommandError, NoMatch, did_you_mean, either, offer
 from moollm_nb.world.rooms import Room
 
@@ -26,24 +26,36 @@ def find_room(turn: Turn, text: str, nearby_first: bool = True) -> Room:
 
 def room_words(turn: Turn) -> list[str]:
     """The paths that may be offered."""
-    return [room.path for room in _some_rooms(turn) if access.may_see(turn, room)]
+    mounts = [f"@{name}" for name in turn.atlas.world.mounts]
+    return [room.path for room in _some_rooms(turn) if access.may_see(turn, room)] + mounts
 
 
 def _readings(turn: Turn, text: str, nearby_first: bool) -> Iterator[list[Room | None]]:
     atlas, census, wanted = turn.atlas, turn.atlas.world.census, values.fold(text.rstrip("/"))
     if wanted == "here":
         yield [turn.here]
+    if wanted == "inventory":
+        turn.give_actor_a_file()
+        yield [atlas.room(turn.actor.inventory_folder)]
+    if wanted == "home" and not census.rooms_named("home"):
+        yield [whereabouts.home_of(atlas, turn.actor)]
     starts = [turn.here.path, paths.ROOT]
     for start in (
         starts if text.startswith(("./", "..")) or (nearby_first and text != ".") else starts[::-1]
     ):
         path = atlas.follow(start, text)
         yield [atlas.room_at(path) if path else None]
+    yield [atlas.room(f"@{wanted}")]
     census.sweep()
     named = census.rooms_named(paths.name(wanted))
     yield [atlas.room(path) for path in named if f"/{values.fold(path)}".endswith(f"/{wanted}")]
     seen = [*turn.here.children, *_some_rooms(turn)]
-    yield [room for room in seen if wanted in (values.fold(room.name), values.fold(room.path))]
+    seen += [atlas.room(path) or room for room in seen for path, _ in nesting.parts_of(room)]
+    yield [
+        room
+        for room in seen
+        if wanted in map(values.fold, (room.name, room.path, paths.name(room.path)))
+    ]
     typed = set(wanted.split("-")) - {"the"}
     by_word = (room for room in seen if typed and typed <= set(values.slug(room.name).split("-")))
     yield [room for room in by_word if access.may_see(turn, room)]

@@ -7,7 +7,7 @@ from typing import Literal
 from moollm_nb.rules import access, light, movement
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
-from moollm_nb.world import contents, values
+from moollm_nb.world import codebase, contents, values
 from moollm_nb.world.errors import MOST_CHOICES, CommandError, NoMatch, did_you_mean, either, offer
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character, Thing
@@ -39,7 +39,8 @@ def in_sight(turn: Turn, room: Room | None = None) -> list[Thing]:
 def at_hand(turn: Turn, scope: Scope = "anywhere") -> list[Addressed]:
     """What is carried or in sight, without looking inside anything."""
     shelves = [Shelf("inventory/", carried(turn))] if scope != "room" else []
-    shelves += [Shelf("./", in_sight(turn))] if scope != "carried" else []
+    in_own_pocket = scope == "anywhere" and turn.here.path == turn.actor.inventory_folder
+    shelves += [Shelf("./", in_sight(turn))] if scope != "carried" and not in_own_pocket else []
     ids = [thing.id for shelf in shelves for thing in shelf.things if thing.form != "listed"]
     return [
         (_address(thing, shelf, ambiguous=ids.count(thing.id) > (thing.form != "listed")), thing)
@@ -138,6 +139,8 @@ def _within_reach(turn: Turn, scope: Scope) -> list[Addressed]:
     for address, holder in found:
         inside = contents.unpacked(turn.atlas, contents.open_contents(turn.atlas, holder))
         deeper += [(f"{address}/{inner}", thing) for inner, thing in inside]
+    if scope != "carried" and turn.here.is_region and (around := turn.here.parent):
+        deeper += [(f"../{each.id}", each) for each in in_sight(turn, around)]
     if scope != "carried" and light.can_see(turn):
         deeper += [(f"inbox/{each.id}", each) for each in turn.atlas.things_in(turn.here.inbox)]
     return found + [each for each in deeper if (each[1].path, each[1].sheet.at) not in seen]
@@ -152,6 +155,8 @@ def _address(thing: Thing, shelf: Shelf, ambiguous: bool) -> str:
 
 def _along_path(turn: Turn, text: str, scope: Scope) -> Thing | None:
     """Follow `box/key`, `./box/key`, `inventory/key` or `../hall/key`, a step at a time."""
+    if text.startswith(("@", "/", "$", "../")):
+        return _far_away(turn, text)
     first, *rest = [part for part in text.split("/") if part] or [""]
     place: Room | Thing | Shelf | None
     if first.lower() == "inventory":
@@ -160,24 +165,50 @@ def _along_path(turn: Turn, text: str, scope: Scope) -> Thing | None:
         place = turn.here
     else:
         place = best_match(first, at_hand(turn, scope)) or _step(turn, turn.here, first)
-    for part in rest:
+    return _follow(turn, place, rest)
+
+
+def _far_away(turn: Turn, text: str) -> Thing | None:
+    """`../hall/key` or `/world-name/hall/key`; in a mount, `@lib/a.py:42` or `/lib/a.py`."""
+    written, line = codebase.split_line(text)
+    path = turn.atlas.follow(turn.here.path, written)
+    if path and path.startswith("@"):
+        return codebase.file_thing(path, line) if turn.atlas.kind(path) == "file" else None
+    room = turn.atlas.room_around(path) if path else None
+    if not path or not room or access.is_undiscovered(turn, room):
+        return None
+    _check_reachable(turn, room)
+    return _follow(turn, room, paths.relative(path, room.path).split("/"))
+
+
+def _follow(turn: Turn, place: Room | Thing | Shelf | None, parts: list[str]) -> Thing | None:
+    for part in parts:
         place = _step(turn, place, part) if place else None
     return place if isinstance(place, Thing) else None
+
+
+def _check_reachable(turn: Turn, room: Room) -> None:
+    access.check_entry(turn, room)
+    if room != turn.here.parent and movement.route(turn, lambda each: each == room) is None:
+        raise CommandError(f"There is no open way to {room.path}, so it is out of reach.")
 
 
 def _step(turn: Turn, place: Room | Thing | Shelf, part: str) -> Room | Thing | Shelf | None:
     if isinstance(place, Thing):
         check_open(place)
+        if place.is_room:
+            inside = turn.atlas.room_at(place.path)
+            return (
+                _step(turn, inside, part) if inside and not access.refusal(turn, inside) else None
+            )
         place = Shelf("", contents.open_contents(turn.atlas, place))
     if isinstance(place, Shelf):
         return best_match(part, [(thing.id, thing) for thing in place.things])
     if part in ("inbox", "outbox", "failed") and light.can_see(turn, place):
         return Shelf("", turn.atlas.things_in(paths.child(place.path, part)))
-    room = place.parent if part == ".." else turn.atlas.room(paths.child(place.path, part))
+    room = turn.atlas.room(paths.child(place.path, part)) if part not in (".", "..") else None
     if room and not access.is_undiscovered(turn, room):
-        access.check_entry(turn, room)
-        if part != ".." and movement.route(turn, lambda each: each == room) is None:
-            raise CommandError(f"There is no open way to {room.path}, so it is out of reach.")
+        _check_reachable(turn, room)
         return room
     return best_match(part, [(thing.id, thing) for thing in in_sight(turn, place)])
 

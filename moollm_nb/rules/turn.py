@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from moollm_nb.chat import ChatLog
 from moollm_nb.chat.names import log_name
@@ -19,18 +19,10 @@ from moollm_nb.storage.transaction import Transaction
 from moollm_nb.world import opening, values, whereabouts
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.errors import CommandError
+from moollm_nb.world.minds import Mind
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.sheets import Sheet, blank_sheet
-from moollm_nb.world.things import Character, read_thing
-
-
-class Mind(Struct, frozen=True, omit_defaults=True):
-    """What is kept for a character outside its own file."""
-
-    stack: tuple[str, ...] = ()
-    flags: tuple[str, ...] = ()
-    discoveries: tuple[str, ...] = ()
-    playing_as: str = ""
+from moollm_nb.world.things import Character, Thing, read_thing
 
 
 @dataclass
@@ -112,6 +104,11 @@ class Turn:
     def unset(self, sheet: Sheet, keys: Keys) -> None:
         with self._editing(sheet) as raw:
             self.files.write(sheet.file, splice.remove_value(raw, sheet.keys_to(*keys)))
+
+    def locate(self, thing: Thing, place: str) -> None:
+        """Change a `location`, keeping to its author's way with the final slash."""
+        slash = "" if thing.location and not thing.location.endswith("/") else "/"
+        self.set(thing.sheet, thing.location_keys, place + slash)
 
     def write_yaml(self, file: str, data: Any, comment: str = "") -> None:
         self.files.write(file, to_yaml(data, comment).encode())

@@ -2,22 +2,15 @@
 
 from moollm_nb.rules import access
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage import paths
 from moollm_nb.world import values
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, either, offer
-from moollm_nb.world.exits import Exit, direction, implied_exit
+from moollm_nb.world.exits import Exit, direction
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.sheets import blank_sheet
 
 
 def ways_from(turn: Turn, room: Room) -> list[Exit]:
     """The ways that the actor may be shown."""
-    return [way for way in every_way(turn, room) if not way.hidden and _is_in_view(turn, way)]
-
-
-def every_way(turn: Turn, room: Room) -> list[Exit]:
-    """The declared exits, then the rooms inside, and a way out of a room that has none."""
-    return turn.files.remember(("ways", room.path), lambda: _find_ways(turn, room))
+    return [way for way in room.ways if not way.hidden and _is_in_view(turn, way)]
 
 
 def way_named(turn: Turn, word: str) -> Exit | None:
@@ -27,7 +20,7 @@ def way_named(turn: Turn, word: str) -> Exit | None:
         if name in (exits := {values.fold(each): each for each in turn.here.exits}):
             way = turn.here.exits[exits[name]]
             return None if _is_secret(turn, way) else way
-    ways = every_way(turn, turn.here)
+    ways = turn.here.ways
     named = [way for way in ways if values.fold(way.name) == wanted]
     spellings = {values.fold(word), wanted}
     aliased = [way for way in ways if spellings & {values.fold(each) for each in way.aliases}]
@@ -55,22 +48,6 @@ def beyond(turn: Turn, way: Exit) -> Room:
     if room is None:
         raise CommandError(f"The way {way.name} leads nowhere: {way.dead_end}.")
     return room
-
-
-def _find_ways(turn: Turn, room: Room) -> list[Exit]:
-    ways = dict(room.exits)
-    reached = {way.target for way in ways.values()}
-    for inner in room.children:
-        name = paths.name(inner.path).lower()
-        if inner.path not in reached:
-            name = f"{name}/" if name in ways else name
-            ways[name] = implied_exit(turn.atlas, name, room.path, inner.path, "inner", inner.sheet)
-    leads_out = any(path and not paths.within(path, room.path) for path in reached)
-    outer = room.parent if not leads_out or room.is_region else None
-    if outer and outer.path not in reached and "out" not in ways:
-        sheet = blank_sheet(room.sheet.file)
-        ways["out"] = implied_exit(turn.atlas, "out", room.path, outer.path, "outer", sheet)
-    return list(ways.values())
 
 
 def _is_in_view(turn: Turn, way: Exit) -> bool:

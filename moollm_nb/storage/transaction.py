@@ -99,6 +99,7 @@ class Transaction(Files):
 
     def remove(self, path: str) -> None:
         """Remove a file, or a folder and all that it holds."""
+        _check_allowed(path)
         for name in self.listing(path):
             self.remove(paths.child(path, name))
         if kind := self.kind(path):
@@ -185,6 +186,8 @@ class Transaction(Files):
 def _check_allowed(path: str) -> None:
     """A journal may come from a stranger, so no path is trusted to stay in the world."""
     parts = path.split("/")
+    if path.startswith("@"):
+        raise StorageError(f"{parts[0]} is a mounted folder, and those are read-only.")
     if {"", ".", "..", ".git"}.intersection(parts) or "\0" in path or "\\" in path:
         raise StorageError(f"{path!r} is not a path that a command may change.")
 

@@ -2,18 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from moollm_nb.storage import paths
-from moollm_nb.storage.files import Files
-from moollm_nb.world import contents, folders, inline, values, whereabouts
+from moollm_nb.storage.files import Files, Kind
+from moollm_nb.world import (
+    codebase,
+    compass,
+    contents,
+    folders,
+    inline,
+    nesting,
+    values,
+    whereabouts,
+)
+from moollm_nb.world.compass import Point
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.sheets import read_sheet
+from moollm_nb.world.sheets import blank_sheet, read_sheet
 from moollm_nb.world.things import Character, Thing, read_thing
 
 if TYPE_CHECKING:
     from moollm_nb.world.world import World
+
+DEEPEST = 100  # Folders inside folders.
 
 
 class Atlas:
@@ -37,22 +49,58 @@ class Atlas:
         return None
 
     def room_around(self, path: str) -> Room | None:
-        return next((room for folder in paths.ancestors(path) if (room := self.room(folder))), None)
+        """The nearest room that a path is inside. Nothing is around a mount."""
+        around = (each for each in paths.ancestors(path) if each[0] == "@" or path[0] != "@")
+        return next((room for folder in around if (room := self.room(folder))), None)
+
+    def room_at_position(self, point: Point) -> Room | None:
+        """The room at a point in world space, leaving aside any vehicle that is parked there."""
+        with self.world.store.mutex:
+            known = self.world.census.rooms_at(point)
+        moved = (paths.parent(path) for path in self.files.touched() if paths.stem(path) == "ROOM")
+        rooms = filter(None, map(self.room, sorted({*known, *moved})))
+        return next(
+            (each for each in rooms if each.position == point and not each.is_vehicle), None
+        )
+
+    def rooms_under(self, folder: str) -> list[Room]:
+        names = [name for name, kind in self.files.listing(folder).items() if kind == "folder"]
+        plain = [
+            name for name in names if not (folders.is_ignored(name) or folders.is_system(name))
+        ]
+        return [room for name in plain if (room := self.room(paths.child(folder, name)))]
 
     def rooms_in(self, room: Room) -> list[Room]:
-        """The rooms directly inside one."""
-        listing = self.files.listing(room.path).items()
-        names = [
-            name for name, kind in listing if kind == "folder" and not folders.is_ignored(name)
-        ]
-        return [inner for name in names if (inner := self.room(paths.child(room.path, name)))]
+        """The rooms directly inside one: folders, regions and zones, and things to get into."""
+        things = (each for each in self.things_in(room.path) if each.is_room)
+        others = [each.path.removesuffix(paths.suffix(each.path)) for each in things]
+        others += [path for path, _ in nesting.parts_of(room)]
+        return list(
+            dict.fromkeys([*self.rooms_under(room.path), *filter(None, map(self.room, others))])
+        )
 
     def follow(self, start: str, written: str) -> str | None:
-        """The path that an author meant. None if it is outside the world."""
-        head, _, rest = written.partition("/")
-        if head == "$ADVENTURE":
-            return paths.resolve(paths.ROOT, rest)
-        return None if head.startswith("$") else paths.resolve(start, written)
+        """The path that an author meant. None if it is outside the world and every mount."""
+        if not written.startswith(("$", "@", "/")):
+            return paths.resolve(start, written)
+        name, _, rest = written[1:].partition("/")
+        if mount := self.world.mounts.get(name.lower()):
+            path = paths.resolve(f"@{mount.name}", rest)
+            return path if path and paths.within(path, f"@{mount.name}") else None
+        is_ours = name == {"$": "ADVENTURE"}.get(written[0], self.world.root.name)
+        return paths.resolve(paths.ROOT, rest) if is_ours else None
+
+    def kind(self, path: str) -> Kind | None:
+        files, inner = self._source_of(path)
+        return files.kind(inner)
+
+    def read(self, path: str) -> bytes | None:
+        files, inner = self._source_of(path)
+        return files.read(inner)
+
+    def listing(self, path: str) -> Mapping[str, Kind]:
+        files, inner = self._source_of(path)
+        return files.listing(inner)
 
     def things_in(self, folder: str) -> list[Thing]:
         """The things that have a file or a folder of their own, and are in this folder."""
@@ -71,26 +119,41 @@ class Atlas:
 
     def characters(self) -> list[Character]:
         """Everyone who has a file."""
-        files = sorted({*self.world.census.roamers(), *self._touched_yaml()})
+        return [each for each in self.roamers_near(paths.ROOT) if isinstance(each, Character)]
+
+    def roamers_near(self, folder: str) -> list[Thing]:
+        """Every character, and thing with a home, that may be somewhere within a folder."""
+        with self.world.store.mutex:
+            files = sorted(self.world.census.roamers_near(folder).union(self._touched_yaml()))
         found = (read_thing(self.files, file) for file in files if self.files.kind(file) == "file")
-        return [each for each in found if isinstance(each, Character)]
+        return [each for each in found if isinstance(each, Character) or each.has_home]
+
+    def _source_of(self, path: str) -> tuple[Files, str]:
+        return codebase.mounted(self, path) or (self.files, path)
 
     def _read_room(self, path: str) -> Room | None:
-        file = folders.declaration(self.files, path, "ROOM")
-        return Room(self, path, read_sheet(self.files, file)) if file else None
+        if path.count("/") > DEEPEST:
+            return None
+        if path.startswith("@"):
+            return codebase.room_at(self, path) if codebase.mounted(self, path) else None
+        if file := folders.declaration(self.files, path, "ROOM"):
+            return Room(self, path, read_sheet(self.files, file))
+        sheet = (
+            nesting.in_one_file(self, path)
+            or nesting.as_inventory(self, path)
+            or nesting.entry_for(self, path)
+        )
+        if not sheet and compass.cell_at(path) and self.files.kind(path) == "folder":
+            sheet = blank_sheet(f"{path}/ROOM.yml", name=paths.name(path), type="grid-cell")
+        return Room(self, path, sheet) if sheet else None
 
     def _present(self, folder: str) -> list[Thing]:
         return self.files.remember(("present", folder), lambda: self._find_present(folder))
 
     def _find_present(self, folder: str) -> list[Thing]:
         kept = list(contents.kept_in(self, folder))
-        with self.world.store.mutex:
-            nearby = self.world.census.roamers_near(folder)
-        elsewhere = nearby.union(self._touched_yaml()) - {each.path for each in kept}
-        found = [
-            read_thing(self.files, f) for f in sorted(elsewhere) if self.files.kind(f) == "file"
-        ]
-        visitors = [each for each in found if isinstance(each, Character) or each.has_home]
+        files = {each.path for each in kept}
+        visitors = [each for each in self.roamers_near(folder) if each.path not in files]
         return [each for each in kept + visitors if whereabouts.place_of(self, each) == folder]
 
     def _touched_yaml(self) -> Iterator[str]:

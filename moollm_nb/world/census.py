@@ -12,6 +12,8 @@ from moollm_nb.storage import paths
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.files import Files
 from moollm_nb.world import folders, values
+from moollm_nb.world.compass import Point, position_in
+from moollm_nb.world.sheets import read_sheet
 from moollm_nb.world.things import Character, is_character_file, is_thing_name, read_thing
 
 Signature = tuple[int, int, int]
@@ -33,6 +35,8 @@ class Census:
         self._named: defaultdict[str, set[str]] = defaultdict(set)
         self._roamers: dict[str, set[str]] = {}
         self._near: defaultdict[str, set[str]] = defaultdict(set)
+        self._unplaced: set[str] = set()
+        self._placed: defaultdict[Point, set[str]] = defaultdict(set)
         self._folder_turns: deque[str] = deque()
         self._roamer_turns: deque[str] = deque()
         self._swept = time.monotonic()
@@ -45,18 +49,30 @@ class Census:
     def room_count(self) -> int:
         return len(self._rooms)
 
+    def room_names(self) -> list[str]:
+        return [name for name, rooms in self._named.items() if rooms]
+
     def rooms_named(self, name: str) -> list[str]:
         return sorted(self._named.get(values.fold(name), ()))
+
+    def rooms_at(self, point: Point) -> set[str]:
+        """The rooms that are, or lately were, at a point. Positions are read when first wanted."""
+        while self._unplaced:
+            file = self._unplaced.pop()
+            if found := position_in(read_sheet(self._files, file).fields):
+                self._placed[found].add(paths.parent(file))
+        return set(self._placed.get(point, ()))
 
     def folders(self) -> Collection[str]:
         return self._folders.keys()
 
-    def roamers(self) -> list[str]:
-        return sorted(self._roamers)
+    def yaml_files(self) -> list[str]:
+        entries = ((folder, *entry) for folder, f in self._folders.items() for entry in f.items())
+        return sorted(paths.child(folder, name) for folder, name, is_file in entries if is_file)
 
     def roamers_near(self, folder: str) -> set[str]:
         """The files of all who might be in a folder, and of some who are not."""
-        return set(self._near.get(_label(folder), ()))
+        return set(self._near.get("@" if folder[0] == "@" else _label(folder), ()))
 
     def note(self, changed: Iterable[str]) -> None:
         """Take in paths that the journal says have changed."""
@@ -133,6 +149,8 @@ class Census:
 
     def _count(self, file: str) -> None:
         self._forget(file)
+        if paths.stem(file).lower() == "room":
+            self._unplaced.add(file)
         if not self._might_roam(file):
             return
         thing = read_thing(self._files, file)
@@ -140,7 +158,11 @@ class Census:
             places = f"{thing.location}/{values.text(thing.fields.get('home'))}/{file}"
             parts = places.replace("\\", "/").replace("#", "/").split("/")
             labels = {_label(part) for part in parts} | {_label(paths.stem(part)) for part in parts}
-            self._roamers[file] = labels | {paths.ROOT}
+            self._roamers[file] = (
+                labels
+                | {paths.ROOT}
+                | ({"@"} if thing.location.startswith(("@", "/", "$")) else set())
+            )
             for label in self._roamers[file]:
                 self._near[label].add(file)
 

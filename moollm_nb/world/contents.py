@@ -54,13 +54,14 @@ def of_room(atlas: Atlas, room: Room) -> list[Thing]:
 
 def described_in(room: Room) -> list[Thing]:
     written = room.sheet.document.data
-    things = (entry.thing for entry in inline.entries(room.sheet, "objects") if not entry.file)
+    entries = inline.entries(room.sheet, "objects") + inline.entries(room.sheet, "cards_in_play")
+    things = (entry.thing for entry in entries if not entry.file)
     return [thing for thing in things if isinstance(values.dig(written, *thing.sheet.at), dict)]
 
 
 def of_thing(atlas: Atlas, holder: Thing) -> list[Thing]:
     """What is in its folder, what it lists inline, and the neighbours that it points at."""
-    held = [] if holder.form in ("inline", "listed") else atlas.things_in(holder.contents_folder)
+    held = [thing for folder in folders_of(atlas, holder) for thing in atlas.things_in(folder)]
     entries = inline.entries(holder.sheet, "contents") + inline.entries(holder.sheet, "contains")
     if not entries:
         return held
@@ -75,9 +76,28 @@ def of_thing(atlas: Atlas, holder: Thing) -> list[Thing]:
     return held
 
 
+def folders_of(atlas: Atlas, holder: Thing) -> list[str]:
+    """The folders that hold a thing's contents, and go where it goes. New ones go in the first.
+
+    For `box.yml` that is `box/` if its author made one, or if it is a room; else `box.contents/`.
+    """
+    if holder.form != "file":
+        return [holder.path] if holder.form == "folder" else []
+    twin = holder.path.removesuffix(paths.suffix(holder.path))
+    is_plain = (
+        paths.is_yaml(holder.path)
+        and atlas.files.kind(twin) == "folder"
+        and not folders.is_system(paths.name(twin))
+        and not any(folders.declaration(atlas.files, twin, word) for word in ("ROOM", "CHARACTER"))
+    )
+    is_own_room = holder.is_room and (room := atlas.room(twin)) and room.sheet.file == holder.path
+    return [twin, f"{twin}.contents"] if is_plain or is_own_room else [f"{twin}.contents"]
+
+
 def open_contents(atlas: Atlas, holder: Thing) -> list[Thing]:
-    """What can be got at: nothing in a locked box, or in somebody else's pockets."""
-    return [] if holder.locked or isinstance(holder, Character) else of_thing(atlas, holder)
+    """What can be got at: nothing in a locked box, another room, or somebody's pockets."""
+    is_shut = holder.locked or holder.is_room or isinstance(holder, Character)
+    return [] if is_shut else of_thing(atlas, holder)
 
 
 def unpacked(atlas: Atlas, things: list[Thing]) -> Iterator[tuple[str, Thing]]:
@@ -108,6 +128,8 @@ def _folder_thing(atlas: Atlas, path: str) -> Thing | None:
         return read_thing(files, character)
     if atlas.room(path) or files.kind(f"{path}/.meta.yml") or _holds_places(atlas, path):
         return None
+    if files.kind(f"{path}.yml"):  # It holds the contents of that thing.
+        return None
     file = folders.declaration(files, path, "OBJECT")
     sheet = read_sheet(files, file) if file else blank_sheet(f"{path}/OBJECT.yml")
     return Thing(name, path, "folder", sheet)
@@ -117,7 +139,7 @@ def _holds_places(atlas: Atlas, folder: str) -> bool:
     if inheritance.container_file(atlas.files, folder):
         return True
     for path, kind in atlas.files.walk(folder):
-        if kind == "folder" and folders.declaration(atlas.files, path, "ROOM"):
+        if kind == "folder" and atlas.room(path):
             return True
         if may_hold_a_thing(path) and isinstance(read_thing(atlas.files, path), Character):
             return True

@@ -13,8 +13,9 @@ from moollm_nb.storage.changes import Create, Delete, Edit, Move, checksum
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.files import Files
 from moollm_nb.storage.journal import decode_steps
+from moollm_nb.storage.splice import set_value
 from moollm_nb.storage.store import JOURNAL, LOCK, Store
-from moollm_nb.world import folders
+from moollm_nb.world import folders, values
 from moollm_nb.world.errors import CommandError
 
 MANIFEST = f"{paths.HOME}/play.json"
@@ -47,6 +48,24 @@ def make_copy(source: Path, into: Path) -> Path | None:
         return _replace(source, place, into)
     except OSError as error:
         raise CommandError(f"Cannot make a copy at {into}: {error.strerror or error}.") from error
+
+
+def make_blank(template: Path, place: Path) -> None:
+    """Start a world that is the user's own, and is named after its folder."""
+    try:
+        if place.exists() and (not place.is_dir() or any(place.iterdir())):
+            raise CommandError(
+                f"{place} is not an empty folder. If it is a world: %world open {place}"
+            )
+        for file in template.rglob("*.yml"):
+            raw = file.read_bytes()
+            if file.name == "ADVENTURE.yml":
+                raw = set_value(raw, ("adventure", "name"), values.title(place.resolve().name))
+            copy = place / file.relative_to(template)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(raw)
+    except OSError as error:
+        raise CommandError(f"Cannot start a world at {place}: {error.strerror}.") from error
 
 
 def _replace(source: Path, place: Path, shown: Path) -> Path | None:

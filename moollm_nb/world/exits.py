@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
@@ -20,7 +20,7 @@ BEARINGS = {name: 45 * turn for turn, name in enumerate(COMPASS)}
 DIRECTIONS = (*COMPASS, "up", "down", "in", "out")
 SHORT = dict(zip(("n", "ne", "e", "se", "s", "sw", "w", "nw", "u", "d"), DIRECTIONS, strict=False))
 
-ExitKind = Literal["declared", "inner", "outer", "neighbour", "grid"]
+ExitKind = Literal["declared", "inner", "outer", "neighbour", "grid", "call"]
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,7 @@ class Exit:
     @property
     def key(self) -> str:
         """The name of the thing that unlocks it, if one is needed."""
-        fields = self.sheet.fields
-        return values.line(values.dig(fields, "lock", "key") or fields.get("unlock_with"))
+        return key_named_in(self.sheet.fields)
 
     @property
     def guard(self) -> str:
@@ -73,7 +72,7 @@ class Exit:
         path = self.atlas.follow(self.source, self.to)
         if not self.to:
             return "it has no destination"
-        if path is None and self.to.startswith("$"):
+        if path is None and self.to.startswith(("$", "@")):
             mount = self.to[1:].partition("/")[0].lower()
             return f"{self.to} needs a folder to be mounted: %world mount {mount} PATH"
         if path is None:
@@ -82,7 +81,11 @@ class Exit:
             "file": f"{path} is a file, not a room",
             "folder": f"{path}/ has no ROOM.yml",
             None: f"there is no {self.to}",
-        }[self.atlas.files.kind(path)]
+        }[self.atlas.kind(path)]
+
+
+def key_named_in(fields: Mapping[str, Any]) -> str:
+    return values.line(values.dig(fields, "lock", "key") or fields.get("unlock_with"))
 
 
 def direction(word: str) -> str:
@@ -104,7 +107,8 @@ def declared_exits(atlas: Atlas, room: str, sheet: Sheet) -> dict[str, Exit]:
 def implied_exit(
     atlas: Atlas, name: str, source: str, to: str, kind: ExitKind, sheet: Sheet
 ) -> Exit:
-    return Exit(name, source, paths.relative(to, source) + "/", atlas, sheet, kind)
+    written = to if to.startswith("@") else paths.relative(to, source) + "/"
+    return Exit(name, source, written, atlas, sheet, kind)
 
 
 def _entries(exits: Any) -> Iterator[tuple[str, Keys, Any]]:

@@ -55,9 +55,14 @@ def _entry(sheet: Sheet, form: Form, keys: Keys, label: str, item: Any) -> Entry
             file = values.line(item)
         else:
             fields = {"name": values.line(item)}
-    elif len(fields) == 1 and not (label or file or fields.keys() & {"id", "name", "item"}):
+    elif len(fields) == 1 and not (
+        label or file or fields.keys() & {"id", "name", "item", "card", "instance"}
+    ):
         [(label, about)] = item.items()
         fields = dict(about) if isinstance(about, dict) else {"description": about}
+    if "cards_in_play" in keys:
+        label = values.line(values.first(fields, "instance", "instance_id")) or label
+        fields = {"name": fields.get("card"), **fields}
     written_id = fields.get("id") if isinstance(fields.get("id"), str) else None
     name = values.line(values.first(fields, "name", "item", "title", "id"))
     id = paths.stem(file.rstrip("/")) if file else values.slug(written_id or label or name)

@@ -68,10 +68,17 @@ def character_called(atlas: Atlas, name: str) -> Character | None:
 
 def start_room(atlas: Atlas) -> Room:
     """Where a player starts whose own location names no room."""
-    for location in _starting_places(atlas):
-        if room := whereabouts.room_named_by(atlas, location):
-            return room
+    if room := declared_start(atlas) or atlas.room(paths.ROOT):
+        return room
+    if room := next(filter(None, map(atlas.room, atlas.world.census.rooms())), None):
+        return room
     raise CommandError(f"{atlas.world.root.name} has no rooms: no folder in it has a ROOM.yml.")
+
+
+def declared_start(atlas: Atlas) -> Room | None:
+    """The start that the world itself names, by a field or by calling a room `start`."""
+    rooms = (whereabouts.room_named_by(atlas, each) for each in _declared_starts(atlas))
+    return next(filter(None, rooms), None)
 
 
 def _declares_a_world(folder: Path) -> bool:
@@ -93,12 +100,10 @@ def _character_file(atlas: Atlas, written: str) -> str | None:
     return folders.declaration(atlas.files, path, "CHARACTER") if path else None
 
 
-def _starting_places(atlas: Atlas) -> Iterator[str]:
+def _declared_starts(atlas: Atlas) -> Iterator[str]:
     adventure = atlas.world.adventure.fields
     for key in ("current_room", "starting_room"):
         yield values.text(values.dig(adventure, "navigation", key) or adventure.get(key))
     for name in filter(paths.is_yaml, atlas.files.listing(paths.ROOT)):
         yield values.text(read_sheet(atlas.files, name).fields.get("entrance"))
     yield from sorted(atlas.world.census.rooms_named("start"), key=len)
-    yield paths.ROOT
-    yield from atlas.world.census.rooms()

@@ -5,17 +5,19 @@ from __future__ import annotations
 import copy
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.encodings import decode
-from moollm_nb.world import inheritance, values
-from moollm_nb.world.exits import Exit, declared_exits
-from moollm_nb.world.sheets import Sheet
+from moollm_nb.world import compass, inheritance, nesting, values
+from moollm_nb.world.exits import Exit, ExitKind, declared_exits, implied_exit
+from moollm_nb.world.sheets import Sheet, blank_sheet
 
 if TYPE_CHECKING:
     from moollm_nb.world.atlas import Atlas
     from moollm_nb.world.things import Character, Thing
+
+SHARED_WITH_REGIONS = ("lighting", "is_dark", "requires_light", "ambient", "atmosphere", "rules")
 
 
 class Room:
@@ -37,16 +39,18 @@ class Room:
 
     def live(self) -> Room:
         """The same room, reading the disk from now on and not the transaction that found it."""
-        return Room(self.atlas.world.atlas, self.path, self.sheet)
+        room = copy.copy(self)
+        room.atlas = self.atlas.world.atlas
+        return room
 
     @property
     def name(self) -> str:
         folder = paths.name(self.atlas.files.root if self.path == paths.ROOT else self.path)
-        return values.line(self.sheet.fields.get("name")) or values.title(folder)
+        return values.line(self._own.get("name")) or values.title(folder)
 
     @property
     def description(self) -> str:
-        return values.prose(values.first(self.sheet.fields, "description", "purpose"))
+        return values.prose(values.first(self._own, "description", "purpose"))
 
     @property
     def types(self) -> set[str]:
@@ -54,7 +58,26 @@ class Room:
 
     @property
     def is_region(self) -> bool:
-        return "region" in self.types
+        """A region is part of the room around it. That room's `regions` may say so for it."""
+        written = values.words(self._own.get("type"))
+        return "region" in map(values.fold, written)
+
+    @property
+    def is_vehicle(self) -> bool:
+        return values.yes(self.sheet.fields.get("is_vehicle"))
+
+    @property
+    def position(self) -> compass.Point | None:
+        return compass.position_in(self.sheet.fields)
+
+    @property
+    def whole(self) -> Room:
+        """The full room that this is part of: itself, unless it is a region."""
+        return self.parent.whole if self.is_region and self.parent else self
+
+    def lets_out(self, what: Literal["eavesdropping", "visible_from_parent"]) -> bool:
+        """Whether it is heard, or seen, from the room around it. By default a region is."""
+        return values.yes(values.dig(self._own, "privacy", what), otherwise=self.is_region)
 
     @cached_property
     def access(self) -> Mapping[str, Any]:
@@ -75,8 +98,23 @@ class Room:
     @cached_property
     def layers(self) -> list[inheritance.Layer]:
         """Where the fields come from, strongest first."""
-        inherited = inheritance.inherited_layers(self.atlas.files, self.path)
-        return [(self.sheet.file, self.sheet.fields), *inherited]
+        layers = [(self.sheet.file, self.sheet.fields)]
+        if self._entry:
+            layers.append((self._entry.file, self._entry.fields))
+        if self.is_region and (around := self.parent):
+            layers += [(file, shared) for file, f in around.layers if (shared := _shared(f))]
+        return layers + inheritance.inherited_layers(self.atlas.files, self.path)
+
+    @cached_property
+    def _entry(self) -> Sheet | None:
+        entry = nesting.entry_for(self.atlas, self.path)
+        is_all_there_is = entry and entry.file == self.sheet.file
+        return None if is_all_there_is else entry
+
+    @cached_property
+    def _own(self) -> Mapping[str, Any]:
+        """Its own fields, and then those of its entry among the regions of the room around it."""
+        return {**self._entry.fields, **self.sheet.fields} if self._entry else self.sheet.fields
 
     @cached_property
     def fields(self) -> Mapping[str, Any]:
@@ -84,7 +122,38 @@ class Room:
 
     @cached_property
     def exits(self) -> Mapping[str, Exit]:
-        return declared_exits(self.atlas, self.path, self.sheet)
+        """The declared exits, and the directions that coordinates or a grid give it besides."""
+        exits = declared_exits(self.atlas, self.path, self.sheet)
+        for name, path, kind in compass.automatic_exits(self):
+            if name not in exits and all(
+                way.target != path for way in exits.values() if way.locked
+            ):
+                exits[name] = self._implied(name, path, kind)
+        return exits
+
+    @cached_property
+    def ways(self) -> list[Exit]:
+        """Its exits, then the rooms inside it, and a way out if it has no other."""
+        ways = dict(self.exits)
+        reached = {way.target for way in ways.values()}
+        for inner in self.children:
+            name = paths.name(inner.path).lower()
+            if inner.path not in reached:
+                name = f"{name}/" if name in ways else name
+                ways[name] = self._implied(name, inner.path, "inner", inner.sheet)
+        leads_out = any(path and not paths.within(path, self.path) for path in reached)
+        outer = self.parent if self.is_part_of_another or not leads_out else None
+        if outer and outer.path not in reached and "out" not in ways:
+            ways["out"] = self._implied("out", outer.path, "outer")
+        return list(ways.values())
+
+    @property
+    def is_part_of_another(self) -> bool:
+        return self.is_region or self.path.startswith("@")
+
+    def _implied(self, name: str, to: str, kind: ExitKind, sheet: Sheet | None = None) -> Exit:
+        sheet = sheet or blank_sheet(self.sheet.file)
+        return implied_exit(self.atlas, name, self.path, to, kind, sheet)
 
     @property
     def things(self) -> list[Thing]:
@@ -96,7 +165,8 @@ class Room:
 
     @property
     def parent(self) -> Room | None:
-        return self.atlas.room_around(self.path)
+        """The nearest room around it. An inventory is a world of its own, and has none."""
+        return None if "inventory" in self.types else self.atlas.room_around(self.path)
 
     @property
     def children(self) -> list[Room]:
@@ -108,9 +178,8 @@ class Room:
 
     @property
     def readme(self) -> str:
-        files = self.atlas.files
-        names = (name for name in files.listing(self.path) if name.lower() == "readme.md")
-        return decode(files.read(paths.child(self.path, next(names, "README.md"))) or b"")
+        names = [name for name in self.atlas.listing(self.path) if name.lower() == "readme.md"]
+        return decode(self.atlas.read(paths.child(self.path, names[0])) or b"") if names else ""
 
     @property
     def is_dark(self) -> bool:
@@ -123,3 +192,7 @@ class Room:
             if signs or lighting is not None:
                 return False
         return False
+
+
+def _shared(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: fields[key] for key in SHARED_WITH_REGIONS if key in fields}

@@ -86,7 +86,7 @@ def _wrapper_of(top: Mapping[str, Any]) -> str | None:
     maps = [key for key, value in top.items() if isinstance(value, dict)]
     known = [key for key in maps if key in WRAPPERS]
     named = [key for key in maps if "name" in top[key] or "title" in top[key]]
-    if known and ("name" not in top or known[0] in ("room", "object", "character")):
+    if known and ("name" not in top or known[0] not in ("player", "item", "container")):
         return next((key for key in known if key in named), known[0])
     if "name" in top:
         return None

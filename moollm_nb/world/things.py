@@ -11,13 +11,14 @@ from typing import Any, Literal
 from moollm_nb.storage import paths
 from moollm_nb.storage.files import Files
 from moollm_nb.world import values
+from moollm_nb.world.exits import key_named_in
 from moollm_nb.world.sheets import Sheet, blank_sheet, read_sheet
 
 # A thing has a file, is a folder, is written inside another's file, or is only a name in a list.
 Form = Literal["file", "folder", "inline", "listed"]
 
 CHARACTER_TYPES = {"npc", "character", "player", "player-character"}
-CHARACTER_PREFIXES = ("character-", "npc-", "staff-", "cat-")
+SIGNS_OF_LIFE = {"location", "home", "role", "personality", "species", "needs"}
 DECLARATIONS = {"room", "adventure", "character"}
 
 
@@ -61,17 +62,33 @@ class Thing:
 
     @property
     def portable(self) -> bool:
-        keys = ("portable", "takeable", "can_take")
-        return all(values.yes(self.fields.get(key), otherwise=True) for key in keys)
+        said = (self.fields.get(key) for key in ("portable", "takeable", "can_take"))
+        return not self.is_activation and all(values.yes(each, otherwise=True) for each in said)
 
     @property
     def locked(self) -> bool:
         return values.yes(self.fields.get("locked") or values.dig(self.fields, "state", "locked"))
 
     @property
+    def key(self) -> str:
+        return key_named_in(self.fields)
+
+    @property
     def is_room(self) -> bool:
         """A tent or a cat cave is a thing from outside and a room from inside."""
         return self.form == "file" and (self.sheet.wrapper == "room" or "room" in self.types)
+
+    @property
+    def is_activation(self) -> bool:
+        """A card that has been played."""
+        return self.sheet.wrapper == "activation" or "cards_in_play" in self.sheet.at
+
+    @property
+    def is_card(self) -> bool:
+        says_so = (
+            self.sheet.wrapper == "card" or "card" in self.types or self.path.endswith(".card")
+        )
+        return says_so and self.form == "file" and not self.is_activation
 
     @property
     def has_home(self) -> bool:
@@ -84,11 +101,9 @@ class Thing:
         return values.text(written.get("current") if isinstance(written, dict) else written)
 
     @property
-    def contents_folder(self) -> str:
-        """Where the things that are put in it go."""
-        if self.form == "folder":
-            return self.path
-        return paths.child(paths.parent(self.path), f"{self.id}.contents")
+    def location_keys(self) -> tuple[str, ...]:
+        is_map = isinstance(self.fields.get("location"), dict)
+        return ("location", "current") if is_map else ("location",)
 
     @property
     def is_light_source(self) -> bool:
@@ -161,8 +176,11 @@ def thing_of(sheet: Sheet) -> Thing:
 def _is_somebody(thing: Thing) -> bool:
     if thing.sheet.wrapper in CHARACTER_TYPES or thing.types & CHARACTER_TYPES:
         return True
-    says_what_it_is = thing.sheet.wrapper in ("object", "item", "room", "card") or (
-        "portable" in thing.fields or thing.types - {"cat", "staff"}
-    )
-    named_so = thing.id.lower().startswith(CHARACTER_PREFIXES) or thing.id == "player"
-    return named_so and not says_what_it_is
+    if thing.sheet.wrapper in ("object", "item", "room", "card") or "portable" in thing.fields:
+        return False
+    group = thing.id.lower().partition("-")[0]
+    if group in ("cat", "staff") and thing.types <= {group}:
+        # staff-ada.yml is named Ada, or has a life. staff-badge.yml is only a badge.
+        has_own_name = group not in values.fold(thing.name).split("-")
+        return has_own_name or bool(thing.fields.keys() & SIGNS_OF_LIFE)
+    return not thing.types and (group in ("character", "npc") or thing.id == "player")

@@ -35,14 +35,17 @@ def place_of(atlas: Atlas, thing: Thing) -> str | None:
 
 def room_of(atlas: Atlas, character: Character) -> Room | None:
     """By its location, else its home, else where its file is kept."""
-    home = values.text(character.fields.get("home"))
     kept_in = paths.parent(character.path)
     return (
         _room_near(atlas, character.location)
-        or _room_near(atlas, home)
+        or home_of(atlas, character)
         or atlas.room(kept_in)
         or atlas.room_around(kept_in)
     )
+
+
+def home_of(atlas: Atlas, thing: Thing) -> Room | None:
+    return _room_near(atlas, values.text(thing.fields.get("home")))
 
 
 def _room_near(atlas: Atlas, location: str) -> Room | None:

@@ -1,7 +1,10 @@
 """An open world: its store, its index, and its rooms by path."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.store import Store
@@ -11,6 +14,10 @@ from moollm_nb.world.census import Census
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.sheets import Sheet, blank_sheet, read_sheet
 
+if TYPE_CHECKING:
+    from moollm_nb.world.lint import Finding
+    from moollm_nb.world.mounts import Mount
+
 
 class World:
     """A directory tree of rooms."""
@@ -18,6 +25,7 @@ class World:
     def __init__(self, root: Path, durable: bool = True) -> None:
         self.root = root.resolve()
         self.store = Store(str(self.root), durable, on_change=self._note)
+        self.mounts: dict[str, Mount] = {}
         self.census = Census(self.store.files)
         self.atlas = Atlas(self, self.store.files)
         self.rooms: Mapping[str, Room] = _Rooms(self)
@@ -33,6 +41,21 @@ class World:
     def adventure(self) -> Sheet:
         file = folders.declaration(self.store.files, paths.ROOT, "ADVENTURE")
         return read_sheet(self.store.files, file) if file else blank_sheet("ADVENTURE.yml")
+
+    def lint(self) -> list[Finding]:
+        """What is wrong with the world's files, or is likely to be."""
+        from moollm_nb.world.lint import lint
+
+        with self.store.transaction() as files:
+            return lint(Atlas(self, files))
+
+    def mount(self, name: str, folder: Path) -> str:
+        """Add a folder, read-only, and return the path of its room."""
+        from moollm_nb.world.mounts import Mount
+
+        mount = Mount(name, folder)
+        self.mounts[mount.name] = mount
+        return f"@{mount.name}"
 
     def _note(self, changed: set[str]) -> None:
         self.census.note(changed)

@@ -8,8 +8,13 @@ room:
     east: ../workshop/
     west: ../galley/
     down: cellar/
+    curtain: ../characters/
     up:
       to: tower/
       description: The stair ends at an iron gate.
       locked: true
       unlock_with: tower-key
+  context:
+    - The light must never go out.
+  working_set: [logbook.yml]
+  remember_visitors: true

@@ -5,3 +5,8 @@ room:
     much as zoom out shows it.
   exits:
     down: ../
+  regions:
+    gallery:
+      description: A railed ledge that runs all the way round, outside the glass.
+      visibility: visible
+      requires: oilskin OR head for heights  # Carry the one, or FLAG the other.

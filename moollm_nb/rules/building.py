@@ -1,0 +1,165 @@
+"""Building while exploring: the YAML that these write is meant to be read, and edited by hand."""
+
+from dataclasses import replace
+from typing import Any
+
+from moollm_nb.rules import inventory
+from moollm_nb.rules.turn import Turn
+from moollm_nb.storage import paths
+from moollm_nb.storage.documents import Keys
+from moollm_nb.world import compass, folders, nesting, values
+from moollm_nb.world.errors import CommandError
+from moollm_nb.world.exits import Exit, direction
+from moollm_nb.world.rooms import Room
+from moollm_nb.world.sheets import Sheet
+from moollm_nb.world.things import Thing, read_thing
+
+
+def dig(turn: Turn, way: str, name: str | None) -> Room:
+    """Make a room with exits both ways. A diagonal, or any step in a grid, makes a grid cell."""
+    here, way = turn.here, direction(way)
+    if way in here.exits:
+        raise CommandError(
+            f"There is already an exit {way}, to {here.exits[way].target or 'nowhere'}."
+        )
+    if way in compass.DIAGONALS or (way in compass.STEPS and compass.cell_at(here.path)):
+        return _dig_cell(turn, way, name)
+    if not name:
+        raise CommandError(f"The new room needs a name. Try: dig {way} Garden")
+    path = _place_for(turn, name)
+    back = compass.OPPOSITES.get(way) or _exit_name(here)
+    about: dict[str, Any] = {"name": _as_title(name), "exits": {back: _link(path, here.path)}}
+    if here.position and way in compass.STEPS:
+        x, y, z = point = compass.stepped(here.position, way)
+        if not turn.atlas.room_at_position(point):
+            about["world_position"] = {"x": tidy(x), "y": tidy(y)} | ({"z": tidy(z)} if z else {})
+    turn.write_yaml(f"{path}/ROOM.yml", {"room": about})
+    _add_exit(turn, here, way, path)
+    return _room(turn, path)
+
+
+def link(turn: Turn, one: Room, other: Room) -> None:
+    """Give each of two rooms an exit named after the other, unless it has one that leads there."""
+    if one == other:
+        raise CommandError("A link needs two different rooms.")
+    pairs = [(a, b) for a, b in ((one, other), (other, one)) if not a.path.startswith("@")]
+    wanted = [(a, b) for a, b in pairs if not _exits_between(a, b)]
+    if not wanted:
+        raise CommandError(f"{one.name} and {other.name} are already linked.")
+    for room, to in wanted:
+        room, name = _room(turn, room.path), _exit_name(to)
+        names = (name, *(f"{name}-{n}" for n in range(2, len(room.exits) + 3)))
+        _add_exit(turn, room, next(each for each in names if each not in room.exits), to.path)
+
+
+def unlink(turn: Turn, one: Room, other: Room) -> None:
+    if not _exits_between(one, other) + _exits_between(other, one):
+        raise CommandError(f"No declared exit joins {one.name} and {other.name}.")
+    for room, to in ((one, other), (other, one)):
+        while exits := _exits_between(_room(turn, room.path), to):
+            remove_exit(turn, exits[0])
+
+
+def remove_exit(turn: Turn, way: Exit) -> None:
+    if way.kind != "declared":
+        raise CommandError(
+            f"The way {way.name} follows from where the rooms are, and is not written."
+        )
+    at = way.sheet.at
+    entry = at[: at.index("exits") + 2]
+    turn.unset(replace(way.sheet, at=entry), ())
+
+
+def create(turn: Turn, name: str, fields: dict[str, Any]) -> Thing:
+    file = inventory.free_stem(turn, turn.here.path, _slug(name), ".yml") + ".yml"
+    turn.write_yaml(file, {"object": {"name": _as_title(name), **fields}})
+    return read_thing(turn.files, file)
+
+
+def set_field(turn: Turn, subject: Thing | Room | Exit, keys: Keys, value: Any) -> None:
+    if isinstance(subject, Thing) and subject.form == "listed":
+        inventory.check_movable(subject)
+    if isinstance(subject, Exit) and subject.kind not in ("declared", "inner"):
+        raise CommandError(f"The way {subject.name} is not written in any file.")
+    if isinstance(subject, Room) and nesting.owner_of(turn.atlas, subject.path):
+        raise CommandError("An inventory has no fields of its own to set.")
+    turn.give_actor_a_file()
+    sheet = subject.sheet
+    if subject == turn.actor:
+        sheet = turn.actor.sheet
+    elif isinstance(subject, Thing) and subject.form == "inline" and _is_just_a_name(sheet):
+        turn.set(sheet, (), dict(sheet.fields))
+    elif isinstance(subject, Exit) and subject.kind == "declared" and not sheet.fields:
+        turn.set(sheet, (), {"to": subject.to})
+    turn.set(sheet, keys, value)
+
+
+def tidy(number: float) -> float:
+    """A whole number is written without a point."""
+    return int(number) if number == int(number) else round(number, 6)
+
+
+def _dig_cell(turn: Turn, way: str, name: str | None) -> Room:
+    path = compass.next_cell(turn.here.path, way)
+    if path is None or turn.atlas.room(path):
+        raise CommandError(f"No cell can be dug {way} of here: the grid ends there.")
+    _, x, y = paths.name(path).split("-")
+    cell = {"enabled": True, "coordinates": {"x": int(x), "y": int(y)}}
+    about = {
+        "name": _as_title(name) if name else paths.name(path),
+        "type": "grid-cell",
+        "grid_cell": cell,
+    }
+    comment = "A storage cell. Its exits to the cells around it are automatic."
+    turn.write_yaml(f"{path}/ROOM.yml", {"room": about}, comment)
+    return _room(turn, path)
+
+
+def _place_for(turn: Turn, name: str) -> str:
+    """Beside this room, or beside the room that it is part of."""
+    here, slug = turn.here.whole, _slug(name)
+    if "inventory" in here.types:
+        raise CommandError("Nothing can be dug from inside an inventory.")
+    slug += "-room" if folders.is_system(slug) or folders.is_ignored(slug) else ""
+    beside = here.path if here.path.startswith("@") else paths.parent(here.path)
+    return turn.files.free_path(beside, slug, "", ".yml")
+
+
+def _add_exit(turn: Turn, room: Room, name: str, to: str) -> None:
+    if isinstance(room.sheet.fields.get("exits"), list):
+        turn.append(room.sheet, ("exits",), {"direction": name, "to": _link(room.path, to)})
+    else:
+        turn.set(room.sheet, ("exits", name), _link(room.path, to))
+
+
+def _exits_between(room: Room, to: Room) -> list[Exit]:
+    return [way for way in room.exits.values() if way.target == to.path and way.kind == "declared"]
+
+
+def _link(source: str, to: str) -> str:
+    return to if to.startswith("@") else paths.relative(to, source) + "/"
+
+
+def _exit_name(room: Room) -> str:
+    return values.slug(paths.name(room.path)) or values.slug(room.name) or "root"
+
+
+def _slug(name: str) -> str:
+    if slug := values.slug(name):
+        return slug
+    raise CommandError(f'"{name}" cannot be a name: it needs a letter or a digit.')
+
+
+def _as_title(name: str) -> str:
+    return name if name != name.lower() else values.title(name)
+
+
+def _room(turn: Turn, path: str) -> Room:
+    room = turn.atlas.room(path)
+    if room is None:
+        raise CommandError(f"{path} is nested too deeply to be a room.")
+    return room
+
+
+def _is_just_a_name(sheet: Sheet) -> bool:
+    return not isinstance(values.dig(sheet.document.data, *sheet.at), dict)

@@ -1,0 +1,61 @@
+"""Cards are templates. To play one is to call it: an activation holds its state and its result."""
+
+from collections.abc import Mapping
+from itertools import count
+from typing import Any
+
+from moollm_nb.rules.turn import Turn
+from moollm_nb.storage import paths
+from moollm_nb.world import values
+from moollm_nb.world.errors import CommandError, NoMatch
+from moollm_nb.world.things import Thing, read_thing
+
+_NOT_CLONED = {
+    "id",
+    "type",
+    "home",
+    "location",
+    "position",
+    "portable",
+    "parameters",
+    "state",
+    "goal",
+    "goals",
+}
+
+
+def activate(turn: Turn, card: Thing, parameters: Mapping[str, Any]) -> Thing:
+    """Clone a card into the room, as `<name>-001.yml`."""
+    if not card.is_card:
+        raise NoMatch(f"{card.name} is not a card.")
+    taken = {thing.id for thing in turn.here.things} | set(
+        map(paths.stem, turn.files.listing(turn.here.path))
+    )
+    name = values.slug(card.id if card.id != "CARD" else card.name)
+    id = next(each for n in count(1) if (each := f"{name}-{n:03}") not in taken)
+    activation = {
+        "card": card.name,
+        "instance_id": id,
+        "parameters": {**values.mapping(card.fields.get("parameters")), **parameters},
+        "state": card.fields.get("state") or {},
+        "goals": values.several(values.first(card.fields, "goals", "goal")),
+        "return_value": None,
+    }
+    cloned = {key: value for key, value in card.fields.items() if key not in _NOT_CLONED}
+    file = paths.child(turn.here.path, f"{id}.yml")
+    turn.write_yaml(file, {"activation": {**activation, "name": card.name, **cloned, **activation}})
+    return read_thing(turn.files, file)
+
+
+def complete(turn: Turn, instance: Thing, value: Any) -> None:
+    if not instance.is_activation:
+        raise NoMatch(f"{instance.name} is not a card in play.")
+    if is_complete(instance):
+        raise CommandError(f"{instance.id} has already returned {instance.fields['return_value']}.")
+    if value is None:
+        raise CommandError("A card needs a value to return, and null is none.")
+    turn.set(instance.sheet, ("return_value",), value)
+
+
+def is_complete(instance: Thing) -> bool:
+    return instance.fields.get("return_value") is not None

@@ -1,0 +1,87 @@
+"""What is loaded: each frame's `context` and `working_set`, within a budget of tokens."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from moollm_nb.rules import movement
+from moollm_nb.rules.turn import Turn
+from moollm_nb.storage.encodings import decode
+from moollm_nb.world import values
+from moollm_nb.world.actions import score_of
+from moollm_nb.world.rooms import Room
+
+USUAL_BUDGET = 4000
+CHARACTERS_A_TOKEN = 4  # A fair guess for English. No model's own tokenizer is used.
+WORTH_CUTTING = 50  # With fewer tokens than this left, a file is left out rather than cut.
+PRIORITIES = {"critical": 100, "high": 75, "normal": 50, "medium": 50, "low": 25}
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """One line of a room's context, or one file of its working set."""
+
+    room: str
+    source: str  # A file's path, or "context".
+    text: str
+    in_scope: bool  # False for a caller's, which waits on the stack.
+    status: str = "loaded"
+
+    @property
+    def tokens(self) -> int:
+        return -(-len(self.text) // CHARACTERS_A_TOKEN)
+
+
+def load(turn: Turn, budget: int | None = None) -> list[Loaded]:
+    """The current frame is served first, and in each frame the highest priority."""
+    left, loaded = budget or budget_of(turn.here), []
+    scope = list(_scope(turn.here))
+    callers = [room for room in reversed(movement.stack(turn)) if room not in scope]
+    for room in scope + callers:
+        for entry in _entries(turn, room, in_scope=room in scope):
+            loaded.append(_fitted(entry, left))
+            left -= loaded[-1].tokens
+    return loaded
+
+
+def budget_of(room: Room) -> int:
+    return max(0, int(values.number(room.fields.get("context_budget")) or USUAL_BUDGET))
+
+
+def _scope(room: Room) -> Iterator[Room]:
+    """A region shares the context of the room that it is part of. A sub-room does not."""
+    yield room
+    if room.is_region and room.parent:
+        yield from _scope(room.parent)
+
+
+def _entries(turn: Turn, room: Room, in_scope: bool) -> Iterator[Loaded]:
+    for line in values.several(room.fields.get("context")):
+        yield Loaded(room.path, "context", values.prose(line), in_scope)
+    for entry in sorted(
+        values.several(room.fields.get("working_set")), key=_priority, reverse=True
+    ):
+        written = values.text(values.first(values.mapping(entry), "path", "file") or entry)
+        path = turn.atlas.follow(room.path, written)
+        raw = turn.atlas.read(path) if path else None
+        text = decode(raw or b"")
+        if path is None or raw is None or "\0" in text:
+            why = "outside the world" if path is None else "missing" if raw is None else "not text"
+            yield Loaded(room.path, written, "", in_scope, why)
+        else:
+            yield Loaded(room.path, path, text, in_scope)
+
+
+def _priority(entry: Any) -> float:
+    written = values.mapping(entry).get("priority")
+    return PRIORITIES.get(values.text(written).lower()) or score_of(written)
+
+
+def _fitted(entry: Loaded, left: int) -> Loaded:
+    if entry.tokens <= left:
+        return entry
+    if left < WORTH_CUTTING:
+        return replace(entry, text="", status=f"left out: needs {entry.tokens}")
+    return replace(
+        entry, text=entry.text[: left * CHARACTERS_A_TOKEN], status=f"cut from {entry.tokens}"
+    )

@@ -1,0 +1,24 @@
+"""Checking a world. Ordinary play causes no finding that was not there before it."""
+
+from moollm_nb.world.atlas import Atlas
+from moollm_nb.world.lint import files, links
+from moollm_nb.world.lint.finding import Finding, summary_of
+
+__all__ = ["Finding", "lint", "summary_of"]
+
+CHECKS = (
+    files.undeclared_directories,
+    files.faulty_yaml,
+    files.missing_listed_files,
+    links.dangling_exits,
+    links.colliding_aliases,
+    links.unreachable_rooms,
+    links.unknown_locations,
+)
+
+
+def lint(atlas: Atlas) -> list[Finding]:
+    """Errors first, then by file and line."""
+    atlas.world.census.refresh_all()
+    found = {finding for check in CHECKS for finding in check(atlas)}
+    return sorted(found, key=lambda each: (each.severity, each.path, each.line, each.message))

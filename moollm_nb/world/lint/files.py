@@ -1,0 +1,98 @@
+"""Faults in the files and folders themselves."""
+
+from collections.abc import Iterator
+
+from moollm_nb.storage import paths
+from moollm_nb.storage.changes import Delete, Move
+from moollm_nb.world import compass, folders, inheritance, inline, values
+from moollm_nb.world.atlas import Atlas
+from moollm_nb.world.errors import did_you_mean
+from moollm_nb.world.lint.finding import Finding
+from moollm_nb.world.sheets import Sheet, read_sheet
+
+_YAML_FAULTS = {
+    "broken": ("BROKEN_YAML", "Mend it: until then only part is read, and no command edits it."),
+    "repaired": ("BROKEN_YAML", "Mend the line, most often by putting the whole value in quotes."),
+    "duplicate": ("DUPLICATE_KEY", "Remove or rename one of them: only the last counts."),
+}
+
+
+def undeclared_directories(atlas: Atlas) -> Iterator[Finding]:
+    for folder in atlas.world.census.folders():
+        if not _is_declared(atlas, folder) and not _is_exempt(atlas, folder):
+            yield Finding(
+                "MISSING_TYPE_DECLARATION",
+                "WARNING",
+                f"{folder}/",
+                1,
+                "Nothing says what this directory is: it has no ROOM.yml or CHARACTER.yml.",
+                "Add a ROOM.yml with a type, an OBJECT.yml for a container, or a .meta.yml.",
+            )
+
+
+def faulty_yaml(atlas: Atlas) -> Iterator[Finding]:
+    for file in atlas.world.census.yaml_files():
+        for problem in read_sheet(atlas.files, file).problems:
+            type, suggestion = _YAML_FAULTS[problem.kind]
+            is_error = problem.kind == "broken"
+            message = problem.message[:1].upper() + problem.message[1:].rstrip(".") + "."
+            yield Finding(
+                type, "ERROR" if is_error else "WARNING", file, problem.line, message, suggestion
+            )
+
+
+def missing_listed_files(atlas: Atlas) -> Iterator[Finding]:
+    """A file that play has moved away is not missing."""
+    files = atlas.world.census.yaml_files()
+    changes = (change for step in atlas.world.store.steps() for change in step.changes)
+    moved = {change.path for change in changes if isinstance(change, Move | Delete)}
+    carried = {
+        paths.name(file) for file in files if folders.is_system(paths.name(paths.parent(file)))
+    }
+    anywhere = {paths.name(file) for file in (*files, *moved)}
+    for file in files:
+        sheet, folder = read_sheet(atlas.files, file), paths.parent(file)
+        for key, written, line in _listed(sheet):
+            path = atlas.follow(folder, written)
+            travels = key not in ("objects", "working_set")
+            if path in moved or paths.name(written) in (anywhere if travels else carried):
+                continue
+            if not (path and atlas.kind(path)):
+                hint = did_you_mean(written, atlas.files.listing(folder)).strip()
+                message = f"{key} lists {written}, which does not exist."
+                mend = hint or "Create the file, or remove the entry."
+                yield Finding("MISSING_LISTED_FILE", "WARNING", file, line, message, mend)
+
+
+def _listed(sheet: Sheet) -> Iterator[tuple[str, str, int]]:
+    for key in sheet.fields.keys() & {"objects", "contents", "contains", "inventory"}:
+        for entry in inline.entries(sheet, key):
+            if entry.file:
+                yield key, entry.file, entry.thing.sheet.line_of()
+    for index, entry in enumerate(values.several(sheet.fields.get("working_set"))):
+        if written := values.text(values.first(values.mapping(entry), "path", "file") or entry):
+            yield "working_set", written, sheet.line_of("working_set", index)
+
+
+def _is_declared(atlas: Atlas, folder: str) -> bool:
+    words = ("ROOM", "CHARACTER", "ADVENTURE", "OBJECT")
+    return bool(
+        any(folders.declaration(atlas.files, folder, word) for word in words)
+        or inheritance.container_file(atlas.files, folder)
+        or atlas.room(folder)
+        or atlas.files.kind(f"{folder}.yml")
+    )
+
+
+def _is_exempt(atlas: Atlas, folder: str) -> bool:
+    inside = (paths.child(folder, name) for name in atlas.files.listing(folder))
+    if paths.name(folder) in compass.QUADRANTS and any(map(compass.cell_at, inside)):
+        return True
+    for each in (folder, *paths.ancestors(folder)):
+        meta = read_sheet(atlas.files, paths.child(each, ".meta.yml")).fields
+        is_marked = meta.get("type") == "system" or not values.yes(
+            meta.get("requires_room_yml"), True
+        )
+        if is_marked or folders.is_system(paths.name(each)):
+            return True
+    return False

@@ -1,0 +1,126 @@
+"""Faults in how rooms and characters point at each other."""
+
+import difflib
+from collections import defaultdict
+from collections.abc import Iterator
+
+from moollm_nb.storage import paths, records
+from moollm_nb.world import opening, values, whereabouts
+from moollm_nb.world.atlas import Atlas
+from moollm_nb.world.lint.finding import Finding
+from moollm_nb.world.minds import Mind
+from moollm_nb.world.rooms import Room
+from moollm_nb.world.things import read_thing
+
+
+def dangling_exits(atlas: Atlas) -> Iterator[Finding]:
+    for room in _rooms(atlas):
+        for way in room.exits.values():
+            if way.target is None:
+                needs_mount = way.to.startswith(("$", "@")) and not atlas.follow(room.path, way.to)
+                likely = None if needs_mount else _likely_room(atlas, way.to or way.name, room.path)
+                mend = "Mount the folder." if needs_mount else "Make the room, or remove the exit."
+                yield Finding(
+                    "DANGLING_EXIT",
+                    "WARNING" if needs_mount else "ERROR",
+                    room.sheet.file,
+                    way.sheet.line_of(),
+                    f"The exit {way.name} leads nowhere: {way.dead_end}.",
+                    f"Did you mean {paths.relative(likely, room.path)}/?" if likely else mend,
+                )
+
+
+def colliding_aliases(atlas: Atlas) -> Iterator[Finding]:
+    for room in _rooms(atlas):
+        answering = defaultdict(list)
+        for way in room.exits.values():
+            for word in {values.fold(each) for each in (way.name, *way.aliases)}:
+                answering[word].append(way)
+        for word, ways in answering.items():
+            if len({way.target or way.name for way in ways}) > 1:
+                way = next(
+                    each
+                    for each in reversed(ways)
+                    if word in map(values.fold, each.aliases) or each is ways[0]
+                )
+                message = f'"{word}" means each of the exits {" and ".join(e.name for e in ways)}.'
+                line, mend = (
+                    way.sheet.line_of("aliases"),
+                    f"Remove it from the aliases of {way.name}.",
+                )
+                yield Finding("COLLIDING_ALIAS", "WARNING", room.sheet.file, line, message, mend)
+
+
+def unreachable_rooms(atlas: Atlas) -> Iterator[Finding]:
+    """Locked, hidden and secret ways all count: each can be opened or found."""
+    starts = _starts(atlas)
+    reached, frontier = {room.path for room in starts}, list(starts)
+    while frontier:
+        for way in frontier.pop().ways:
+            if way.target and way.target not in reached and not way.target.startswith("@"):
+                reached.add(way.target)
+                frontier += filter(None, [atlas.room(way.target)])
+    for room in _rooms(atlas):
+        if starts and room.path not in reached and "inventory" not in room.types:
+            back = next((way.target for way in room.exits.values() if way.target in reached), None)
+            message = f"No way leads to {room.path} from {starts[0].path}."
+            mend = f"Add an exit to it: link {back or starts[0].path} to {room.path}"
+            yield Finding("UNREACHABLE_ROOM", "WARNING", room.sheet.file, 1, message, mend)
+
+
+def unknown_locations(atlas: Atlas) -> Iterator[Finding]:
+    for each in atlas.roamers_near(paths.ROOT):
+        if not each.location or each.location.startswith("@"):
+            continue
+        is_in_a_folder = each.has_home and whereabouts.place_of(
+            atlas, each
+        ) == each.location.rstrip("/")
+        if not is_in_a_folder and not whereabouts.room_named_by(atlas, each.location):
+            likely = _likely_room(atlas, each.location, paths.ROOT) or whereabouts.place_of(
+                atlas, each
+            )
+            yield Finding(
+                "UNKNOWN_LOCATION",
+                "WARNING",
+                each.path,
+                each.sheet.line_of(*each.location_keys),
+                f'The location "{values.line(each.location)[:80]}" names no room.',
+                f"Did you mean {likely}/?" if likely else "Give a room's path from the root.",
+            )
+
+
+def _rooms(atlas: Atlas) -> list[Room]:
+    """Those with a ROOM.yml, and the one-file rooms and zones in them."""
+
+    def find() -> list[Room]:
+        rooms = dict.fromkeys(filter(None, map(atlas.room, atlas.world.census.rooms())))
+        waiting = list(rooms)
+        while waiting:
+            inner = [each for each in waiting.pop().children if each not in rooms]
+            rooms |= dict.fromkeys(inner)
+            waiting += inner
+        return list(rooms)
+
+    return atlas.files.remember("every room", find)
+
+
+def _starts(atlas: Atlas) -> list[Room]:
+    """The declared start, and where the player began: not where they have walked to since."""
+    file = opening.player_file(atlas, None)
+    stack = records.load(atlas.files, "players", file, Mind).stack
+    began = whereabouts.room_named_by(
+        atlas, stack[0] if stack else read_thing(atlas.files, file).location
+    )
+    starts = [room for room in (opening.declared_start(atlas), began) if room]
+    return starts or _rooms(atlas)[:1]
+
+
+def _likely_room(atlas: Atlas, written: str, start: str) -> str | None:
+    """The room with a name like the one written; of several, the nearest to `start`."""
+    census, name = atlas.world.census, values.fold(paths.name(written.rstrip("/")))
+    found = census.rooms_named(name)
+    if not found:
+        close = difflib.get_close_matches(name[:80], census.room_names(), n=1, cutoff=0.75)
+        found = census.rooms_named(close[0]) if close else []
+    others = (path for path in found if path != start)
+    return min(others, key=lambda path: paths.relative(path, start).count("/"), default=None)

@@ -1,0 +1,10 @@
+"""What is kept for a character outside its own file, in `.moollm/players/`."""
+
+from msgspec import Struct
+
+
+class Mind(Struct, frozen=True, omit_defaults=True):
+    stack: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    discoveries: tuple[str, ...] = ()
+    playing_as: str = ""

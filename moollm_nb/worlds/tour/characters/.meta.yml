@@ -1,4 +1,0 @@
-meta:
-  type: system
-  purpose: Where the characters' files live, wherever the characters walk
-  requires_room_yml: false

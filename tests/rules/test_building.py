@@ -1,0 +1,74 @@
+import pytest
+
+import moollm_nb
+from tests.worlds import do, files_of, refused
+
+
+@pytest.fixture
+def me(players):
+    players.append(moollm_nb.new_world("my castle"))
+    return players[-1]
+
+
+def text_of(me, path):
+    return (me.world.root / path).read_text()
+
+
+def test_a_world_is_built_in_yaml_that_a_person_would_write(me):
+    do(me, "dig n Rose Garden; north; describe here Roses: red, mostly.; create watering can")
+    do(me, "describe can It leaks.; set can.water.litres 2.5; set south.locked true")
+    assert text_of(me, "rose-garden/ROOM.yml") == (
+        "room:\n  name: Rose Garden\n  exits:\n    south:\n      to: ../start/\n      locked: true\n"
+        '  description: "Roses: red, mostly."\n'
+    )
+    assert me.here.things[0].data == {
+        "name": "Watering can",
+        "description": "It leaks.",
+        "water": {"litres": 2.5},
+    }
+    assert me.world.rooms["start"].exits["north"].target == "rose-garden"
+    assert (me.world.name, me.world.lint()) == ("My castle", [])
+
+
+def test_new_overwrites_nothing(me):
+    with pytest.raises(moollm_nb.CommandError, match="not an empty folder"):
+        moollm_nb.new_world("my castle")
+
+
+def test_link_jump_and_unlink(house):
+    assert "No link" in refused(house, "jump nook")
+    house.do("link hall to nook")
+    assert "already linked" in refused(house, "link nook to hall")
+    assert do(house, "jump reading nook; jump hall").value.path == "hall"
+    house.do("unlink hall from nook")
+    assert list(house.here.exits) == ["north", "down", "east"]
+    assert house.world.rooms["study/nook"].exits == {}
+
+
+def test_digging_keeps_world_positions(make_world):
+    me = make_world({"start/ROOM.yml": "world_position: {x: 5, y: 12}\n"})
+    assert me.do("dig west Shed").value.data["world_position"] == {"x": 4, "y": 12}
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("dig north Annex", "already an exit north"),
+        ("dig west", "needs a name"),
+        ("create ???", "cannot be a name"),
+        ("set lamp 3", "names no field"),
+        ("set lmap.oil 3", "Did you mean lamp?"),
+        ("set lamp.state.deep 3", "is text"),
+        ("describe lmap shiny", "Did you mean lamp?"),
+    ],
+)
+def test_mistakes(house, line, message):
+    assert message in refused(house, line)
+
+
+def test_names_cannot_leave_the_world_or_become_sidecars(house):
+    before = files_of(house.world.root)
+    do(house, "dig west ../../Inbox; create ../README; create room")
+    assert files_of(house.world.root).keys() - before.keys() == {
+        *("inbox-room", "inbox-room/ROOM.yml", "hall/readme.yml", "hall/room-item.yml")
+    }
