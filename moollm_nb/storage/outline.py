@@ -75,6 +75,11 @@ class Outline:
         texts = self._repaired, self.text
         return [[0, *accumulate(len(line) + 1 for line in text.split("\n"))] for text in texts]
 
+    def after_labels(self, event: Recorded) -> int:
+        """The place just past an event's anchor and tag."""
+        labels = _LABELS.match(self._repaired, event.start, event.end)
+        return self.offset(labels.end() if labels else event.start)
+
     def line_start(self, offset: int) -> int:
         return self.text.rfind("\n", 0, offset) + 1
 
@@ -144,8 +149,7 @@ class Node:
         """Where the value starts, after any anchor and tag."""
         if not (self.event.anchor or self.event.tag):
             return self.start
-        labels = _LABELS.match(self.outline.text, self.start, self._mark_end(self.first))
-        return labels.end() if labels else self.start
+        return self.outline.after_labels(self.event)
 
     @cached_property
     def end(self) -> int:

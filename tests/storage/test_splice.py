@@ -41,6 +41,7 @@ def keys(path):
         ("---\n...\n", "a", 1, "---\na: 1\n...\n"),
         ("a: 1\n---\nb: 2\n", "a", 3, "a: 3\n---\nb: 2\n"),
         ("a: |\n  x", "b", 1, "b: 1\na: |\n  x"),
+        ("a: !t\0|\n  x\n", "a", "y", "a: y\n"),
         ("a: &a x\n", "a", "y", "a: &a y\n"),
         ("a: &a x\nb: *a\n", "b", "y", "a: &a x\nb: y\n"),
         ("a: &a {x: p}\nb: *a\n", "b.x", "q", "a: &a {x: p}\nb:\n  x: q\n"),
