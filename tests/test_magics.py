@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from moollm_nb.magics.arguments import subject_and_options
+from moollm_nb.magics.worlds import SUBCOMMANDS
 from tests.kernel import Kernel
 
 HOUSE = {
@@ -280,7 +281,7 @@ def test_tab_completes(house, typed, rest):
 
 def test_tab_after_a_space_offers_only_our_words(house):
     assert house.tab("%room go ") == ["%room go north", "%room go to"]
-    assert house.tab("%world ") == ["%world open", "%world play"]
+    assert house.tab("%world ") == [f"%world {name}" for name in sorted(SUBCOMMANDS)]
     assert "import pathlib" in house.tab("import pathl")
 
 
