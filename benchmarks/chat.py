@@ -20,6 +20,7 @@ from pathlib import Path
 import pyinotify
 
 from moollm_nb.chat import ChatLog
+from moollm_nb.widgets.chat import ChatView
 
 PROGRAMS = Path(sys.executable).parent
 BASELINE = """
@@ -155,6 +156,26 @@ def idle(log, seconds=10):
     report("idle monitor", figures, "under 0.1%", used / seconds < 0.001)
 
 
+def burst(folder, messages=10_000):
+    """What a burst from another process costs the kernel. chat_in_lab.py times the browser."""
+    log, updates = ChatLog("burst", folder), []
+    view = ChatView(log=log).start()
+    view.observe(lambda change: updates.append(len(json.dumps(change.new))), "page")
+    writer = f"from moollm_nb.chat import ChatLog; log = {log!r}\n"
+    writer += f"for number in range({messages}): log.send(str(number))"
+    began, cpu = time.perf_counter(), time.process_time()
+    subprocess.run([sys.executable, "-c", writer], check=True)
+    sent = time.perf_counter()
+    while [line["number"] for line in view.page["lines"][-1:]] != [messages - 1]:
+        time.sleep(0.001)
+    late, share = time.perf_counter() - sent, (time.process_time() - cpu) / (sent - began)
+    view.close()
+    figures = f"{len(updates)} updates of {max(updates) / 1000:.0f} KB, {share:.0%} of a core"
+    report(
+        f"burst of {messages:,}", f"{figures}, {late * 1000:.0f} ms behind", "under 1 s", late < 1
+    )
+
+
 def cpu_seconds(pid):
     threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
     return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
@@ -163,7 +184,7 @@ def cpu_seconds(pid):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--records", type=int, default=1_000_000)
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=7)
     args = parser.parse_args()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Installed programs start from bytecode.
     with tempfile.TemporaryDirectory() as folder:
@@ -176,6 +197,7 @@ def main():
         latency(Path(folder))
         backfill(log)
         idle(log)
+        burst(folder)
 
 
 if __name__ == "__main__":

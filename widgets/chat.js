@@ -6,11 +6,19 @@ const MOST_ROWS = 2500; // While the reader is scrolled back, later lines wait r
 const RUN_SECONDS = 120; // One speaker's lines this close together go under one name.
 const CLOCK = new Intl.DateTimeFormat([], { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 const DAY = new Intl.DateTimeFormat([], { dateStyle: "full" });
-const HUES = [255, 25, 150, 310, 65, 195, 350, 115, 285];
+const HUES = [260, 25, 150, 305, 65, 200, 350, 115];
 
+const hues = new Map();
+
+/** A speaker's hue comes from their name, unless someone else has it and another is free. */
 function colourOf(agent) {
-  const hash = [...agent].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 9973, 7);
-  return `--hue: ${HUES[hash % HUES.length]}`;
+  if (!hues.has(agent)) {
+    const hash = [...agent].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 9973, 7);
+    const choices = HUES.map((_, step) => HUES[(hash + step) % HUES.length]);
+    const taken = hues.size < HUES.length ? [...hues.values()] : [];
+    hues.set(agent, choices.find((hue) => !taken.includes(hue)));
+  }
+  return `--hue: ${hues.get(agent)}`;
 }
 
 function highlighted(text, query) {
@@ -48,12 +56,29 @@ function row(line, before, { me, query }) {
   return Object.assign(element, { line });
 }
 
+/** Make a function that does the work soon, but rests for several times as long as it took. */
+function sparingly(work) {
+  let restedAt = 0;
+  let due = false;
+  function run() {
+    const began = performance.now();
+    due = false;
+    work();
+    restedAt = performance.now() + 6 * (performance.now() - began);
+  }
+  return () => {
+    if (!due) setTimeout(run, restedAt - performance.now());
+    due = true;
+  };
+}
+
 /** The lines. It keeps to the newest, unless the reader has scrolled back. */
 function transcript({ model, watch }) {
   const button = (name, onclick, label) =>
     html("button", { class: `moollm-button moollm-chat-${name}`, onclick }, label);
-  const earlier = button("earlier", () => model.send({ earlier: true }), "Show earlier");
+  const earlier = button("earlier", () => model.send({ before: first() }), "Show earlier");
   const unread = button("unread", () => follow());
+  earlier.hidden = unread.hidden = true;
   const note = html("div", { class: "moollm-chat-note moollm-quiet" });
   const rows = html("div", { role: "log", "aria-label": "Messages" });
   const pane = html("div", { class: "moollm-chat-pane", tabindex: 0 }, earlier, note, rows);
@@ -77,6 +102,11 @@ function transcript({ model, watch }) {
     if (later[0]?.number === last() + 1) rows.append(...build(later, rows.lastChild?.line));
   }
 
+  function offerEarlier() {
+    earlier.hidden = !(rows.firstChild && !page.query && first() > page.oldest);
+    earlier.disabled = false;
+  }
+
   function addAbove() {
     const top = rows.firstChild;
     const lines = page.lines.filter((line) => line.number <= first());
@@ -84,7 +114,7 @@ function transcript({ model, watch }) {
     const height = pane.scrollHeight;
     const scrolled = pane.scrollTop;
     top.replaceWith(...build(lines));
-    earlier.hidden = !page.earlier;
+    offerEarlier();
     pane.scrollTop = scrolled + pane.scrollHeight - height;
   }
 
@@ -95,11 +125,13 @@ function transcript({ model, watch }) {
     while (rows.firstChild && first() < page.lines[0].number) rows.firstChild.remove();
     lastRead = newest();
     unread.hidden = true;
+    offerEarlier();
     pane.scrollTop = pane.scrollHeight;
   }
 
   function hold() {
     if (rows.childElementCount < MOST_ROWS) addBelow();
+    earlier.disabled = first() <= page.oldest; // Hiding it would move the lines.
     const count = newest() - lastRead;
     unread.hidden = count <= 0;
     unread.textContent = `↓ ${count.toLocaleString()} new message${count === 1 ? "" : "s"}`;
@@ -118,7 +150,8 @@ function transcript({ model, watch }) {
     else if (!following) follow();
   }
 
-  watch("page", (next) => {
+  function draw() {
+    const next = model.get("page");
     const another = next.edition !== page.edition || next.query !== page.query;
     page = { lines: [], ...next };
     // A search is run afresh, and finds less if the log has been cut.
@@ -126,10 +159,11 @@ function transcript({ model, watch }) {
     if (afresh) rows.replaceChildren();
     note.textContent = summary();
     addAbove();
-    earlier.hidden = !page.earlier;
     if (following || afresh) follow();
     else hold();
-  });
+  }
+
+  watch("page", sparingly(draw));
   pane.addEventListener("scroll", noteScroll);
   const resizing = new ResizeObserver(() => following && follow());
   resizing.observe(pane);
@@ -182,10 +216,11 @@ function shellLines({ watch }) {
       await navigator.clipboard?.writeText(code.textContent).catch(() => {});
     }
     watch("room", (room) => (code.textContent = room[name]));
-    const button = { class: "moollm-button", "aria-label": `Copy the line to ${name}`, onclick: copy };
+    const button = { class: "moollm-button", title: `Copy the line to ${name}`, onclick: copy };
     return [html("span", {}, label), code, html("button", button, "Copy")];
   }
-  return html("footer", {}, shellLine("listen", "From a shell"), shellLine("speak", "To speak"));
+  const about = { "aria-label": "Join from a shell" };
+  return html("footer", about, shellLine("listen", "Listen"), shellLine("speak", "Speak"));
 }
 
 function drawChat(view) {

@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from moollm_nb.chat.times import clock
 
+# Each decoder gives up at a depth of its own. They all get this far, so they can agree.
+DEEPEST = 500
+
 # Controls, line separators, marks that reorder text, and halves of surrogate pairs.
 _UNSAFE = r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
@@ -53,10 +56,20 @@ def record_of(line: bytes) -> Record | None:
         return None
     try:
         data = _DECODER.decode(text)
+        if len(text) > 2 * DEEPEST and _depth(data) > DEEPEST:
+            return None
         id, ts, agent, kind, msg = (_as_text(data.get(name)) for name in Record._fields[:5])
     except (ValueError, RecursionError):
         return None
     return Record(id, ts, agent, kind or "msg", msg, _as_seq(data.get("seq")), text)
+
+
+def _depth(data: object) -> int:
+    depth, level = 0, [data]
+    while nests := [each for each in level if isinstance(each, dict | list)]:
+        depth += 1
+        level = [v for each in nests for v in (each.values() if isinstance(each, dict) else each)]
+    return depth
 
 
 def _as_text(value: object) -> str:

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import msgspec
 
-from moollm_nb.chat.records import Record, record_of
+from moollm_nb.chat.records import DEEPEST, Record, record_of
 from moollm_nb.chat.times import moment
 
 T = TypeVar("T")
@@ -74,10 +74,13 @@ def _skim(lines: Iterable[bytes], decode: Callable[[bytes], T]) -> list[T | Reco
     found: list[T | Record] = []
     for line in lines:
         try:
-            found.append(decode(line))
+            if len(line) <= DEEPEST or line.count(b"[") + line.count(b"{") <= DEEPEST:
+                found.append(decode(line))
+                continue
         except (msgspec.DecodeError, ValueError, RecursionError):
-            if record := record_of(line):  # It has the last word on what is a record.
-                found.append(record)
+            pass
+        if record := record_of(line):  # It has the last word on what is a record.
+            found.append(record)
     return found
 
 

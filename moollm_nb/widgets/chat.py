@@ -149,8 +149,8 @@ class ChatView(View):
                 self._say(words)
             case {"search": str(query)}:
                 self._query = query
-            case {"earlier": True}:
-                self._depth = min(self._depth + PAGE, KEPT)
+            case {"before": int(number)} if hearing := self._hearing:
+                self._depth = min(max(hearing.heard - number, 0) + PAGE, KEPT)
         self.refresh_soon()
 
     def close(self) -> None:
@@ -200,8 +200,8 @@ class ChatView(View):
             lines = [_line(record, number) for number, record in found]
         else:
             lines = hearing.latest(depth)
-        earlier = not query and len(lines) < min(heard, KEPT)
-        self.page = {"edition": self._edition, "query": query, "lines": lines, "earlier": earlier}
+        oldest = max(heard - KEPT, 0)
+        self.page = {"edition": self._edition, "query": query, "lines": lines, "oldest": oldest}
         self._drawn = state
 
     def _draw_active(self, hearing: Hearing) -> None:

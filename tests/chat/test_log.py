@@ -98,6 +98,13 @@ def test_count_counts_what_tail_shows(log, monkeypatch, pieces):
     assert log.tail(1000) == list(log.grep(""))
 
 
+@pytest.mark.parametrize("key", ["msg", "extra"])
+def test_count_and_tail_agree_on_how_deep_a_record_may_be(log, key):
+    for depth in [499, 500, *range(900, 1000), 5000]:
+        append(log.path, f'{{"{key}":{"[" * depth}{"]" * depth}}}\n'.encode())
+    assert log.count() == len(log.tail()) == 1
+
+
 tricky = st.text('aAkK\u212aiİéÉΣσ"\\/\n <', max_size=8)
 
 

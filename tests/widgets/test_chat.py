@@ -87,7 +87,7 @@ def test_a_burst_is_sent_as_a_few_short_pages(log):
     eventually(lambda: shown(view)[-1:] == ["9999"])
     assert len(pages) < 200
     assert max(pages) == chat.PAGE
-    send(view, earlier=True)
+    send(view, before=9800)
     eventually(lambda: shown(view) == [str(number) for number in range(9600, 10_000)])
 
 
@@ -103,7 +103,7 @@ def test_search_reaches_the_whole_log_and_stays_live(log):
 
 
 def test_a_quiet_agent_stops_being_active(log, monkeypatch):
-    monkeypatch.setattr(chat, "ACTIVE_SECONDS", 2)
+    monkeypatch.setattr(chat, "ACTIVE_SECONDS", 3)
     log.send("hi", agent="bob")
     view = ChatView(log=log).start()
     assert view.active == ["bob"]
