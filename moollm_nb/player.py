@@ -12,14 +12,18 @@ from moollm_nb.commands.reply import Reply, Text
 from moollm_nb.commands.session import Session
 from moollm_nb.render.text import as_text
 from moollm_nb.rules import movement, reach
+from moollm_nb.rules.turn import Turn
+from moollm_nb.storage.emit import as_data
 from moollm_nb.storage.errors import StorageError
-from moollm_nb.world import copying, opening
+from moollm_nb.world import copying, opening, values
+from moollm_nb.world.actions import Action
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
 from moollm_nb.world.world import World
 
 T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., object])
 
 
 class Result:
@@ -73,7 +77,8 @@ class Player:
 
     @property
     def here(self) -> Room:
-        return self._session.read(lambda turn: turn.here.live())
+        in_a_step = self._session.is_in_a_step()
+        return self._session.read(lambda turn: turn.here if in_a_step else turn.here.live())
 
     @property
     def inventory(self) -> list[Thing]:
@@ -95,6 +100,26 @@ class Player:
         finally:
             line = f'zoom in "{frames[-1]}"'
             session.change(line, lambda turn: movement.return_to(turn.taken_by(actor), frames))
+
+    def action(self, verb: str, on: str, **fields: object) -> Callable[[F], F]:
+        """Decorate a function `(me, thing)` to make it a verb of a thing, an `@tag` or a room.
+
+        Keywords such as `score` and `guard` are those of a YAML action. Its `me.do` calls are all
+        one step, taken by whoever acts, and any text that it returns is shown.
+        """
+
+        def register(function: F) -> F:
+            def call(turn: Turn, thing: Thing | Room) -> None:
+                with self._session.within(turn):
+                    turn.tell(str(function(self, thing) or ""))
+
+            about = {"description": function.__doc__} if function.__doc__ else {}
+            action = Action(values.slug(verb), as_data({**about, **fields}), call)
+            self._session.host.actions[values.fold(on), action.verb] = action
+            self._session.notify()
+            return function
+
+        return register
 
     def mount(self, name: str, path: str | Path) -> Room:
         """Add any folder to the world, read-only, as the room `@name`. Nothing in it is run."""

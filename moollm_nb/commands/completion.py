@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from moollm_nb.commands import acting, registry
+from moollm_nb.commands import acting, registry, turtle
 from moollm_nb.commands.parsing import Words, divisions
 from moollm_nb.commands.registry import Form, is_slot
 from moollm_nb.commands.slots import SLOTS
@@ -26,7 +26,7 @@ def complete(turn: Turn, line: str) -> tuple[str, list[str]]:
 
 def _first_words(turn: Turn) -> list[str]:
     exits = [way.name for way in ways.ways_from(turn, turn.here)]
-    return [*registry.forms(), *exits, *acting.advertised_verbs(turn)]
+    return [*registry.forms(), *exits, *acting.advertised_verbs(turn), *turtle.procedures(turn)]
 
 
 def _next_words(turn: Turn, words: Words, fragment: str) -> Iterator[str]:
@@ -37,7 +37,7 @@ def _next_words(turn: Turn, words: Words, fragment: str) -> Iterator[str]:
                 yield from _inside(turn, fragment.rpartition("/")[0])
     if len(words) == 1:
         yield from (
-            name for name, thing in reach.at_hand(turn) if actions.action_for(thing, words[0])
+            name for name, thing in reach.at_hand(turn) if actions.action_for(turn, thing, words[0])
         )
 
 

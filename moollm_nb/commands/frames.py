@@ -12,7 +12,7 @@ from moollm_nb.rules.turn import Turn
 from moollm_nb.storage.documents import parse_value
 from moollm_nb.world.errors import NoMatch, did_you_mean, offer
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.things import Thing
+from moollm_nb.world.things import Character, Thing
 
 
 @command("exit|back [with VALUE]", character=True)
@@ -72,6 +72,22 @@ def as_(turn: Turn, character: Thing) -> Reply:
     seat = replace(turn, actor_file=turn.host.player)
     seat.remember(playing_as="" if character.path == seat.actor_file else character.path)
     return Reply(f"You are {character.name}.", *view_of_room(seat.as_played()), value=character)
+
+
+def _addressee(turn: Turn, text: str) -> Thing:
+    if not text.endswith(":"):
+        raise NoMatch("Try: as CHARACTER, or as CHARACTER: COMMAND")
+    return _playable(turn, text[:-1].strip('"'))
+
+
+SLOTS["ADDRESSEE"] = Slot("CHARACTER:", _addressee)
+
+
+@command("as ADDRESSEE TEXT")
+def as_once(turn: Turn, character: Character, line: str) -> Reply:
+    """Have another character do one thing, as in `as keeper: go north`."""
+    turn.host.perform(turn.taken_by(character), line)
+    return Reply()
 
 
 def _locals(turn: Turn, room: Room) -> tuple[str, ...]:

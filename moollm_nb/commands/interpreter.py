@@ -5,11 +5,12 @@
 3. Otherwise it is our command.
 """
 
+from dataclasses import replace
 from functools import partial
 
-from moollm_nb.commands import acting, moving, registry
+from moollm_nb.commands import acting, moving, registry, turtle
 from moollm_nb.commands.parsing import Call, Words, parse
-from moollm_nb.commands.reply import Reply, Text, Title
+from moollm_nb.commands.reply import Reply, Text, Title, settled
 from moollm_nb.rules import ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import values
@@ -33,9 +34,11 @@ def interpret(turn: Turn, line: str, as_character: bool = False) -> Reply:
         if not handling and (deed := acting.on_a_named_thing(turn, words, loosely=not forms)):
             return acting.act(turn, deed)
     try:
+        if not forms and words[0] in turtle.procedures(turn):
+            return turtle.logo(turn, line)
         if not forms:
             raise _unknown(turn, words)
-        return _run(turn, parse(turn, words, forms), as_character)
+        return _run(replace(turn, verb=words[0]), parse(turn, words, forms), as_character)
     except NoMatch:
         deed = None if words[0] in ALWAYS_OURS else acting.any_deed(turn, words, loosely=not forms)
         if deed is None:
@@ -47,12 +50,16 @@ def interpret_as_ours(turn: Turn, line: str) -> Reply:
     """Run one of our commands, whatever the world may mean by the same word."""
     words = Words(line)
     forms = registry.forms().get(words[0]) if words else None
-    return _run(turn, parse(turn, words, forms), False) if forms else interpret(turn, line)
+    return (
+        _run(replace(turn, verb=words[0]), parse(turn, words, forms), False)
+        if forms
+        else interpret(turn, line)
+    )
 
 
 def perform(turn: Turn, line: str) -> None:
     """Run a line that a world's file or a model gave, and narrate what came of it."""
-    for block in interpret(turn, line, as_character=True).blocks:
+    for block in settled(interpret(turn, line, as_character=True)).blocks:
         if isinstance(block, Title):
             turn.tell(f"{turn.actor.name}: {line}. ({block.text})")
             break
@@ -78,6 +85,6 @@ def _unknown(turn: Turn, words: Words) -> NoMatch:
     if direction(word) in DIRECTIONS:
         ways.find_way(turn, direction(word))
     exits = [way.name for way in ways.ways_from(turn, turn.here)]
-    known = [*registry.forms(), *exits, *acting.advertised_verbs(turn)]
+    known = [*registry.forms(), *exits, *acting.advertised_verbs(turn), *turtle.procedures(turn)]
     hint = did_you_mean(values.fold(word), known) or " Type help to see the commands."
     return NoMatch(f'There is no command or exit "{word}".{hint}')

@@ -12,8 +12,8 @@ from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Block, Reply
 from moollm_nb.commands.slots import SLOTS, Slot
 from moollm_nb.rules import access, places
-from moollm_nb.rules.movement import ways_from
 from moollm_nb.rules.turn import Turn
+from moollm_nb.rules.ways import ways_from
 from moollm_nb.world.errors import NoMatch
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room

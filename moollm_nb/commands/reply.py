@@ -2,8 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from itertools import chain
+from typing import TYPE_CHECKING, Literal
+
+from moollm_nb.world.errors import CommandError
+
+if TYPE_CHECKING:
+    from moollm_nb.commands.session import Session
 
 
 class Block:
@@ -107,6 +114,15 @@ class Frames(Block):
 
 
 @dataclass(frozen=True)
+class Plot(Block):
+    """Named series of (tick, level), drawn from 0 up to `top`."""
+
+    title: str
+    series: tuple[tuple[str, tuple[tuple[int, float], ...]], ...]
+    top: float
+
+
+@dataclass(frozen=True)
 class Folded(Block):
     """Detail that stays shut until the reader opens it."""
 
@@ -133,3 +149,30 @@ class Reply:
         shown = tuple(Text(each) if isinstance(each, str) else each for each in blocks if each)
         object.__setattr__(self, "blocks", shown)
         object.__setattr__(self, "value", value)
+
+
+@dataclass(frozen=True)
+class Deferred(Block):
+    """Stands in for the reply of a `Later`, until the session has run it."""
+
+    work: Callable[[Session], Reply]
+    otherwise: Reply | None
+
+    def instead(self) -> tuple[Block, ...]:
+        """What to show inside another command's step, where the lock cannot be let go."""
+        if self.otherwise is None:
+            raise CommandError("That takes time, so it cannot be part of another command.")
+        return self.otherwise.blocks
+
+
+class Later(Reply):
+    """Slow work, such as a script or a model, to run once the world's lock is free again."""
+
+    def __init__(self, work: Callable[[Session], Reply], otherwise: Reply | None = None) -> None:
+        super().__init__(Deferred(work, otherwise))
+
+
+def settled(reply: Reply) -> Reply:
+    """The reply with no slow work left in it."""
+    parts = (each.instead() if isinstance(each, Deferred) else (each,) for each in reply.blocks)
+    return Reply(*chain.from_iterable(parts), value=reply.value)

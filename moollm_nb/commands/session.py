@@ -7,7 +7,7 @@ from typing import TypeVar
 from moollm_nb.chat import ChatError, ChatLog
 from moollm_nb.commands import completion, interpreter
 from moollm_nb.commands.following import Followers
-from moollm_nb.commands.reply import Reply
+from moollm_nb.commands.reply import Block, Deferred, Reply, settled
 from moollm_nb.rules import history
 from moollm_nb.rules.turn import Host, Turn
 from moollm_nb.storage import paths
@@ -36,11 +36,23 @@ class Session:
 
     def run(self, line: str) -> Reply:
         """Run a command. It happens whole, or raises CommandError and changes nothing."""
-        return self.change(line.strip(), lambda turn: _answer(turn, line))
+        if self.is_in_a_step():
+            return self.change(line, lambda turn: settled(_answer(turn, line)))
+        return self.finish(self.change(line.strip(), lambda turn: _answer(turn, line)))
+
+    def finish(self, reply: Reply) -> Reply:
+        """Do the slow work that a reply has put off. The lock is free meanwhile."""
+        blocks: list[Block] = []
+        value = reply.value
+        for block in reply.blocks:
+            done = self.finish(block.work(self)) if isinstance(block, Deferred) else Reply(block)
+            blocks += done.blocks
+            value = value if done.value is None else done.value
+        return Reply(*blocks, value=value)
 
     def glance(self, line: str) -> Reply:
         """What one of our commands would reply. Whatever it would change is thrown away."""
-        return self.read(lambda turn: interpreter.interpret_as_ours(turn, line))
+        return self.read(lambda turn: settled(interpreter.interpret_as_ours(turn, line)))
 
     def complete(self, line: str) -> tuple[str, list[str]]:
         return self.read(lambda turn: completion.complete(turn, line))
@@ -70,6 +82,19 @@ class Session:
         if changed:
             self._followers.notify()
         return outcome
+
+    def is_in_a_step(self) -> bool:
+        with self.world.store.mutex:
+            return self._turn is not None
+
+    @contextmanager
+    def within(self, turn: Turn) -> Iterator[None]:
+        """Let a user's function give commands as whoever is acting, in the step under way."""
+        outer, self._turn = self._turn, turn
+        try:
+            yield
+        finally:
+            self._turn = outer
 
     def close(self) -> None:
         self.closed = True

@@ -27,12 +27,10 @@ def run(command: str) -> Result:
 def run_script(first_line: str, rest: str) -> Result | None:
     """Run one command a line, each shown above its reply. Lines are numbered as in the cell."""
     from moollm_nb.commands.reply import Code, Reply
+    from moollm_nb.commands.scripts import commands_in
 
     result = None
-    for number, line in enumerate([first_line, *rest.split("\n")], start=1):
-        command = line.strip()
-        if not command or command.startswith("#"):
-            continue
+    for number, command in commands_in([first_line, *rest.split("\n")]):
         show(moollm_nb.Result(Reply(Code(f"> {command}"))))
         try:
             result = run(command)

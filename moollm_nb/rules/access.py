@@ -72,10 +72,19 @@ def unlock(turn: Turn, lock: Exit | Thing) -> None:
 
 def _thresholds(turn: Turn, room: Room) -> Iterator[Room]:
     """The rooms that the actor would have to get into, to be in this one. Outermost first."""
-    around = (turn.atlas.room(path) for path in reversed([*paths.ancestors(room.path)]))
-    for each in (room,) if "inventory" in room.types else (*filter(None, around), room):
-        if each.access and not paths.within(turn.here.path, each.path):
-            yield each
+    if any(room.path == each.path for each in _inside(turn.here)):
+        return
+    if around := room.parent:
+        yield from _thresholds(turn, around)
+    if room.access:
+        yield room
+
+
+def _inside(room: Room | None) -> Iterator[Room]:
+    """A room, and the rooms around it. Being parked in a room is not being in it."""
+    while room:
+        yield room
+        room = None if room.is_vehicle else room.parent
 
 
 def _is_known(turn: Turn, room: Room) -> bool:

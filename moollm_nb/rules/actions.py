@@ -1,8 +1,9 @@
 """Things advertise what can be done with them, and each offer gets a score."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from moollm_nb.rules import facts
+from moollm_nb.rules import effects, facts, needs
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import values
 from moollm_nb.world.actions import Action, actions_of
@@ -43,8 +44,26 @@ class Offer:
         return f"{base:g} base{sums}{f' = {self.score:g}' if rest else ''}{gates}"
 
 
-def action_for(advertiser: Advertiser, *verbs: str) -> Action | None:
-    actions = actions_of(advertiser.sheet)
+def advertised(turn: Turn, advertiser: Advertiser) -> Sequence[Action]:
+    """What its file offers, and what has been registered for it from Python."""
+    written = actions_of(advertiser.sheet)
+    if not turn.host.actions:
+        return written
+    names = (
+        [advertiser.id, *(f"@{tag}" for tag in advertiser.tags)]
+        if isinstance(advertiser, Thing)
+        else [advertiser.path]
+    )
+    by_verb = {each.verb: each for each in written}
+    for (subject, verb), action in turn.host.actions.items():
+        if subject in map(values.fold, names):
+            fields = by_verb[verb].fields if verb in by_verb else {}
+            by_verb[verb] = replace(action, fields={**fields, **action.fields})
+    return list(by_verb.values())
+
+
+def action_for(turn: Turn, advertiser: Advertiser, *verbs: str) -> Action | None:
+    actions = advertised(turn, advertiser)
     by_verb = (each for each in actions if each.verb in verbs)
     by_alias = (each for each in actions if set(verbs).intersection(each.aliases))
     return next(by_verb, None) or next(by_alias, None)
@@ -53,7 +72,7 @@ def action_for(advertiser: Advertiser, *verbs: str) -> Action | None:
 def offers(turn: Turn, advertiser: Advertiser) -> list[Offer]:
     """Best first, and those that are barred last."""
     found = [
-        offer(turn, advertiser, each) for each in actions_of(advertiser.sheet) if not each.hidden
+        offer(turn, advertiser, each) for each in advertised(turn, advertiser) if not each.hidden
     ]
     return sorted(found, key=lambda each: (bool(each.barred_by), -each.score))
 
@@ -63,6 +82,7 @@ def offer(turn: Turn, advertiser: Advertiser, action: Action) -> Offer:
     for condition in values.words(action.fields.get("score_if")):
         truth = facts.truth(turn, condition, advertiser)
         terms.append((f"{condition}: {_TRUTHS[truth]}", action.bonus if truth else 0))
+    terms += needs.appeal(turn, action.fields.get("satisfies"))
     gates = tuple((gate, facts.truth(turn, gate, advertiser)) for gate in action.gates)
     return Offer(advertiser, action, tuple(terms), gates)
 
@@ -70,3 +90,11 @@ def offer(turn: Turn, advertiser: Advertiser, action: Action) -> Offer:
 def check(turn: Turn, advertiser: Advertiser, action: Action) -> None:
     if gate := offer(turn, advertiser, action).barred_by:
         raise CommandError(f"You cannot {action.verb} {advertiser.name} now: it needs {gate}.")
+
+
+def carry_out(turn: Turn, advertiser: Advertiser, action: Action, target: Thing | None) -> None:
+    """Do what an action really does: its needs, its `do:` list and its function."""
+    needs.change(turn, needs.reliefs(turn, action.fields.get("satisfies")))
+    effects.carry_out(turn, action.fields.get("do"), advertiser)
+    if action.function:
+        action.function(turn, target or advertiser)

@@ -32,7 +32,9 @@ def dig(turn: Turn, way: str, name: str | None) -> Room:
     if here.position and way in compass.STEPS:
         x, y, z = point = compass.stepped(here.position, way)
         if not turn.atlas.room_at_position(point):
-            about["world_position"] = {"x": tidy(x), "y": tidy(y)} | ({"z": tidy(z)} if z else {})
+            about["world_position"] = {"x": values.tidy(x), "y": values.tidy(y)} | (
+                {"z": values.tidy(z)} if z else {}
+            )
     turn.write_yaml(f"{path}/ROOM.yml", {"room": about})
     _add_exit(turn, here, way, path)
     return _room(turn, path)
@@ -92,11 +94,6 @@ def set_field(turn: Turn, subject: Thing | Room | Exit, keys: Keys, value: Any) 
     elif isinstance(subject, Exit) and subject.kind == "declared" and not sheet.fields:
         turn.set(sheet, (), {"to": subject.to})
     turn.set(sheet, keys, value)
-
-
-def tidy(number: float) -> float:
-    """A whole number is written without a point."""
-    return int(number) if number == int(number) else round(number, 6)
 
 
 def _dig_cell(turn: Turn, way: str, name: str | None) -> Room:

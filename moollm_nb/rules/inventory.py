@@ -70,6 +70,15 @@ def put(turn: Turn, thing: Thing, holder: Thing) -> Thing:
 def move(turn: Turn, thing: Thing, folder: str) -> Thing:
     """Put a thing in a folder, and return it as it is there."""
     check_movable(thing)
+    if rider := values.text(thing.fields.get("rider")):
+        for each in turn.here.characters:
+            if each.id == rider:
+                raise CommandError(f"{each.name} is riding {thing.name}.")
+    return transport(turn, thing, folder)
+
+
+def transport(turn: Turn, thing: Thing, folder: str) -> Thing:
+    """Move a thing, whether or not anybody could lift it."""
     if any(paths.within(folder, each) for each in contents.folders_of(turn.atlas, thing)):
         raise CommandError(f"{thing.name} cannot go inside itself.")
     if folder.count("/") >= DEEPEST_NESTING:

@@ -1,6 +1,7 @@
 """Darkness, and the lamps that end it."""
 
 from moollm_nb.rules.turn import Turn
+from moollm_nb.storage.emit import Word
 from moollm_nb.world import contents, values
 from moollm_nb.world.errors import CommandError, NoMatch
 from moollm_nb.world.rooms import Room
@@ -23,4 +24,4 @@ def switch(turn: Turn, lamp: Thing, on: bool) -> None:
     if lamp.is_lit == on:
         raise CommandError(f"{lamp.name} is already {'lit' if on else 'out'}.")
     is_a_word = lamp.switch == ("state",) and not isinstance(values.dig(lamp.fields, "state"), bool)
-    turn.set(lamp.sheet, lamp.switch, ("on" if on else "off") if is_a_word else on)
+    turn.set(lamp.sheet, lamp.switch, Word("on" if on else "off") if is_a_word else on)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from moollm_nb.rules import access, light, movement
+from moollm_nb.rules import access, light, routes
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.world import codebase, contents, values
@@ -189,7 +189,7 @@ def _follow(turn: Turn, place: Room | Thing | Shelf | None, parts: list[str]) ->
 
 def _check_reachable(turn: Turn, room: Room) -> None:
     access.check_entry(turn, room)
-    if room != turn.here.parent and movement.route(turn, lambda each: each == room) is None:
+    if room != turn.here.parent and routes.route(turn, room) is None:
         raise CommandError(f"There is no open way to {room.path}, so it is out of reach.")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from moollm_nb.rules import effects
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.world import inheritance, values
@@ -10,14 +11,22 @@ from moollm_nb.world.rooms import Room
 
 def leaving(turn: Turn, room: Room, for_room: Room) -> None:
     for written in _hooks(turn, "on_exit", room, for_room):
-        turn.tell(values.prose(written))
+        fire(turn, written, room)
 
 
 def entering(turn: Turn, room: Room, from_room: Room) -> None:
     for written in reversed([*_hooks(turn, "on_enter", room, from_room)]):
-        turn.tell(values.prose(written))
+        fire(turn, written, room)
     if not _is_part_of(from_room, room):
         _remember_visitor(turn, room)
+
+
+def fire(turn: Turn, hook: object, room: Room) -> None:
+    """A hook is text to show, or a map with a `do:` list."""
+    if steps := values.mapping(hook).get("do"):
+        effects.carry_out(turn, steps, room)
+    else:
+        turn.tell(values.prose(hook))
 
 
 def _hooks(turn: Turn, name: str, room: Room, other: Room) -> Iterator[object]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Any
 
 from msgspec import structs
@@ -17,6 +18,7 @@ from moollm_nb.storage.emit import to_yaml
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.transaction import Transaction
 from moollm_nb.world import opening, values, whereabouts
+from moollm_nb.world.actions import Action
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.minds import Mind
@@ -32,6 +34,8 @@ class Host:
     player: str  # The file of the character that the world was opened with.
     seed: int
     perform: Callable[[Turn, str], None]  # Runs a command that a character could give.
+    ask_model: Callable[[str], str] | None = None  # From a prompt to its reply, once one is set.
+    actions: dict[tuple[str, str], Action] = field(default_factory=dict)  # By subject and verb.
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,9 @@ class Turn:
     files: Transaction
     host: Host
     actor_file: str
+    verb: str = ""  # The first word of the command, as it was typed.
+    depth: int = 0  # How many `do:` lists are under way.
+    steps_taken: Iterator[int] = field(default_factory=count)
     told: list[str] = field(default_factory=list)
     undoes: list[int] = field(default_factory=list)
     afterwards: list[Callable[[], object]] = field(default_factory=list)  # Run once committed.

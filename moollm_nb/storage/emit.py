@@ -26,6 +26,10 @@ _NOT_PLAIN = re.compile(r"""^[][{}\s"'*&!@`%|>#,?:]|^-(?:\s|$)|^---|^\.\.\.|:\s|
 _NOT_PLAIN_IN_FLOW = re.compile(r"[][{},?:]")
 
 
+class Word(str):
+    """Text such as `off`, to be left unquoted although a YAML 1.1 reader takes it for a boolean."""
+
+
 def to_yaml(data: Any, comment: str = "") -> str:
     """A whole file: the comment, if any, and then the data in its own order."""
     remarks = [f"# {_NEEDS_ESCAPE.sub(' ', line)}".rstrip() for line in comment.splitlines()]
@@ -42,7 +46,7 @@ def as_data(value: Any, depth: int = 0) -> Any:
         return {str(key): as_data(part, depth + 1) for key, part in value.items()}
     if isinstance(value, list | tuple):
         return [as_data(part, depth + 1) for part in value]
-    if value is None or isinstance(value, bool):
+    if value is None or isinstance(value, bool | Word):
         return value
     if isinstance(value, int):
         return int(value)
@@ -148,6 +152,8 @@ def _is_plain(text: str, in_flow: bool) -> bool:
     """Whether the text is still text without quotes, to us and to a YAML 1.1 reader."""
     if _NOT_PLAIN.search(text) or (in_flow and _NOT_PLAIN_IN_FLOW.search(text)):
         return False
+    if isinstance(text, Word):
+        return True
     others = yaml.SafeLoader.yaml_implicit_resolvers.get(text[:1], [])
     return isinstance(typed(text), str) and not any(form.match(text) for _, form in others)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore", DeprecationWarning)  # It imports asyncore.
-    import pyinotify  # type: ignore[import-untyped]
+    import pyinotify
 
 _FLAGS = pyinotify.EventsCodes.ALL_FLAGS
 _ENTRIES = sum(_FLAGS[f"IN_{name}"] for name in ("CREATE", "DELETE", "MOVED_FROM", "MOVED_TO"))

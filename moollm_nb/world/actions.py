@@ -1,6 +1,6 @@
 """What things advertise that they can do, from every way that worlds write it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -19,6 +19,7 @@ class Action:
 
     verb: str
     fields: Mapping[str, Any]
+    function: Callable[..., None] | None = None  # Given the turn and the thing. Never from a file.
 
     @property
     def description(self) -> str:

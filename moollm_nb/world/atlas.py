@@ -55,13 +55,7 @@ class Atlas:
 
     def room_at_position(self, point: Point) -> Room | None:
         """The room at a point in world space, leaving aside any vehicle that is parked there."""
-        with self.world.store.mutex:
-            known = self.world.census.rooms_at(point)
-        moved = (paths.parent(path) for path in self.files.touched() if paths.stem(path) == "ROOM")
-        rooms = filter(None, map(self.room, sorted({*known, *moved})))
-        return next(
-            (each for each in rooms if each.position == point and not each.is_vehicle), None
-        )
+        return next((each for each in self._rooms_at(point) if not each.is_vehicle), None)
 
     def rooms_under(self, folder: str) -> list[Room]:
         names = [name for name, kind in self.files.listing(folder).items() if kind == "folder"]
@@ -72,12 +66,16 @@ class Atlas:
 
     def rooms_in(self, room: Room) -> list[Room]:
         """The rooms directly inside one: folders, regions and zones, and things to get into."""
-        things = (each for each in self.things_in(room.path) if each.is_room)
-        others = [each.path.removesuffix(paths.suffix(each.path)) for each in things]
-        others += [path for path, _ in nesting.parts_of(room)]
-        return list(
-            dict.fromkeys([*self.rooms_under(room.path), *filter(None, map(self.room, others))])
-        )
+        things = (each.path for each in self.things_in(room.path) if each.is_room)
+        parts = (self.room(path) for path, _ in nesting.parts_of(room))
+        inside = filter(None, (*self.rooms_under(room.path), *map(self.room_at, things), *parts))
+        staying = [each for each in inside if not each.is_vehicle or each.parent == room]
+        return list(dict.fromkeys(staying + self.vehicles_at(room)))
+
+    def vehicles_at(self, room: Room) -> list[Room]:
+        """Those that have been driven to a room, wherever their files are kept."""
+        here = self._rooms_at(room.position) if room.position and not room.is_vehicle else []
+        return [each for each in here if each.is_vehicle and each.parent == room]
 
     def follow(self, start: str, written: str) -> str | None:
         """The path that an author meant. None if it is outside the world and every mount."""
@@ -127,6 +125,14 @@ class Atlas:
             files = sorted(self.world.census.roamers_near(folder).union(self._touched_yaml()))
         found = (read_thing(self.files, file) for file in files if self.files.kind(file) == "file")
         return [each for each in found if isinstance(each, Character) or each.has_home]
+
+    def _rooms_at(self, point: Point) -> list[Room]:
+        with self.world.store.mutex:
+            files = self.world.census.placed_at(point).union(
+                filter(paths.is_yaml, self.files.touched())
+            )
+        rooms = dict.fromkeys(filter(None, map(self.room_at, sorted(files))))
+        return [each for each in rooms if each.position == point]
 
     def _source_of(self, path: str) -> tuple[Files, str]:
         return codebase.mounted(self, path) or (self.files, path)

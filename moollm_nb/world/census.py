@@ -22,7 +22,7 @@ SWEEP_SECONDS = 1.0
 FOLDERS_A_SWEEP = 200
 ROAMERS_A_LOOK = 64
 # A file with none of these in it is neither a character nor a thing with a home.
-_SIGNS = (b"home", b"character", b"player", b"npc", b"location", b"\0")
+_SIGNS = (b"home", b"character", b"player", b"npc", b"location", b"world_position", b"\0")
 
 
 class Census:
@@ -55,12 +55,12 @@ class Census:
     def rooms_named(self, name: str) -> list[str]:
         return sorted(self._named.get(values.fold(name), ()))
 
-    def rooms_at(self, point: Point) -> set[str]:
-        """The rooms that are, or lately were, at a point. Positions are read when first wanted."""
+    def placed_at(self, point: Point) -> set[str]:
+        """The files of rooms that are, or were, at a point. They are read when first wanted."""
         while self._unplaced:
             file = self._unplaced.pop()
             if found := position_in(read_sheet(self._files, file).fields):
-                self._placed[found].add(paths.parent(file))
+                self._placed[found].add(file)
         return set(self._placed.get(point, ()))
 
     def folders(self) -> Collection[str]:
@@ -154,6 +154,8 @@ class Census:
         if not self._might_roam(file):
             return
         thing = read_thing(self._files, file)
+        if thing.is_room:
+            self._unplaced.add(file)
         if isinstance(thing, Character) or thing.has_home:
             places = f"{thing.location}/{values.text(thing.fields.get('home'))}/{file}"
             parts = places.replace("\\", "/").replace("#", "/").split("/")

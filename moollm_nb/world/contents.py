@@ -43,7 +43,14 @@ def kept_in(atlas: Atlas, folder: str) -> Iterator[Thing]:
 
 def of_room(atlas: Atlas, room: Room) -> list[Thing]:
     """The directory decides. `objects` adds only the things that it describes in full."""
-    things = atlas.things_in(room.path)
+    kept = atlas.things_in(room.path)
+    things = [each for each in kept if not each.is_room or _is_parked(atlas, each, room)]
+    visiting = (
+        each.sheet.file
+        for each in atlas.vehicles_at(room)
+        if each.sheet.file.startswith(f"{each.path}.")
+    )
+    things += [each for file in visiting if (each := read_thing(atlas.files, file)) not in things]
     described = described_in(room)
     if not described:
         return things
@@ -117,6 +124,11 @@ def of_character(atlas: Atlas, character: Character) -> list[Thing]:
     ids = {values.fold(thing.id) for thing in carried}
     listed = (entry.thing for entry in inline.entries(character.sheet, "inventory", "listed"))
     return carried + [thing for thing in listed if values.fold(thing.id) not in ids]
+
+
+def _is_parked(atlas: Atlas, thing: Thing, room: Room) -> bool:
+    inside = atlas.room_at(thing.path)
+    return not (inside and inside.is_vehicle) or inside.parent == room
 
 
 def _folder_thing(atlas: Atlas, path: str) -> Thing | None:

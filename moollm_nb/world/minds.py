@@ -8,3 +8,4 @@ class Mind(Struct, frozen=True, omit_defaults=True):
     flags: tuple[str, ...] = ()
     discoveries: tuple[str, ...] = ()
     playing_as: str = ""
+    needs_run_to_100: bool = False

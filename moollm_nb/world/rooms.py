@@ -64,7 +64,12 @@ class Room:
 
     @property
     def is_vehicle(self) -> bool:
-        return values.yes(self.sheet.fields.get("is_vehicle"))
+        return values.yes(self.sheet.fields.get("is_vehicle")) or "vehicle" in self.types
+
+    @property
+    def is_apart(self) -> bool:
+        """No corridor leads into a pocket or a mounted folder, or out of one."""
+        return self.path.startswith("@") or "inventory" in self.types
 
     @property
     def position(self) -> compass.Point | None:
@@ -101,7 +106,7 @@ class Room:
         layers = [(self.sheet.file, self.sheet.fields)]
         if self._entry:
             layers.append((self._entry.file, self._entry.fields))
-        if self.is_region and (around := self.parent):
+        if self.is_region and (around := self.atlas.room_around(self.path)):
             layers += [(file, shared) for file, f in around.layers if (shared := _shared(f))]
         return layers + inheritance.inherited_layers(self.atlas.files, self.path)
 
@@ -149,7 +154,7 @@ class Room:
 
     @property
     def is_part_of_another(self) -> bool:
-        return self.is_region or self.path.startswith("@")
+        return self.is_region or self.is_vehicle or self.path.startswith("@")
 
     def _implied(self, name: str, to: str, kind: ExitKind, sheet: Sheet | None = None) -> Exit:
         sheet = sheet or blank_sheet(self.sheet.file)
@@ -165,8 +170,12 @@ class Room:
 
     @property
     def parent(self) -> Room | None:
-        """The nearest room around it. An inventory is a world of its own, and has none."""
-        return None if "inventory" in self.types else self.atlas.room_around(self.path)
+        """The room around it. For a vehicle that is where it is parked; an inventory has none."""
+        around = None if "inventory" in self.types else self.atlas.room_around(self.path)
+        if self.position and self.is_vehicle:
+            kept_in = around if around and not around.position else None
+            return self.atlas.room_at_position(self.position) or kept_in
+        return around
 
     @property
     def children(self) -> list[Room]:

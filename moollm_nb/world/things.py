@@ -63,7 +63,8 @@ class Thing:
     @property
     def portable(self) -> bool:
         said = (self.fields.get(key) for key in ("portable", "takeable", "can_take"))
-        return not self.is_activation and all(values.yes(each, otherwise=True) for each in said)
+        is_fixed = self.is_activation or values.yes(self.fields.get("is_vehicle"))
+        return not is_fixed and all(values.yes(each, otherwise=True) for each in said)
 
     @property
     def locked(self) -> bool:

@@ -70,6 +70,11 @@ def number(value: Any) -> float | None:
     return found if math.isfinite(found) else None
 
 
+def tidy(number: float) -> float:
+    """A whole number is written without a point."""
+    return int(number) if number == int(number) else round(number, 6)
+
+
 def several(value: Any) -> list[Any]:
     """A list, where one value may stand for a list of one."""
     return value if isinstance(value, list) else [] if value is None else [value]

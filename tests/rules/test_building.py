@@ -18,7 +18,8 @@ def test_a_world_is_built_in_yaml_that_a_person_would_write(me):
     do(me, "dig n Rose Garden; north; describe here Roses: red, mostly.; create watering can")
     do(me, "describe can It leaks.; set can.water.litres 2.5; set south.locked true")
     assert text_of(me, "rose-garden/ROOM.yml") == (
-        "room:\n  name: Rose Garden\n  exits:\n    south:\n      to: ../start/\n      locked: true\n"
+        "room:\n  name: Rose Garden\n  exits:\n    south:\n"
+        "      to: ../start/\n      locked: true\n"
         '  description: "Roses: red, mostly."\n'
     )
     assert me.here.things[0].data == {

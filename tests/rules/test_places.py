@@ -106,6 +106,12 @@ def test_as_switches_character_and_can_be_undone(house):
     assert house.here.path == "hall"
 
 
+def test_as_with_a_colon_acts_once(house):
+    assert house.do("as bob: get lamp").text == "You take Brass Lamp."
+    assert (house.inventory, ids(house.here.things)) == ([], ["statue"])
+    assert "Did you mean bob?" in refused(house, "as bbob")
+
+
 def test_go_home(house_with):
     me = house_with({"people/ann/CHARACTER.yml": "character: {home: attic/, location: hall/}"})
     assert me.do("go home").value.path == "attic"

@@ -52,14 +52,11 @@ def colliding_aliases(atlas: Atlas) -> Iterator[Finding]:
 
 
 def unreachable_rooms(atlas: Atlas) -> Iterator[Finding]:
-    """Locked, hidden and secret ways all count: each can be opened or found."""
+    """Locked, hidden and secret ways all count: each can be opened or found. So does driving."""
     starts = _starts(atlas)
-    reached, frontier = {room.path for room in starts}, list(starts)
-    while frontier:
-        for way in frontier.pop().ways:
-            if way.target and way.target not in reached and not way.target.startswith("@"):
-                reached.add(way.target)
-                frontier += filter(None, [atlas.room(way.target)])
+    reached = _reachable(atlas, starts)
+    if any(room.is_vehicle for path in reached if (room := atlas.room(path))):
+        reached |= _reachable(atlas, [room for room in _rooms(atlas) if room.position])
     for room in _rooms(atlas):
         if starts and room.path not in reached and "inventory" not in room.types:
             back = next((way.target for way in room.exits.values() if way.target in reached), None)
@@ -102,6 +99,16 @@ def _rooms(atlas: Atlas) -> list[Room]:
         return list(rooms)
 
     return atlas.files.remember("every room", find)
+
+
+def _reachable(atlas: Atlas, starts: list[Room]) -> set[str]:
+    reached, frontier = {room.path for room in starts}, list(starts)
+    while frontier:
+        for way in frontier.pop().ways:
+            if way.target and way.target not in reached and not way.target.startswith("@"):
+                reached.add(way.target)
+                frontier += filter(None, [atlas.room(way.target)])
+    return reached
 
 
 def _starts(atlas: Atlas) -> list[Room]:

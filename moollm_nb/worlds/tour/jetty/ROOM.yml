@@ -8,3 +8,4 @@ room:
       to: ../hall/
       description: A green door, open a crack.
       aliases: [door]
+  world_position: {x: 0, y: 0}

@@ -1,0 +1,116 @@
+"""Actions: things advertise verbs with scores, and pie menus offer them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from moollm_nb.commands.acting import quoted
+from moollm_nb.commands.registry import command
+from moollm_nb.commands.reply import Choice, Menu, Reply, Table
+from moollm_nb.rules import actions, reach, turtle, ways
+from moollm_nb.rules.turn import Turn
+from moollm_nb.world import contents
+from moollm_nb.world.exits import BEARINGS, Exit
+from moollm_nb.world.rooms import Room
+from moollm_nb.world.things import Character, Thing
+
+_SYNONYMS = {"take": "get", "look": "examine"}
+
+
+@command("pie [THING]")
+def pie(turn: Turn, thing: Thing | None) -> Reply:
+    """Offer a thing's actions by score, the best as the default. Alone, the room's compass."""
+    if thing:
+        return Reply(Menu(thing.name, choices_for(turn, thing)))
+    exits = [_walking(way) for way in ways.ways_from(turn, turn.here)]
+    things = [
+        Choice(each.name, hint=_opening(each.description), submenu=choices_for(turn, each))
+        for each in reach.in_sight(turn)
+    ]
+    own = [_offered(each, "here") for each in actions.offers(turn, turn.here)]
+    here = [Choice("This room", submenu=_ranked(own))] if own else []
+    return Reply(Menu(turn.here.name, (*exits, *things, *here)))
+
+
+@command("why ANYTHING", character=True)
+def why(turn: Turn, what: Thing | Room | Exit) -> Reply:
+    """Show the arithmetic behind the score of each action that a thing, or `here`, offers."""
+    offers = [] if isinstance(what, Exit) else actions.offers(turn, what)
+    rows = tuple(
+        (
+            each.action.verb.upper(),
+            "barred" if each.barred_by else f"{each.score:g}",
+            each.arithmetic,
+        )
+        for each in offers
+    )
+    table = Table(("Action", "Score", "Why"), rows)
+    return Reply(table if offers else f"{what.name} advertises nothing.", value=offers)
+
+
+def choices_for(turn: Turn, thing: Thing) -> tuple[Choice, ...]:
+    """What a thing advertises, and the handling that any such thing allows."""
+    address = quoted(reach.address_of(turn, thing))
+    offered = {
+        _SYNONYMS.get(each.action.verb, each.action.verb): _offered(each, address)
+        for each in actions.offers(turn, thing)
+    }
+    for verb, score, possible in _handling(turn, thing):
+        if verb in offered and not possible:
+            offered[verb] = replace(offered[verb], enabled=False)
+        elif possible:
+            offered.setdefault(verb, Choice(verb.upper(), f"{verb} {address}", score=score))
+    return _ranked(list(offered.values()))
+
+
+def _handling(turn: Turn, thing: Thing) -> Iterator[tuple[str, float, bool]]:
+    """Our own verbs, with the scores that they have unless the thing gives its own."""
+    held = thing in reach.carried(turn)
+    yield "examine", 40, True
+    if thing.form != "listed" and not isinstance(thing, Character):
+        yield "get", 45, thing.portable and not held
+        yield "drop", 20, thing.portable and held
+    if turtle.is_turtle(thing):
+        yield "ride", 65, not held and thing != turtle.ridden(turn)
+    elif thing.is_room:
+        yield "enter", 65, True
+    elif thing.is_card:
+        yield "activate", 65, True
+    elif contents.open_contents(turn.atlas, thing):
+        yield "open", 42, True
+    if thing.is_light_source:
+        yield "light", 60, not thing.is_lit
+        yield "extinguish", 30, thing.is_lit
+
+
+def _offered(offer: actions.Offer, address: str) -> Choice:
+    verb = offer.action.verb
+    typed = "examine" if verb == "look" else verb
+    hint = "\n".join(filter(None, (_opening(offer.action.description), offer.arithmetic)))
+    return Choice(
+        verb.upper(), f"{typed} {address}", hint, offer.score, enabled=not offer.barred_by
+    )
+
+
+def _ranked(choices: list[Choice]) -> tuple[Choice, ...]:
+    best = max(choices, key=lambda each: (each.enabled, each.score or 0))
+    ranked = sorted(choices, key=lambda each: (not each.enabled, -(each.score or 0)))
+    return tuple(replace(each, default=each is best and each.enabled) for each in ranked)
+
+
+def _walking(way: Exit) -> Choice:
+    state = "Locked. " if way.locked else "" if way.target else f"Leads nowhere: {way.dead_end}. "
+    hint = state + _opening(way.description)
+    verb = "unlock" if way.locked else "go"
+    label = f"unlock {way.name}" if way.locked else way.name
+    return Choice(
+        label,
+        f"{verb} {quoted(way.name)}",
+        hint,
+        enabled=bool(way.target),
+        bearing=BEARINGS.get(way.name),
+    )
+
+
+def _opening(description: str) -> str:
+    paragraph = " ".join(description.partition("\n\n")[0].split())
+    return paragraph if len(paragraph) <= 160 else paragraph[:159].rpartition(" ")[0] + "…"

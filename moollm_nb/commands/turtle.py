@@ -1,0 +1,111 @@
+"""Turtle: ride it, and it draws on the floor. A line may hold any number of Logo commands."""
+
+from moollm_nb.commands import registry
+from moollm_nb.commands.moving import enter, go
+from moollm_nb.commands.registry import command
+from moollm_nb.commands.reply import Reply
+from moollm_nb.commands.slots import SLOTS, Slot
+from moollm_nb.rules import floor, turtle
+from moollm_nb.rules.logo import reading
+from moollm_nb.rules.turn import Turn
+from moollm_nb.world import whereabouts
+from moollm_nb.world.errors import NoMatch
+from moollm_nb.world.exits import Exit
+from moollm_nb.world.things import Thing
+
+# The words that a line of Logo may begin with, and their help.
+LOGO = {
+    "forward|fd INPUTS": "Move the turtle forward, drawing if its pen is down.",
+    "back|bk INPUTS": "Move the turtle backward.",
+    "right|rt INPUTS": "Turn the turtle right, by degrees.",
+    "left|lt INPUTS": "Turn the turtle left, by degrees.",
+    "setheading|seth INPUTS": "Face the turtle: 0 is north, and 90 is east.",
+    "setxy INPUTS": "Move the turtle to a point. The centre is 0 0, and y grows northward.",
+    "penup|pu [INPUTS]": "Lift the pen, to move without drawing.",
+    "pendown|pd [INPUTS]": "Lower the pen.",
+    "pencolor|setpencolor|setpc INPUTS": "Choose a colour: a name, a hex code, or 0 to 15.",
+    "penwidth|setpensize INPUTS": "Choose how wide the pen is.",
+    "clean [INPUTS]": "Wipe the floor, and leave the turtle where it is.",
+    "clearscreen|cs [INPUTS]": "Wipe the floor, and take the turtle home.",
+    "repeat INPUTS": "Do something again and again: `repeat 4 [fd 50 rt 90]`.",
+    "if|ifelse|make|print INPUTS": "Logo's conditions, variables and output.",
+    "to INPUTS": "Teach the turtle a word: `to square :side repeat 4 [fd :side rt 90] end`.",
+}
+
+
+def _inputs(_: Turn, text: str) -> str:
+    if text.lower().startswith("with "):
+        raise NoMatch("BACK WITH returns a value.")
+    return text
+
+
+SLOTS["INPUTS"] = Slot("...", _inputs, most_words=None)
+
+
+@command("ride THING", character=True, handling=True)
+def ride(turn: Turn, thing: Thing) -> Reply:
+    """Get on a turtle. It goes with you from room to room until you dismount."""
+    turtle.ride(turn, thing)
+    return Reply(f"You climb onto {thing.name}.")
+
+
+@command("dismount", character=True)
+def dismount(turn: Turn) -> Reply:
+    """Get off the turtle."""
+    return Reply(f"You get off {turtle.dismount(turn).name}.")
+
+
+@command("into EXIT", character=True)
+def into(turn: Turn, way: Exit) -> Reply:
+    """Go down into a room inside this one."""
+    return go(turn, way)
+
+
+@command("home [INPUTS]", character=True)
+def home(turn: Turn, more: str | None) -> Reply:
+    """Take the turtle to the centre, facing north. On foot, walk to your own home."""
+    own = None if more or turtle.ridden(turn) else whereabouts.home_of(turn.atlas, turn.actor)
+    return enter(turn, own) if own else logo(turn, f"home {more or ''}")
+
+
+def logo(turn: Turn, program: str) -> Reply:
+    done = turtle.run(turn, program)
+    now = done.state
+    learned = f"The turtle knows how to {', '.join(done.learned)}. " if done.learned else ""
+    drew = (
+        f"It drew {done.lines:,} line{'s' * (done.lines > 1)} on floor.svg. " if done.lines else ""
+    )
+    place = f"({round(now.x, 1) + 0:g}, {round(now.y, 1) + 0:g}), heading {round(now.heading, 1):g}"
+    close = floor.near(floor.plan_of(turn), (now.x, now.y))
+    pen = now.pen_color if now.pen_down else "up"
+    return Reply(
+        "\n".join(done.printed),
+        f"{learned}The turtle is at {place}, pen {pen}. {drew}".strip(),
+        f"You're near the {close.address}." if close else "",
+        value=now,
+    )
+
+
+def procedures(turn: Turn) -> list[str]:
+    """The words that the turtle under the actor has been taught."""
+    mount = turtle.ridden(turn)
+    return list(turtle.procedures_of(mount)) if mount else []
+
+
+def goes_on(text: str) -> bool:
+    """Whether this is Logo with a TO or a [ still open, so that the next line is part of it."""
+    first = text.split()[0].lower() if text.split() else ""
+    is_logo = any(form.command.topic == "Turtle" for form in registry.forms().get(first, []))
+    return is_logo and reading.is_unfinished(text)
+
+
+def _register(pattern: str, help: str) -> None:
+    def run(turn: Turn, inputs: str | None) -> Reply:
+        return logo(turn, f"{turn.verb} {inputs or ''}")
+
+    run.__doc__ = help
+    command(pattern, character=True)(run)
+
+
+for _pattern, _help in LOGO.items():
+    _register(_pattern, _help)

@@ -1,0 +1,98 @@
+"""Time. On each tick needs drain, and every autonomous character does what appeals most."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import count, islice
+from random import Random
+
+from msgspec import Struct
+
+from moollm_nb.rules import actions, facts, light, movement, needs, reach, routes
+from moollm_nb.rules.actions import Offer
+from moollm_nb.rules.turn import Turn
+from moollm_nb.storage import records
+from moollm_nb.world import values
+from moollm_nb.world.errors import CommandError
+from moollm_nb.world.exits import Exit
+from moollm_nb.world.things import Thing
+
+MOST_TICKS = 1000
+ROOMS_CONSIDERED = 30
+COST_OF_A_STEP = 2  # Points off an offer's score, for each room away that it is.
+
+
+class Clock(Struct, frozen=True):
+    tick: int = 0
+
+
+@dataclass(frozen=True)
+class Event:
+    tick: int
+    who: str
+    what: str
+
+
+def now(turn: Turn) -> int:
+    return records.load(turn.files, "world", "clock", Clock).tick
+
+
+def advance(turn: Turn, ticks: int) -> list[Event]:
+    if ticks > MOST_TICKS:
+        raise CommandError(f"One TICK may advance at most {MOST_TICKS:,} ticks.")
+    everyone, start = turn.atlas.characters(), now(turn)
+    needy = [turn.taken_by(each) for each in everyone if facts.needs_of(each)]
+    free = [
+        each
+        for each in everyone
+        if values.yes(each.fields.get("autonomous")) and each != turn.actor
+    ]
+    events = []
+    for each in needy:
+        needs.note(each, start)
+    for tick in range(start + 1, start + ticks + 1):
+        records.save(turn.files, "world", "clock", Clock(tick))
+        for each in needy:
+            needs.decay(each)
+        for character in free:
+            unseen = replace(turn.taken_by(character), told=[], steps_taken=count())
+            if what := _act(unseen, Random(f"{turn.host.seed} {tick} {character.path}")):
+                events.append(Event(tick, character.name, what))
+        for each in needy:
+            needs.note(each, tick)
+    return events
+
+
+def _act(turn: Turn, chance: Random) -> str:
+    """Take the best offer, or one step toward it. Ties are settled by chance."""
+    options = list(_options(turn))
+    chance.shuffle(options)
+    options.sort(key=lambda each: each[0].score - COST_OF_A_STEP * len(each[1]), reverse=True)
+    for offer, way_there in options:
+        deed = f"{offer.action.verb.upper()} {offer.advertiser.name} ({offer.score:g})"
+        try:
+            with turn.attempt():
+                if way_there:
+                    return f"walks to {movement.walk(turn, way_there[0]).path}, to {deed}"
+                thing = offer.advertiser
+                name = reach.address_of(turn, thing) if isinstance(thing, Thing) else "here"
+                turn.host.perform(turn, f'{offer.action.verb} "{name}"')
+                return deed
+        except CommandError:
+            continue
+    return ""
+
+
+def _options(turn: Turn) -> Iterator[tuple[Offer, list[Exit]]]:
+    for room, way_there in islice(routes.outward(turn), ROOMS_CONSIDERED):
+        carried = [] if way_there else reach.carried(turn)
+        advertisers: list[actions.Advertiser] = [*carried, *reach.in_sight(turn, room)]
+        for advertiser in advertisers + ([room] if light.can_see(turn, room) else []):
+            for offer in actions.offers(turn, advertiser):
+                if not offer.barred_by and offer.score > 0 and _is_for(turn, offer):
+                    yield offer, way_there
+
+
+def _is_for(turn: Turn, offer: Offer) -> bool:
+    """`interests` keeps a character to the verbs that it lists: a cat does not make tea."""
+    interests = values.words(turn.actor.fields.get("interests"))
+    return not interests or offer.action.verb in map(values.slug, interests)

@@ -1,0 +1,168 @@
+"""The turtle as a running program sees it."""
+
+from collections.abc import Callable
+from math import cos, radians, sin, sqrt
+from random import Random
+
+from moollm_nb.world.drawing import Point, Stroke, is_colour
+from moollm_nb.world.errors import CommandError
+
+Value = float | str | bool
+
+MOST_STEPS = 1_000_000  # Turns of a REPEAT and calls of a procedure, together.
+MOST_POINTS = 200_000
+DEEPEST_CALL = 1000
+FARTHEST = 1e6
+# Logo's sixteen numbered colours.
+PALETTE = (
+    *("black", "blue", "lime", "cyan", "red", "magenta", "yellow", "white"),
+    *("brown", "tan", "forestgreen", "aquamarine", "salmon", "purple", "orange", "grey"),
+)
+
+
+class Machine:
+    """Heading 0 is north and 90 is east."""
+
+    def __init__(
+        self, at: Point, heading: float, pen_down: bool, colour: str, width: float
+    ) -> None:
+        self.x, self.y = at
+        self.heading, self.pen_down, self.colour, self.width = heading, pen_down, colour, width
+        self.cleaned = False
+        self.printed: list[str] = []
+        self.scopes: list[dict[str, Value]] = [{}]
+        self.repcount = 0
+        self.steps_left = MOST_STEPS
+        self.random = Random(0)
+        self._strokes: list[Stroke] = []
+        self._line: list[Point] = [at]
+        self._room = MOST_POINTS
+
+    def forward(self, distance: float) -> None:
+        angle = radians(self.heading)
+        self.move_to(self.x + distance * sin(angle), self.y + distance * cos(angle))
+
+    def back(self, distance: float) -> None:
+        self.forward(-distance)
+
+    def right(self, degrees: float) -> None:
+        self.heading = (self.heading + degrees) % 360
+
+    def left(self, degrees: float) -> None:
+        self.heading = (self.heading - degrees) % 360
+
+    def set_heading(self, degrees: float) -> None:
+        self.heading = degrees % 360
+
+    def move_to(self, x: float, y: float) -> None:
+        if not (-FARTHEST < x < FARTHEST and -FARTHEST < y < FARTHEST):
+            raise CommandError(f"The turtle would go more than {FARTHEST:,.0f} from the centre.")
+        self.x, self.y = x, y
+        if not self.pen_down:
+            return
+        self._line.append((x, y))
+        self._room -= 1
+        if self._room < 0:
+            raise CommandError(f"One command may draw at most {MOST_POINTS:,} lines.")
+
+    def home(self) -> None:
+        self.move_to(0, 0)
+        self.heading = 0
+
+    def pen_up(self) -> None:
+        self._end_stroke()
+        self.pen_down = False
+
+    def put_pen_down(self) -> None:
+        self._end_stroke()
+        self.pen_down = True
+
+    def set_colour(self, colour: Value) -> None:
+        name = colour if isinstance(colour, str) else PALETTE[int(colour) % len(PALETTE)]
+        if not is_colour(name):
+            raise CommandError(f'"{name}" is not a colour. Try red, #e94560, or a number up to 15.')
+        self._end_stroke()
+        self.colour = name
+
+    def set_width(self, width: float) -> None:
+        if not 0 < width <= 100:
+            raise CommandError("A pen's width must be above 0, and at most 100.")
+        self._end_stroke()
+        self.width = width
+
+    def clean(self) -> None:
+        self._strokes, self._line, self.cleaned = [], [(self.x, self.y)], True
+
+    def clear_screen(self) -> None:
+        self.home()
+        self.clean()
+
+    def show(self, value: Value) -> None:
+        if len(self.printed) < 200:
+            self.printed.append(f"{value:g}" if isinstance(value, float) else str(value))
+
+    def spend(self, steps: int) -> None:
+        self.steps_left -= steps
+        if self.steps_left < 0:
+            raise CommandError(f"Stopped after {MOST_STEPS:,} steps. Does the program ever end?")
+
+    def value_of(self, name: str) -> Value:
+        for scope in reversed(self.scopes):
+            if name in scope:
+                return scope[name]
+        raise CommandError(f":{name} has no value.")
+
+    def make(self, name: Value, value: Value) -> None:
+        key = str(name).lower()
+        next((each for each in reversed(self.scopes) if key in each), self.scopes[0])[key] = value
+
+    def strokes(self) -> list[Stroke]:
+        self._end_stroke()
+        return self._strokes
+
+    def _end_stroke(self) -> None:
+        if len(self._line) > 1:
+            self._strokes.append(Stroke(tuple(self._line), self.colour, self.width))
+        self._line = [(self.x, self.y)]
+
+
+Primitive = tuple[Callable[..., Value | None], str]  # What it does, and its inputs: number or any.
+
+
+def _table(*rows: tuple[str, Callable[..., Value | None], str]) -> dict[str, Primitive]:
+    return {name: (does, inputs) for names, does, inputs in rows for name in names.split()}
+
+
+COMMANDS = _table(
+    ("forward fd", Machine.forward, "n"),
+    ("back bk", Machine.back, "n"),
+    ("right rt", Machine.right, "n"),
+    ("left lt", Machine.left, "n"),
+    ("setheading seth", Machine.set_heading, "n"),
+    ("setxy", Machine.move_to, "nn"),
+    ("home", Machine.home, ""),
+    ("penup pu", Machine.pen_up, ""),
+    ("pendown pd", Machine.put_pen_down, ""),
+    ("pencolor setpencolor setpc", Machine.set_colour, "a"),
+    ("penwidth setpensize", Machine.set_width, "n"),
+    ("clean", Machine.clean, ""),
+    ("clearscreen cs", Machine.clear_screen, ""),
+    ("print", Machine.show, "a"),
+    ("make", Machine.make, "aa"),
+)
+REPORTERS = _table(
+    ("xcor", lambda turtle: turtle.x, ""),
+    ("ycor", lambda turtle: turtle.y, ""),
+    ("heading", lambda turtle: turtle.heading, ""),
+    ("repcount", lambda turtle: float(turtle.repcount), ""),
+    ("random", lambda turtle, below: float(turtle.random.randrange(int(below))), "n"),
+    ("sqrt", lambda _, number: sqrt(number), "n"),
+    ("sin", lambda _, degrees: sin(radians(degrees)), "n"),
+    ("cos", lambda _, degrees: cos(radians(degrees)), "n"),
+    ("abs", lambda _, number: abs(number), "n"),
+    ("round", lambda _, number: float(round(number)), "n"),
+    ("remainder", lambda _, number, by: number % by, "nn"),
+    ("not", lambda _, truth: not truth, "a"),
+    ("and", lambda _, one, other: bool(one and other), "aa"),
+    ("or", lambda _, one, other: bool(one or other), "aa"),
+)
