@@ -76,7 +76,7 @@ def logo(turn: Turn, program: str) -> Reply:
         f"It drew {done.lines:,} line{'s' * (done.lines > 1)} on floor.svg. " if done.lines else ""
     )
     place = f"({round(now.x, 1) + 0:g}, {round(now.y, 1) + 0:g}), heading {round(now.heading, 1):g}"
-    close = floor.near(floor.plan_of(turn), (now.x, now.y))
+    close = floor.near(turn, (now.x, now.y))
     pen = now.pen_color if now.pen_down else "up"
     return Reply(
         "\n".join(done.printed),

@@ -30,8 +30,16 @@ def world(line: str) -> Result:
 def room(line: str, cell: str | None = None) -> Result | None:
     """Run a command, as in `%room get lamp`. Alone, look around. `%room help` lists the commands.
 
+    `%room console` and `%room floor` are live views.
     `%%room` runs one command a line, and stops at a mistake. Lines that begin with # are skipped.
     """
+    word = line.strip().lower()
+    if cell is None and word in ("console", "floor") and word not in playing.player().here.exits:
+        from moollm_nb.widgets.console import show_console
+        from moollm_nb.widgets.floor import show_floor
+
+        (show_console if word == "console" else show_floor)(playing.session())
+        return None
     return playing.run(line.strip() or "look") if cell is None else playing.run_script(line, cell)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+)\.js";$', re.MULTILINE)
+_CSS_IMPORT = re.compile(r'^@import "\./([\w-]+\.css)";$', re.MULTILINE)
 
 
 def script(name: str) -> str:
@@ -21,8 +22,8 @@ def script(name: str) -> str:
 
 
 def styles(name: str) -> str:
-    """The styles that all views share, then those of one."""
-    return _read("base.css") + _read(f"{name}.css")
+    """The styles that all views share, then those of one, with any that it imports."""
+    return _read("base.css") + _CSS_IMPORT.sub(lambda found: _read(found[1]), _read(f"{name}.css"))
 
 
 def _read(file: str) -> str:

@@ -31,7 +31,12 @@ class PieView(Glimpse):
         menu = next((each for each in reply.blocks if isinstance(each, Menu)), Menu("", ()))
         title = one_line(menu.title)
         self._ring = arrange(menu.choices, self._ring if title == self.menu.get("label") else ())
-        self.menu = {"label": title, "submenu": list(map(_sent, self._ring))}
+        self.menu = menu_sent(title, self._ring)
+
+
+def menu_sent(title: str, ring: Ring) -> dict[str, Any]:
+    """A menu as the front end takes it."""
+    return {"label": title, "submenu": list(map(_sent, ring))}
 
 
 def _sent(held: Slice) -> dict[str, Any]:

@@ -52,6 +52,7 @@ class View(AnyWidget):
     def __init__(self, name: str, session: Session | None = None) -> None:
         self._esm, self._css = assets.script(name), assets.styles(name)
         self.session = session
+        self.relay: Callable[[str], None] | None = None  # Runs commands in this view's stead.
         self._unfollow: Callable[[], object] | None = None
         self._schedule = threading.Lock()
         self._drawing = threading.RLock()
@@ -75,6 +76,9 @@ class View(AnyWidget):
         """Run a command as the player, and show the reply."""
         if self.session is None or self.session.closed:
             raise CommandError("This view has no open world. Open one, and run its cell again.")
+        if self.relay:
+            self.relay(command)
+            return
         self.answer = ""
         reply = self.session.run(command)
         self.answer = as_html(reply) if reply.blocks else ""
@@ -98,7 +102,11 @@ class View(AnyWidget):
             picture = self.start().picture()
         html = f'<div class="moollm-still">{_HIDE_DEAD_VIEW}{as_html(picture)}</div>'
         display({"text/plain": as_text(picture), "text/html": html}, raw=True)  # type: ignore[no-untyped-call]
-        display(self)  # type: ignore[no-untyped-call]
+        display(self.whole())  # type: ignore[no-untyped-call]
+
+    def whole(self) -> object:
+        """The widget that `show` displays."""
+        return self
 
     def refresh_soon(self) -> None:
         """Ask for a refresh, from any thread, and return at once."""

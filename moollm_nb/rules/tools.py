@@ -1,0 +1,197 @@
+"""The cursor, and what each tool that it carries does to the floor."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+from math import copysign, dist
+from typing import Any
+
+from msgspec import Struct, structs
+
+from moollm_nb.rules import building, cards, floor, reach
+from moollm_nb.rules.floor import Plan, Spot
+from moollm_nb.rules.placing import ACROSS, WALL, Point
+from moollm_nb.rules.turn import Turn
+from moollm_nb.storage import records
+from moollm_nb.world import drawing, values
+from moollm_nb.world.drawing import Stroke
+from moollm_nb.world.errors import CommandError, either
+from moollm_nb.world.things import Thing
+
+ICONS = {"selector": "👆", "pen": "🖊️", "eraser": "🧽", "linker": "🔗", "stamper": "📌"}
+PEN_WIDTH = 2
+ERASER = 10  # How far from its path it rubs, in a room of the usual size.
+
+Target = Spot | Point
+Segment = tuple[Point, Point]
+
+
+class Cursor(Struct, frozen=True):
+    """A character's cursor: what it carries, and where it was last put."""
+
+    tool: str = "selector"
+    colour: str = "red"
+    card: str = ""  # The address of the card in the stamper.
+    room: str = ""
+    at: Point = (0, 0)
+    on: str = ""  # The address of what it has snapped to.
+
+
+def cursor_of(turn: Turn) -> Cursor:
+    """In a room where it has not been put down yet, it is at the centre."""
+    cursor = records.load(turn.files, "cursors", turn.actor_file, Cursor)
+    return cursor if cursor.room == turn.here.path else structs.replace(cursor, at=(0, 0), on="")
+
+
+def adjust(turn: Turn, **changes: Any) -> Cursor:
+    cursor = structs.replace(cursor_of(turn), room=turn.here.path, **changes)
+    records.save(turn.files, "cursors", turn.actor_file, cursor)
+    return cursor
+
+
+def put_cursor(turn: Turn, target: Target) -> Cursor:
+    return adjust(turn, at=point_of(target), on=target.address if isinstance(target, Spot) else "")
+
+
+def under(cursor: Cursor, plan: Plan) -> Target:
+    return next((spot for spot in plan.spots if spot.address == cursor.on), cursor.at)
+
+
+def point_of(target: Target) -> Point:
+    return target.at if isinstance(target, Spot) else target
+
+
+def thing_at(turn: Turn, target: Target) -> Thing | None:
+    if isinstance(target, Spot) and target.kind != "door":
+        return floor.standing_in(turn, turn.here)[target.address]
+    return None
+
+
+def draw(turn: Turn, trail: Sequence[Point], colour: str) -> None:
+    if len(set(trail)) < 2:
+        raise CommandError("The cursor is there already, so there is no line to draw.")
+    file = floor.file_of(turn.here)
+    stroke = Stroke(tuple(trail), colour, PEN_WIDTH)
+    turn.files.write(file, drawing.with_strokes(turn.files.read(file), [stroke]))
+
+
+def erase(turn: Turn, plan: Plan, trail: Sequence[Point]) -> tuple[int, int]:
+    """Rub out each straight piece of line and each link that the trail touches, and count them."""
+    path, radius = list(pairwise(trail)) or [(trail[0], trail[0])], ERASER * plan.wall / WALL
+    xs, ys = zip(*trail, strict=True)
+    west, east, south, north = (
+        min(xs) - radius,
+        max(xs) + radius,
+        min(ys) - radius,
+        max(ys) + radius,
+    )
+
+    def is_touched(piece: Segment) -> bool:
+        (ax, ay), (bx, by) = piece
+        if max(ax, bx) < west or min(ax, bx) > east or max(ay, by) < south or min(ay, by) > north:
+            return False
+        return any(_gap(piece, each) <= radius for each in path)
+
+    touches = {each: list(map(is_touched, pairwise(each.points))) for each in plan.strokes}
+    if rubbed := [each for each in plan.strokes if any(touches[each])]:
+        file = floor.file_of(turn.here)
+        raw = drawing.without_strokes(turn.files.read(file) or b"", set(rubbed).__contains__)
+        left = [part for each in rubbed for part in _remains(each, touches[each])]
+        turn.files.write(file, drawing.with_strokes(raw, left) if left else raw)
+    cut = [(a, b) for a, b in plan.links if is_touched((a.at, b.at))]
+    for a, b in cut:
+        _unlink(turn, (a.address, b.address))
+    return sum(sum(touches[each]) for each in rubbed), len(cut)
+
+
+def beside(target: Target) -> Point:
+    """Where to put something down: at a point, or next to whatever is there already."""
+    if not isinstance(target, Spot):
+        return target
+    x, y = target.at
+    return (
+        (round(0.8 * x), round(0.8 * y)) if target.kind == "door" else (x - copysign(ACROSS, x), y)
+    )
+
+
+def move(turn: Turn, thing: Thing, at: Point) -> None:
+    written = thing.fields.get("position")
+    if isinstance(written, str) and written.strip():
+        raise CommandError(
+            f"The position of {thing.name} is written in words, which moving it would lose."
+        )
+    others = written if isinstance(written, dict) else {}
+    x, y = map(values.tidy, at)
+    building.set_field(turn, thing, ("position",), {**others, "x": x, "y": y})
+
+
+def link(turn: Turn, one: Spot, other: Spot) -> None:
+    pair, sheet = (one.address, other.address), turn.here.sheet
+    if one == other:
+        raise CommandError("A link needs two different things.")
+    if "you" in (one.kind, other.kind):
+        raise CommandError("A link stays in its room, and you do not. Link two other things.")
+    if pair in floor.links_in(turn.here):
+        raise CommandError(f"{one.address} is already linked to {other.address}.")
+    entry, written = {"from": one.address, "to": other.address}, sheet.fields.get(floor.LINKS)
+    if isinstance(written, list):
+        turn.append(sheet, (floor.LINKS,), entry)
+    else:
+        building.set_field(turn, turn.here, (floor.LINKS,), [*filter(None, [written]), entry])
+
+
+def stamp(turn: Turn, at: Point) -> Thing:
+    """Put a copy of the stamper's card in play at a point."""
+    held = cards_at_hand(turn)
+    if not held:
+        raise CommandError("The stamper needs a card, and there is none here or in your inventory.")
+    card = held.get(loaded_card(turn))
+    if card is None:
+        raise CommandError(f"Which card: {either(f'select stamper {each}' for each in held)}?")
+    copy = cards.activate(turn, card, {})
+    move(turn, copy, at)
+    return copy
+
+
+def cards_at_hand(turn: Turn) -> dict[str, Thing]:
+    return {address: each for address, each in reach.at_hand(turn) if each.is_card}
+
+
+def loaded_card(turn: Turn) -> str:
+    """The card that was chosen, while it is at hand. If only one is, it needs no choosing."""
+    held, chosen = list(cards_at_hand(turn)), cursor_of(turn).card
+    return chosen if chosen in held else held[0] if len(held) == 1 else ""
+
+
+def _unlink(turn: Turn, pair: tuple[str, str]) -> None:
+    pairs = floor.links_in(turn.here)
+    keys = (floor.LINKS, pairs.index(pair)) if len(pairs) > 1 else (floor.LINKS,)
+    turn.unset(turn.here.sheet, keys)
+
+
+def _remains(stroke: Stroke, touched: list[bool]) -> Iterator[Stroke]:
+    for is_rubbed, run in groupby(range(len(touched)), key=touched.__getitem__):
+        if not is_rubbed:
+            pieces = list(run)
+            yield replace(stroke, points=stroke.points[pieces[0] : pieces[-1] + 2])
+
+
+def _gap(one: Segment, other: Segment) -> float:
+    """The least distance between two segments."""
+    if _straddles(one, other) and _straddles(other, one):
+        return 0
+    return min(*(_distance(end, other) for end in one), *(_distance(end, one) for end in other))
+
+
+def _straddles(one: Segment, line: Segment) -> bool:
+    (ax, ay), (bx, by) = line
+    first, second = ((bx - ax) * (y - ay) - (by - ay) * (x - ax) for x, y in one)
+    return first * second < 0
+
+
+def _distance(point: Point, segment: Segment) -> float:
+    (ax, ay), (bx, by) = segment
+    dx, dy = bx - ax, by - ay
+    along = ((point[0] - ax) * dx + (point[1] - ay) * dy) / (dx * dx + dy * dy or 1)
+    along = min(1, max(0, along))
+    return dist(point, (ax + along * dx, ay + along * dy))

@@ -1,0 +1,161 @@
+"""The live floor. A gesture arrives as a command line, and the drawing leaves as what is new."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import dist
+from typing import TYPE_CHECKING, Any
+
+import traitlets
+
+from moollm_nb.commands.floor import FloorPlan, menu_of, written
+from moollm_nb.commands.reply import Menu, Reply
+from moollm_nb.render import floor as picture
+from moollm_nb.render.slices import Ring, arrange
+from moollm_nb.render.text import one_line
+from moollm_nb.rules import floor, tools
+from moollm_nb.rules.floor import Plan, Spot
+from moollm_nb.rules.placing import WALL
+from moollm_nb.widgets.pie import menu_sent
+from moollm_nb.widgets.view import View
+from moollm_nb.world.drawing import Stroke
+from moollm_nb.world.errors import CommandError
+
+if TYPE_CHECKING:
+    from moollm_nb.commands.session import Session
+    from moollm_nb.rules.turn import Turn
+
+
+def show_floor(session: Session) -> None:
+    """Show the floor of whichever room the player is in."""
+    FloorView(session).show()
+
+
+class FloorView(View):
+    session: Session
+
+    scene = traitlets.Dict().tag(sync=True)  # All but the drawing.
+    backdrop = traitlets.Unicode().tag(sync=True)
+    cursor = traitlets.Dict().tag(sync=True)
+    # The latest change to the drawing. A browser that missed the one before asks for the whole.
+    ink = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__("floor", session)
+        self._plan = Plan("", "")
+        self._rings: dict[str, Ring] = {}
+
+    def refresh(self) -> None:
+        plan, cursor = self.session.read(_look)
+        before, self._plan = self._plan, plan
+        with self.hold_sync():
+            self.scene, self.backdrop, self.cursor = _scene(plan), picture.backdrop(plan), cursor
+            if plan.room != before.room or plan.dark != before.dark:
+                self._rings.clear()
+                self._send_whole_drawing()
+            elif plan.strokes != before.strokes:
+                self._send_ink(_splice(before.strokes, plan.strokes), by=_artist(before, plan))
+
+    def picture(self) -> Reply:
+        return Reply(FloorPlan(self._plan))
+
+    def receive(self, message: dict[str, Any]) -> None:
+        match message:
+            case {"redraw": True}:
+                with self._drawing:
+                    self._send_whole_drawing()
+            case {"pie": str(address), "ticket": ticket}:
+                self.send({"ticket": ticket, "menu": self._menu(address)})
+            case {"command": str(command), "ticket": ticket}:
+                try:
+                    self.run(command)
+                finally:  # The sketch of a gesture is kept until the real thing has been sent.
+                    self._redraw()
+                    self.send({"ticket": ticket})
+            case _:
+                super().receive(message)
+
+    def _menu(self, address: str) -> dict[str, Any]:
+        menu = self.session.read(lambda turn: _menu_at(turn, address))
+        self._rings[address] = arrange(menu.choices, self._rings.get(address, ()))
+        return menu_sent(one_line(menu.title), self._rings[address])
+
+    def _send_whole_drawing(self) -> None:
+        self._send_ink({"whole": True, "add": list(map(_stroke, self._plan.strokes))})
+
+    def _send_ink(self, change: dict[str, Any], by: str = "") -> None:
+        self.ink = {"serial": self.ink.get("serial", 0) + 1, "by": by, **change}
+
+
+def _look(turn: Turn) -> tuple[Plan, dict[str, Any]]:
+    plan, cursor = floor.plan_of(turn), tools.cursor_of(turn)
+    x, y = tools.point_of(tools.under(cursor, plan))
+    cards = [[address, one_line(each.name)] for address, each in tools.cards_at_hand(turn).items()]
+    return plan, {
+        "tools": list(tools.ICONS.items()),
+        "tool": cursor.tool,
+        "colour": cursor.colour,
+        "cards": cards,
+        "card": tools.loaded_card(turn),
+        "at": [x, y] if cursor.room == plan.room and not plan.dark else None,
+        "eraser": tools.ERASER,
+    }
+
+
+def _menu_at(turn: Turn, address: str) -> Menu:
+    for spot in floor.plan_of(turn).spots:
+        if spot.address == address:
+            return menu_of(turn, spot)
+    raise CommandError(f"{address} is not here any more.")
+
+
+def _scene(plan: Plan) -> dict[str, Any]:
+    return {
+        "room": plan.room,
+        "name": one_line(plan.name),
+        "dark": plan.dark,
+        "reach": plan.wall * picture.MARGIN,
+        "unit": plan.wall / WALL,
+        "scale": plan.scale,
+        "ground": picture.ground(plan),
+        "marks": picture.marks(plan),
+        "spots": list(map(_spot, plan.spots)),
+    }
+
+
+def _spot(spot: Spot) -> dict[str, Any]:
+    return {
+        "address": spot.address,
+        "typed": written(spot),
+        "name": one_line(spot.name),
+        "kind": spot.kind,
+        "state": spot.state,
+        "at": list(spot.at),
+    }
+
+
+def _stroke(stroke: Stroke) -> list[object]:
+    return [stroke.colour, stroke.width, picture.points_of(stroke)]
+
+
+def _splice(old: Sequence[Stroke], new: Sequence[Stroke]) -> dict[str, Any]:
+    """The least run of strokes to take out, and those to put in its place."""
+    start = _alike(old, new)
+    end = _alike(old[start:][::-1], new[start:][::-1])
+    added = list(map(_stroke, new[start : len(new) - end]))
+    return {"at": start, "remove": len(old) - start - end, "add": added}
+
+
+def _alike(old: Sequence[Stroke], new: Sequence[Stroke]) -> int:
+    unlike = (index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
+    return next(unlike, min(len(old), len(new)))
+
+
+def _artist(before: Plan, after: Plan) -> str:
+    """The turtle that drew what is new: one that has moved, or stands where the line ends."""
+    ends = [stroke.points[-1] for stroke in after.strokes[-1:]]
+    for spot in after.spots:
+        is_at_the_end = any(dist(spot.at, end) < 1 for end in ends)
+        if spot.kind == "turtle" and (is_at_the_end or spot not in before.spots):
+            return spot.address
+    return ""

@@ -1,0 +1,249 @@
+// The floor, by mouse and by keyboard. A gesture is sketched here, and sent as a command line.
+
+import { html, liveView } from "./base.js";
+import { apart, clickCommand, dragCommand, isFreehand, isMovable } from "./gestures.js";
+import { Popup } from "./popup.js";
+import { Stage } from "./stage.js";
+import { toolbar } from "./toolbar.js";
+
+const STEPS = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
+const STRIDE = 20;
+const LEAST_DRAG = 4;
+const KEYS =
+  "Arrows move, N and P go to the next and previous thing, Enter clicks, " +
+  "Space starts and ends a drag, M opens a menu, 1 to 5 choose a tool.";
+const ADVICE = {
+  selector: "Click for a menu, or drag to move something.",
+  pen: "Drag to draw. A line snaps to things at its ends.",
+  eraser: "Drag across lines and links to rub them out.",
+  linker: "Drag from one thing to another.",
+  stamper: "Click to put a copy of the card in play.",
+};
+
+class Floor {
+  at = [0, 0]; // Where the hand is. The cursor may have snapped away from it.
+  place = null;
+  drag = null; // { places, sketch, moved }, while the tool is held down.
+  flicking = null; // Where the press that opened the menu began, until it is let go.
+  flicked = null; // Where it was let go, if that was before the menu came.
+  visited = null; // The address that N or P last went to.
+  expected = new Map(); // What to do with the kernel's answer, by ticket.
+  unanswered = 0; // Gestures, whose lines have been sketched already and need no tracing.
+
+  constructor(model, run) {
+    this.model = model;
+    this.run = run;
+    this.stage = new Stage(() => model.send({ redraw: true }));
+    this.status = html("div", { class: "moollm-status moollm-quiet", role: "status" });
+    this.pane = html("div", {
+      class: "moollm-plan",
+      tabindex: 0,
+      role: "application",
+      onpointerdown: (event) => this.press(event),
+      onpointermove: (event) => this.slide(event),
+      onpointerup: (event) => this.letGo(event),
+      onpointercancel: () => this.abandon(),
+      onpointerleave: () => this.drag || this.popup.isOpen || this.rest(),
+      oncontextmenu: (event) => event.preventDefault(),
+      onkeydown: (event) => this.type(event),
+      onblur: () => this.abandon(),
+    });
+    this.pane.append(this.stage.element);
+    this.popup = new Popup(run, this.pane);
+  }
+
+  get cursor() {
+    return this.model.get("cursor");
+  }
+
+  show(scene) {
+    if (scene.room !== this.stage.scene.room) {
+      this.abandon();
+      this.popup.close();
+      this.place = null;
+    }
+    this.stage.show(scene);
+    this.pane.ariaLabel = `Floor of ${scene.name}. ${KEYS}`;
+  }
+
+  /** Follow the kernel's cursor, unless a hand is on the floor. */
+  settle() {
+    const isInUse = this.pane.matches(":hover, :focus") || this.popup.isOpen;
+    if (isInUse && this.place) this.moveTo(this.at);
+    else this.rest();
+  }
+
+  rest() {
+    const { at, tool } = this.cursor;
+    this.at = at ?? this.at;
+    this.point(at && tool !== "selector" ? this.stage.snapped(at, tool) : null);
+  }
+
+  point(place) {
+    this.place = place;
+    this.stage.point(place, this.cursor);
+    const { name, kind, state } = place ?? {};
+    const about = [kind === "door" ? `Door: ${name}` : name, state].filter(Boolean).join(", ");
+    const advice = this.pane.matches(":focus-visible") ? KEYS : ADVICE[this.cursor.tool];
+    const text = about || advice;
+    if (this.status.textContent !== text) this.status.textContent = this.status.title = text;
+  }
+
+  moveTo(at) {
+    const { drag, stage } = this;
+    const { tool } = this.cursor;
+    this.at = at;
+    this.point(drag?.moved && tool === "selector" ? { at } : stage.snapped(at, tool));
+    if (!drag) return;
+    drag.moved ||= apart(drag.from, at) > LEAST_DRAG * stage.scene.unit;
+    const [first] = drag.places;
+    const isLeaving = drag.places.length === 1 && first === this.place;
+    if (!drag.moved || (isLeaving && tool !== "selector")) return;
+    if (tool === "selector" && !isMovable(first)) return;
+    drag.places.push({ at });
+    drag.sketch = stage.sketch(this.trail(), this.cursor, drag.sketch);
+  }
+
+  /** The places dragged through. It snaps only at its ends, and not to what is being moved. */
+  trail() {
+    const { places } = this.drag;
+    const { tool } = this.cursor;
+    if (tool === "selector" || !this.place.address) return places;
+    const isOnTheWay = (place) => this.stage.snapped(place.at, tool) !== this.place;
+    const last = isFreehand(tool) ? Math.max(0, places.findLastIndex(isOnTheWay)) : 0;
+    return [...places.slice(0, last + 1), this.place];
+  }
+
+  begin() {
+    this.drag = { from: this.at, places: [this.place], sketch: null, moved: false };
+  }
+
+  finish() {
+    const { places, sketch, moved } = this.drag;
+    const trail = this.trail();
+    this.drag = null;
+    if (!moved || places.length === 1) return this.click(places[0]);
+    this.gesture(dragCommand(this.cursor.tool, trail, this.stage.scene.unit), sketch);
+  }
+
+  abandon() {
+    if (this.drag) this.stage.rubOut(this.drag.sketch);
+    this.drag = null;
+  }
+
+  click(place) {
+    const command = clickCommand(this.cursor.tool, place);
+    if (command) this.gesture(command);
+    else this.openMenu(place);
+  }
+
+  gesture(command, sketch) {
+    if (!command) return this.stage.rubOut(sketch);
+    this.unanswered += 1;
+    this.ask({ command }, () => {
+      this.unanswered -= 1;
+      this.stage.rubOut(sketch);
+    });
+  }
+
+  openMenu({ address, at }) {
+    if (!address) return;
+    this.ask({ pie: address }, ({ menu }) => {
+      this.popup.open(menu, this.stage.inWindow(at));
+      if (this.flicked) this.popup.flick(this.flicked, true); // The hand outran the kernel.
+      this.flicked = null;
+    });
+  }
+
+  ask(message, then) {
+    const ticket = Math.random();
+    this.expected.set(ticket, then);
+    this.model.send({ ...message, ticket });
+  }
+
+  hear(answer) {
+    this.expected.get(answer.ticket)?.(answer);
+    this.expected.delete(answer.ticket);
+  }
+
+  press(event) {
+    this.pane.setPointerCapture(event.pointerId);
+    this.moveTo(this.stage.pointAt(event));
+    if (event.button === 0) this.begin();
+    if (event.button !== 2) return;
+    event.preventDefault(); // Or the floor would take the focus back from the menu.
+    [this.flicking, this.flicked] = [[event.clientX, event.clientY], null];
+    this.openMenu(this.stage.snapped(this.at, "selector"));
+  }
+
+  slide(event) {
+    if (this.flicking) this.popup.flick(event, false);
+    else if (!this.popup.isOpen) this.moveTo(this.stage.pointAt(event));
+  }
+
+  letGo(event) {
+    const isFlick = this.flicking && apart(this.flicking, [event.clientX, event.clientY]) > 30;
+    this.flicking = null;
+    if (isFlick && this.popup.isOpen) this.popup.flick(event, true);
+    else if (isFlick) this.flicked = event;
+    else if (this.drag) this.finish();
+  }
+
+  type(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
+    const { key } = event;
+    const [tool] = this.cursor.tools[Number(key) - 1] ?? [];
+    if (!this.place) this.moveTo(this.at);
+    if (key in STEPS) this.step(STEPS[key]);
+    else if (key === "n" || key === "p") this.visit(key === "n" ? 1 : -1);
+    else if (key === "m") this.openMenu(this.stage.snapped(this.at, "selector"));
+    else if ((key === "Enter" || key === " ") && this.drag) event.repeat || this.finish();
+    else if (key === "Enter") event.repeat || this.click(this.place);
+    else if (key === " ") event.repeat || this.begin();
+    else if (key === "Escape" && this.drag) this.abandon();
+    else if (key === "Escape") this.pane.blur();
+    else if (tool && !this.drag) this.run(`select ${tool}-tool`);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  step(direction) {
+    const { unit } = this.stage.scene;
+    const within = (part) => Math.max(-200 * unit, Math.min(200 * unit, part));
+    this.moveTo(this.at.map((part, axis) => within(part + STRIDE * unit * direction[axis])));
+  }
+
+  visit(onward) {
+    const { spots } = this.stage.scene;
+    const index = spots.findIndex((spot) => spot.address === this.visited);
+    const next = spots.at((index < 0 && onward < 0 ? -1 : index + onward) % spots.length);
+    if (!next) return;
+    this.visited = next.address;
+    this.moveTo(next.at);
+  }
+}
+
+export default liveView("floor", ({ model, body, watch, run }) => {
+  const floor = new Floor(model, run);
+  const { stage } = floor;
+  const hear = (answer) => floor.hear(answer);
+  body.append(toolbar({ model, watch, run }), floor.pane, floor.status, floor.popup.element);
+  body.toggleAttribute("data-jp-suppress-context-menu");
+  model.on("msg:custom", hear);
+  watch("scene", (scene) => {
+    floor.show(scene);
+    floor.settle();
+  });
+  watch("backdrop", (markup) => (stage.backdrop.innerHTML = markup)); // The kernel's own <image>.
+  watch("cursor", () => floor.settle());
+  watch("ink", (change) => {
+    stage.carry(null);
+    stage.artist = change.by;
+    stage.ink.change(change, floor.unanswered === 0, model.get("scene").unit);
+  });
+  return () => {
+    model.off("msg:custom", hear);
+    stage.ink.stop();
+  };
+});

@@ -1,0 +1,101 @@
+// The drawing on a floor. The kernel sends each change, and new lines are traced out over time.
+
+import { svg } from "./base.js";
+
+const PACE = 0.45; // Floor units a millisecond, for a drawing that is short enough.
+const LONGEST_TRACING = 3000; // Milliseconds.
+
+export class Ink {
+  layer = svg("g", { class: "moollm-ink" });
+  serial = null; // Of the last change that was made.
+  waiting = []; // The lines that are still to be traced.
+  pace = PACE;
+  frame = null;
+
+  /** `follow([x, y, heading])` is told where the pen is, in SVG's terms, and null when it stops. */
+  constructor(askForWhole, follow) {
+    this.askForWhole = askForWhole;
+    this.follow = follow;
+  }
+
+  change({ serial, whole, at, remove, add }, animate, unit) {
+    if (serial === this.serial) return;
+    if (!whole && serial - 1 !== this.serial) return this.askForWhole();
+    this.serial = serial;
+    const lines = add.map(inkLine);
+    const old = [...this.layer.children];
+    const isAppended = !whole && at === old.length;
+    if (!isAppended) this.trace(Infinity);
+    for (const line of whole ? old : old.slice(at, at + remove)) line.remove();
+    const next = whole ? null : (old[at + remove] ?? null);
+    for (const line of lines) this.layer.insertBefore(line, next);
+    const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    if (isAppended && animate && !isStill) this.begin(lines, unit);
+  }
+
+  begin(lines, unit) {
+    for (const line of lines) this.waiting.push(untraced(line));
+    const length = this.waiting.reduce((sum, each) => sum + each.lengths.at(-1) - each.gone, 0);
+    this.pace = Math.max(PACE * unit, length / LONGEST_TRACING);
+    let then = performance.now();
+    const step = () => {
+      const now = performance.now();
+      this.trace((now - then) * this.pace);
+      then = now;
+      if (this.waiting.length > 0) this.frame = requestAnimationFrame(step);
+    };
+    this.stop();
+    step();
+  }
+
+  /** Move the pen on by a distance. */
+  trace(distance) {
+    let done = 0;
+    for (const each of this.waiting) {
+      const left = each.lengths.at(-1) - each.gone;
+      if (distance < left) {
+        each.gone += distance;
+        this.follow(showPart(each));
+        break;
+      }
+      distance -= left;
+      each.line.setAttribute("points", each.words.join(" "));
+      done += 1;
+    }
+    this.waiting.splice(0, done);
+    if (this.waiting.length === 0) this.follow(null);
+    this.layer.classList.toggle("moollm-tracing", this.waiting.length > 0);
+  }
+
+  stop() {
+    cancelAnimationFrame(this.frame);
+  }
+}
+
+function inkLine([colour, width, points]) {
+  const line = svg("polyline", { points, stroke: colour, "stroke-width": width * 1.15 });
+  line.style.setProperty("--pen", colour);
+  return line;
+}
+
+/** Blank a line, and measure how far along it each of its points is. */
+function untraced(line) {
+  const words = line.getAttribute("points").split(" ");
+  const points = words.map((word) => word.split(",").map(Number));
+  const lengths = [0];
+  for (const [index, [x, y]] of points.slice(1).entries()) {
+    lengths.push(lengths[index] + Math.hypot(x - points[index][0], y - points[index][1]));
+  }
+  line.removeAttribute("points");
+  return { line, words, points, lengths, gone: 0 };
+}
+
+function showPart({ line, words, points, lengths, gone }) {
+  const next = lengths.findIndex((length) => length > gone);
+  if (next < 1) return null;
+  const [[x, y], [toX, toY]] = [points[next - 1], points[next]];
+  const share = (gone - lengths[next - 1]) / (lengths[next] - lengths[next - 1]);
+  const tip = [x + share * (toX - x), y + share * (toY - y)];
+  line.setAttribute("points", [...words.slice(0, next), tip].join(" "));
+  return [...tip, (Math.atan2(toX - x, y - toY) * 180) / Math.PI];
+}
