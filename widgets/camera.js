@@ -3,6 +3,7 @@
 const LEAST_DRAG = 5; // Pixels. A hand that moves less meant to click.
 const LEGIBLE = 0.7; // A drawing that fits at this scale is shown whole.
 const COMFORTABLE = 0.9;
+const NARROW = 450; // Pixels. In such a window, seeing more is worth some legibility.
 const CLOSEST_FIT = 1.25;
 
 export class Camera {
@@ -56,7 +57,9 @@ export class Camera {
   /** Show it all or, given a part to centre on, as much as stays readable. */
   frame(part) {
     const { clientWidth, clientHeight } = this.pane;
-    this.scale = part && this.fittingScale() < LEGIBLE ? COMFORTABLE : this.fittingScale();
+    const leeway = clientWidth < NARROW ? 0.7 : 1;
+    const isTooSmall = part && this.fittingScale() < LEGIBLE * leeway;
+    this.scale = isTooSmall ? COMFORTABLE * leeway : this.fittingScale();
     this.x = this.y = 0;
     const [x, y] = part ? this.locate(part) : [0, 0];
     this.moved = !part;

@@ -21,6 +21,7 @@ function description({ watch }) {
     "aria-label": "Description",
   });
   watch("description", (markup) => (pane.innerHTML = markup)); // The kernel has escaped it.
+  watch("stack", () => (pane.scrollTop = 0));
   return pane;
 }
 

@@ -76,7 +76,7 @@ class Floor {
   rest() {
     const { at, tool } = this.cursor;
     this.at = at ?? this.at;
-    this.point(at && tool !== "selector" ? this.stage.snapped(at, tool) : null);
+    this.point(at && this.stage.snapped(at, tool));
   }
 
   point(place) {

@@ -18,19 +18,18 @@ export class Ink {
     this.follow = follow;
   }
 
-  change({ serial, whole, at, remove, add }, animate, unit) {
+  change({ serial, whole, at, remove, add, fresh }, animate, unit) {
     if (serial === this.serial) return;
     if (!whole && serial - 1 !== this.serial) return this.askForWhole();
     this.serial = serial;
     const lines = add.map(inkLine);
     const old = [...this.layer.children];
-    const isAppended = !whole && at === old.length;
-    if (!isAppended) this.trace(Infinity);
+    if (whole || at < old.length) this.trace(Infinity);
     for (const line of whole ? old : old.slice(at, at + remove)) line.remove();
     const next = whole ? null : (old[at + remove] ?? null);
     for (const line of lines) this.layer.insertBefore(line, next);
     const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    if (isAppended && animate && !isStill) this.begin(lines, unit);
+    if (fresh && animate && !isStill) this.begin(lines, unit);
   }
 
   begin(lines, unit) {

@@ -5,6 +5,8 @@ import { Pie } from "./wheel.js";
 
 export class Popup {
   element = html("div", { class: "moollm-pie moollm-popup", popover: "manual" });
+  shift = [0, 0]; // How far it was moved to keep it on the screen.
+  closing = false;
 
   /** `home` gets the focus back when the menu closes. */
   constructor(run, home) {
@@ -25,8 +27,10 @@ export class Popup {
 
   open(menu, { x, y }) {
     const within = (value, margin, size) => Math.max(margin, Math.min(size - margin, value));
-    this.element.style.left = `${within(x, 220, innerWidth)}px`;
-    this.element.style.top = `${within(y - 20, 150, innerHeight - 60) + 20}px`;
+    const [left, top] = [within(x, 220, innerWidth), within(y, 150, innerHeight)];
+    this.shift = [left - x, top - y];
+    Object.assign(this.element.style, { left: `${left}px`, top: `${top}px` });
+    this.element.classList.toggle("moollm-low", top > innerHeight - 250);
     if (!this.isOpen) this.element.showPopover();
     this.pie.open([menu]);
     this.pie.stage.focus({ preventScroll: true });
@@ -41,9 +45,10 @@ export class Popup {
   }
 
   /** A press that opened the menu is still down: it aims, and letting go chooses. */
-  flick(event, isLetGo) {
+  flick({ clientX, clientY }, isLetGo) {
     if (!this.isOpen) return;
-    const direction = this.pie.pointedAt(event);
+    const [across, down] = this.shift;
+    const direction = this.pie.pointedAt({ clientX: clientX + across, clientY: clientY + down });
     if (isLetGo && direction !== null) this.pie.choose(direction);
     else this.pie.light(direction);
   }

@@ -115,6 +115,7 @@ export class Pie {
     this.pressed = false;
     const direction = this.pointedAt(event);
     if (direction === null) this.cancel();
+    else if (!this.sliceAt(direction)) this.dismiss();
     else this.choose(direction);
   }
 

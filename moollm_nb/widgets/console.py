@@ -11,6 +11,7 @@ from ipywidgets import Box
 
 from moollm_nb.commands.floor import FloorPlan
 from moollm_nb.commands.reply import Block, Frames, Item, Listing, Menu, Reply, Text, Title
+from moollm_nb.commands.turtle import goes_on
 from moollm_nb.render.html import as_html
 from moollm_nb.render.text import one_line
 from moollm_nb.widgets.chat import ChatView
@@ -47,10 +48,11 @@ class ConsoleView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__("console", session)
-        self.floor, self.map = FloorView(session), MapView(session)
+        self.floor, self.map = FloorView(session), MapView(session, small=True)
         self.inventory, self.chat = InventoryView(session), ChatView(session)
         self._panes: list[View] = [self.floor, self.map, self.inventory, self.chat]
         self._numbers = count()
+        self._unfinished = ""
         self._frame = _Frame([self, *self._panes])
         self._frame.add_class("moollm-desk")
         self.framed = False
@@ -91,19 +93,17 @@ class ConsoleView(View):
             case {"typed": str(line)}:
                 earlier = [each for each in self.history if each != line]
                 self.history = [*earlier, line][-MOST_HISTORY:]
-                self.run(line)
+                self._enter(line)
 
     def run(self, command: str) -> None:
         """Run a command from any pane, and add it to the transcript with its reply."""
-        entry: dict[str, Any] = {"command": one_line(command, 300)}
         try:
             reply = self.session.run(command)
-            entry["reply"] = as_html(Reply(*_news(reply.blocks, self.session.glance("look"))))
         except CommandError as refusal:
-            entry["refusal"] = one_line(str(refusal))
-        with self._drawing:
-            entry["number"] = next(self._numbers)
-            self.transcript = [*self.transcript, entry][-MOST_ENTRIES:]
+            self._log(command, refusal=one_line(str(refusal)))
+        else:
+            news = _news(reply.blocks, self.session.glance("look"))
+            self._log(command, reply=as_html(Reply(*news)))
 
     def close(self) -> None:
         if hasattr(self, "_frame") and not self._stopped:
@@ -112,6 +112,20 @@ class ConsoleView(View):
             self._frame.close()
             self._frame.layout.close()
         super().close()
+
+    def _enter(self, line: str) -> None:
+        """Run a typed line, unless it is Logo that the next line will go on with."""
+        text = f"{self._unfinished}\n{line}".strip()
+        self._unfinished = text if goes_on(text) else ""
+        if self._unfinished:
+            self._log(line, reply=as_html(Reply(Text("Go on. END or ] finishes it.", "aside"))))
+        else:
+            self.run(text)
+
+    def _log(self, command: str, **outcome: str) -> None:
+        with self._drawing:
+            entry = {"number": next(self._numbers), "command": one_line(command, 300), **outcome}
+            self.transcript = [*self.transcript, entry][-MOST_ENTRIES:]
 
 
 class _Frame(Box):  # type: ignore[misc]

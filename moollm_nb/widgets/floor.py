@@ -142,8 +142,15 @@ def _splice(old: Sequence[Stroke], new: Sequence[Stroke]) -> dict[str, Any]:
     """The least run of strokes to take out, and those to put in its place."""
     start = _alike(old, new)
     end = _alike(old[start:][::-1], new[start:][::-1])
-    added = list(map(_stroke, new[start : len(new) - end]))
-    return {"at": start, "remove": len(old) - start - end, "add": added}
+    removed, added = old[start : len(old) - end], new[start : len(new) - end]
+    fresh = not end and not (removed and _is_the_same_drawing(removed, added))
+    return {"at": start, "remove": len(removed), "add": list(map(_stroke, added)), "fresh": fresh}
+
+
+def _is_the_same_drawing(old: Sequence[Stroke], new: Sequence[Stroke]) -> bool:
+    """What an eraser leaves, or UNDO puts back, should not be traced out again."""
+    was, now = ({point for stroke in each for point in stroke.points} for each in (old, new))
+    return now <= was or was <= now
 
 
 def _alike(old: Sequence[Stroke], new: Sequence[Stroke]) -> int:

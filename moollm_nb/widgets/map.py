@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import traitlets
 
 from moollm_nb.commands.acting import quoted
-from moollm_nb.commands.overview import RoomMap
+from moollm_nb.commands.overview import Place, RoomMap
 from moollm_nb.commands.reply import Reply
 from moollm_nb.render.engine import NoLayout
 from moollm_nb.render.graph import map_svg
@@ -28,8 +29,9 @@ class MapView(Glimpse):
     chart = traitlets.Dict().tag(sync=True)
     unfolded = traitlets.Unicode().tag(sync=True)  # The words after ZOOM OUT.
 
-    def __init__(self, session: Session, args: str = "") -> None:
+    def __init__(self, session: Session, args: str = "", small: bool = False) -> None:
         super().__init__("map", session, f"zoom out {args}".strip())
+        self._small = small  # It has space for only the rooms next door, until it is unfolded.
         self.unfolded = args.strip()
         self._shown = False
 
@@ -45,6 +47,7 @@ class MapView(Glimpse):
 
     def draw(self, reply: Reply) -> None:
         chart = next(each for each in reply.blocks if isinstance(each, RoomMap))
+        chart = _next_door(chart) if self._small and not self.unfolded else chart
         facts = {"here": chart.here, "rooms": len(chart.places), "partial": chart.partial}
         self.chart = facts | _drawing(chart)
 
@@ -62,6 +65,20 @@ class MapView(Glimpse):
     def _unfold(self, rooms: str) -> None:
         self.unfolded = rooms.strip()
         self.command = f"zoom out {self.unfolded}"
+        self._seen = None
+
+
+def _next_door(chart: RoomMap) -> RoomMap:
+    here = next(place for place in chart.places if place.path == chart.here)
+    far = {place.path for place in chart.places} - {here.path, *(way.target for way in here.ways)}
+
+    def folded(place: Place) -> Place:
+        ways = tuple(way for way in place.ways if way.target not in far)
+        beyond = far.intersection(way.target for way in place.ways)
+        return replace(place, ways=ways, folded=place.folded + len(beyond))
+
+    near = tuple(folded(place) for place in chart.places if place.path not in far)
+    return RoomMap(chart.here, near, partial=chart.partial or bool(far))
 
 
 def _address(path: str) -> str:

@@ -135,19 +135,20 @@ def test_the_console_fits_a_laptop_and_survives_a_reload(notebook):
             box.fill(line)
             box.press("Enter")
 
+    enter("nort")
     box.fill("get la")
     box.press("Tab")
     expect(box).to_have_value("get lamp ")
     box.press("Enter")
     expect(desk.locator(".moollm-inventory")).to_contain_text("Storm Lamp")
-    enter("nort", "north", "east", "say Watch the turtle!", "create tortoise with type=turtle")
+    enter("north", "east", "say Watch the turtle!")
     expect(log).to_contain_text("Did you mean north?")
     expect(desk.get_by_label("Stack")).to_have_text("The JettyThe Round HallThe Workshop")
     expect(desk.get_by_label("Description")).to_contain_text("Benches")
     expect(desk.locator(".moollm-here")).to_have_attribute("data-room", "workshop")
     expect(desk.get_by_label("Messages")).to_contain_text("Watch the turtle!")
 
-    enter("ride tortoise", FLOWER)
+    enter("ride turtle", FLOWER)
     expect(floor.view.locator(".moollm-tracing")).to_be_attached()
     expect(floor.view.locator(".moollm-tracing")).to_have_count(0)
     enter("pencolor orange repeat 12 [repeat 18 [fd 7 rt 20] rt 30]")
@@ -163,6 +164,10 @@ def test_the_console_fits_a_laptop_and_survives_a_reload(notebook):
     notebook.screenshot("console-dark")
     still = "".join(notebook.save()["cells"][1]["outputs"][0]["data"]["text/html"])
     assert "The Jetty" in still and "data:image/svg+xml" in still
+
+    notebook.page.set_viewport_size({"width": 900, "height": 768})
+    assert desk.bounding_box()["height"] < 768
+    assert desk.locator(".moollm-map").bounding_box()["y"] > box.bounding_box()["y"]
 
     notebook.reload()
     expect(floor.lines.first).to_have_attribute("points", drawn)

@@ -23,13 +23,26 @@ def test_only_what_is_new_is_sent_until_the_whole_is_asked_for(house):
     assert view.ink["whole"] and len(str(view.ink)) > 3000
     send(view, command="fd 10", ticket=1)
     added = [["#e94560", 2, "0,0 0,-10"]]
-    assert view.ink == {"serial": 2, "by": "turtle", "at": 1, "remove": 0, "add": added}
+    assert (view.ink["at"], view.ink["remove"], view.ink["add"]) == (1, 0, added)
+    assert view.ink["fresh"] and view.ink["by"] == "turtle"
     send(view, redraw=True)
     assert view.ink["whole"] and len(view.ink["add"]) == 2
     send(view, command="undo", ticket=2)
     assert (view.ink["at"], view.ink["remove"], view.ink["add"]) == (1, 1, [])
+    house.do("select eraser")
+    send(view, command="click 57,57", ticket=3)
+    assert len(view.ink["add"]) == 2 and not view.ink["fresh"]
+    send(view, command="clean fd 30", ticket=4)
+    assert view.ink["remove"] == 2 and view.ink["fresh"]
     house.do("north")
     eventually(lambda: view.ink.get("whole") and view.ink["add"] == [])
+
+
+def test_the_consoles_map_shows_the_rooms_next_door_until_it_is_unfolded(house):
+    chart = ConsoleView(session_of(house)).start().map
+    assert (chart.chart["rooms"], chart.chart["partial"]) == (4, True)
+    send(chart, fold=False)
+    eventually(lambda: chart.chart["rooms"] == len(house.world.rooms))
 
 
 def test_every_pane_reports_to_the_transcript_and_only_typing_is_history(house):
@@ -46,3 +59,12 @@ def test_every_pane_reports_to_the_transcript_and_only_typing_is_history(house):
     eventually(lambda: "Study" in console.description and console.stack[-1]["name"] == "Study")
     console.close()
     assert cells._cell_of == {}
+
+
+def test_a_procedure_may_be_typed_over_several_lines(house):
+    do(house, "create turtle; ride turtle")
+    console = ConsoleView(session_of(house)).start()
+    for line in ("to square", "repeat 4 [fd 50 rt 90]", "end", "square"):
+        send(console, typed=line)
+    assert "END" in console.transcript[0]["reply"]
+    assert "drew 4 lines" in console.transcript[-1]["reply"]
