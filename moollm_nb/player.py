@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Self, TypeVar
 
-from moollm_nb.commands.reply import Reply, Text
+from moollm_nb.commands.reply import Reply, Table, Text
 from moollm_nb.commands.session import Session
 from moollm_nb.render.text import as_text
-from moollm_nb.rules import movement, reach
+from moollm_nb.rules import movement, places, reach, throwing, ways
+from moollm_nb.rules.pipeline import stages
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage.emit import as_data
 from moollm_nb.storage.errors import StorageError
@@ -120,6 +122,40 @@ class Player:
             return function
 
         return register
+
+    def stage(
+        self, room: str, executor: Executor | None = None, batch_size: int = 0
+    ) -> Callable[[F], F]:
+        """Decorate a function to make it a room's processor: from an item's value to the next.
+
+        It may return None to drop the item, or yield several. With a `batch_size`, here or in the
+        room's file, it is given a list. An `executor` runs it on threads, processes or a cluster.
+        """
+        path = self._session.read(lambda turn: places.find_room(turn, room, False).path)
+
+        def register(function: F) -> F:
+            self._session.host.stages[path] = function, executor, batch_size
+            self._session.notify()
+            return function
+
+        return register
+
+    def throw(self, value: object, exit: str, name: str = "value") -> Result:
+        """Send data, text, bytes, a DataFrame, an array or a figure through an exit, as a file."""
+
+        def send(turn: Turn) -> str:
+            return throwing.deliver_value(turn, value, name, ways.find_way(turn, exit))
+
+        file = self._session.change(f"throw {name} {exit}", send)
+        return Result(Reply(f"{name} landed in {file}."))
+
+    def trust(self) -> Result:
+        """Let the world's scripts run, as they are now. One that changes must be trusted again."""
+        scripts = self._session.read(stages.trust)
+        table = Table(("Room", "Command"), tuple((each.room, each.command) for each in scripts))
+        return Result(
+            Reply("These may now run:", table) if scripts else Reply("This world has no scripts.")
+        )
 
     def mount(self, name: str, path: str | Path) -> Room:
         """Add any folder to the world, read-only, as the room `@name`. Nothing in it is run."""

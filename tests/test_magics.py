@@ -325,3 +325,22 @@ def test_loading_imports_no_world_and_no_widget(tmp_path):
     loaded = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
     assert "moollm_nb.magics" in loaded.split()
     assert not {"ipywidgets", "yaml", "moollm_nb.player", "moollm_nb.widgets"} & {*loaded.split()}
+
+
+def test_a_variable_is_thrown_when_no_thing_has_its_name_and_next_gives_it_back(house):
+    house.run("data, lamp = {'a': [1, 2]}, 'unsent'\n%throw data north\n%throw lamp north")
+    house.run("%room north\nx = %room next\ny = %room next")
+    assert house.value("x == data, y.value.name") == "True Oil Lamp"
+
+
+def test_run_shows_progress_once_the_scripts_are_trusted(kernel):
+    kernel.run("%world play documents")
+    assert "%world trust" in kernel.attempt("%room run").error[0]
+    assert kernel.run("%world trust\n%room run").shown[1] == "0 of 4"
+
+
+def test_new_and_mount(kernel):
+    kernel.run(
+        "%world new my castle\n%world mount next-door ann's house\n%room enter @next-door/hall"
+    )
+    assert kernel.value(HERE) == "@next-door/hall"

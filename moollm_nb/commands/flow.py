@@ -1,24 +1,127 @@
 """Flow: thrown things are messages, and exits are the edges that they travel along."""
 
+from moollm_nb.commands.closeups import view_of_thing
 from moollm_nb.commands.registry import command
-from moollm_nb.commands.reply import Listing, Reply
-from moollm_nb.commands.scenes import item
-from moollm_nb.rules import flow
+from moollm_nb.commands.reply import Item, Reply, Table
+from moollm_nb.commands.scenes import item, listing
+from moollm_nb.rules import access, parcels, throwing
+from moollm_nb.rules.parcels import Parcel
+from moollm_nb.rules.pipeline import batches, payloads
 from moollm_nb.rules.turn import Turn
+from moollm_nb.storage import paths
+from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.things import Thing
+
+MOST_LISTED = 50
 
 
 @command("throw THING [to|through] EXIT", character=True, handling=True)
 def throw(turn: Turn, thing: Thing, way: Exit) -> Reply:
     """Toss something through an exit. It lands in the inbox on the other side."""
-    room = flow.deliver(turn, thing, through=way)
+    room = throwing.deliver(turn, thing, through=way)
     return Reply(f"{thing.name} landed in {room.inbox}/.")
 
 
 @command("inbox", character=True)
 def inbox(turn: Turn) -> Reply:
-    """List what has been thrown into this room."""
-    things = flow.waiting(turn, turn.here)
-    shown = Listing("Inbox", tuple(map(item, things))) if things else "The inbox is empty."
-    return Reply(shown, value=things)
+    """List what is waiting in this room, first come first, and what is staged or has failed."""
+    here = turn.here
+    waiting, staged, failed = (
+        throwing.queued(turn, paths.child(here.path, name))
+        for name in ("inbox", "outbox", "failed")
+    )
+    return Reply(
+        *listing("Inbox", _some(list(map(item, waiting)))),
+        "" if waiting else "The inbox is empty.",
+        *listing(
+            "Outbox", _some([Item(each.name, throwing.staged_for(turn, each)) for each in staged])
+        ),
+        *listing("Failed", _some(list(map(item, failed)))),
+        value=waiting,
+    )
+
+
+@command("peek", character=True)
+def peek(turn: Turn) -> Reply:
+    """Show the next item in the inbox, and leave it there."""
+    thing = first_waiting(turn)
+    return Reply(*view_of_thing(turn, thing), value=value_of(turn, thing))
+
+
+@command("stage THING [to|for] EXIT", "stage THING", character=True, handling=True)
+def stage(turn: Turn, thing: Thing, way: Exit | None = None) -> Reply:
+    """Put something in the outbox, to be thrown by FLUSH."""
+    staged = throwing.stage(turn, thing, way)
+    return Reply(f"{thing.name} is staged{f' for {way.name}' if way else ''}.", value=staged)
+
+
+@command("flush [EXIT]", character=True)
+def flush(turn: Turn, way: Exit | None) -> Reply:
+    """Throw everything that is staged, or what is staged for one exit."""
+    thrown = throwing.flush(turn, way)
+    landed = "\n".join(f"- {thing.name} landed in {room.inbox}/." for thing, room in thrown)
+    return Reply(landed or "Nothing is staged" + (f" for {way.name}." if way else "."))
+
+
+@command("retry [NAME]")
+def retry(turn: Turn, name: str | None) -> Reply:
+    """Send every failed item, or one, back to the inbox of the room where it failed."""
+    sent = batches.retry(turn, name)
+    if not sent:
+        raise CommandError(
+            f'No item called "{name}" has failed.' if name else "Nothing has failed."
+        )
+    return Reply(*listing("Waiting again", _some([Item(path) for path in sent])), value=sent)
+
+
+@command("trace NAME", character=True)
+def trace(turn: Turn, name: str) -> Reply:
+    """Show the way that an item came, and what each room did with it."""
+    found = trails_of(turn, name)
+    if not found:
+        known = [parcel.name for _, parcel in _every_parcel(turn)][:1000]
+        raise NoMatch(
+            f'Nothing called "{name}" has been thrown or processed.{did_you_mean(name, known)}'
+        )
+    trails = [[*parcel.trail, (folder, f"now here, as {parcel.name}")] for folder, parcel in found]
+    return Reply(*(Table(("Where", "What"), tuple(each)) for each in trails[:10]), value=trails)
+
+
+def trails_of(turn: Turn, name: str) -> list[tuple[str, Parcel]]:
+    stem = payloads.split_name(name)[0].lower()
+    return [
+        each for each in _every_parcel(turn) if payloads.split_name(each[1].name)[0].lower() == stem
+    ]
+
+
+def first_waiting(turn: Turn) -> Thing:
+    if thing := throwing.first_in(turn, turn.here.inbox):
+        return thing
+    raise NoMatch("The inbox is empty.")
+
+
+def value_of(turn: Turn, thing: Thing) -> object:
+    """A YAML file is a thing. Any other is the value in it, or its bytes if it cannot be read."""
+    if thing.form != "file" or paths.is_yaml(thing.path):
+        return thing
+    content = turn.files.read(thing.path) or b""
+    try:
+        return payloads.decode(paths.name(thing.path), content)
+    except CommandError as problem:
+        turn.tell(f"{problem} Its value is its bytes.")
+        return content
+
+
+def _every_parcel(turn: Turn) -> list[tuple[str, Parcel]]:
+    found = []
+    for folder in parcels.folders_on_record(turn):
+        room = turn.atlas.room(folder) or turn.atlas.room_around(folder)
+        if room is None or access.may_see(turn, room):
+            found += [(folder, parcel) for parcel in parcels.in_order(turn, folder)]
+    return found
+
+
+def _some(items: list[Item]) -> list[Item]:
+    more = [Item(f"and {len(items) - MOST_LISTED:,} more")] if len(items) > MOST_LISTED else []
+    return items[:MOST_LISTED] + more

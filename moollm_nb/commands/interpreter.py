@@ -11,7 +11,7 @@ from functools import partial
 from moollm_nb.commands import acting, moving, registry, turtle
 from moollm_nb.commands.parsing import Call, Words, parse
 from moollm_nb.commands.reply import Reply, Text, Title, settled
-from moollm_nb.rules import ways
+from moollm_nb.rules import parcels, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import values
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean
@@ -28,7 +28,7 @@ def interpret(turn: Turn, line: str, as_character: bool = False) -> Reply:
         raise CommandError("Type a command, such as look or help.")
     forms = registry.forms().get(words[0], [])
     handling = any(form.command.handling for form in forms)
-    if words[0] not in ALWAYS_OURS:
+    if words[0] not in ALWAYS_OURS and not _asks_for_the_next_item(turn, words):
         if (len(words) == 1 or not forms) and (way := ways.way_named(turn, words.name(0))):
             return moving.go(turn, way)
         if not handling and (deed := acting.on_a_named_thing(turn, words, loosely=not forms)):
@@ -78,6 +78,11 @@ def _run(turn: Turn, call: Call, as_character: bool) -> Reply:
         if thing and command.handling
         else work()
     )
+
+
+def _asks_for_the_next_item(turn: Turn, words: Words) -> bool:
+    """A stage's exit is often called `next`. While items wait, the word is the command."""
+    return words[0] == "next" and len(words) == 1 and bool(parcels.in_order(turn, turn.here.inbox))
 
 
 def _unknown(turn: Turn, words: Words) -> NoMatch:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from moollm_nb.commands.acting import quoted
+from moollm_nb.commands.flow import trace, trails_of
+from moollm_nb.commands.logistics import decisions_about
 from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Choice, Menu, Reply, Table
 from moollm_nb.rules import actions, reach, turtle, ways
@@ -31,9 +33,15 @@ def pie(turn: Turn, thing: Thing | None) -> Reply:
     return Reply(Menu(turn.here.name, (*exits, *things, *here)))
 
 
-@command("why ANYTHING", character=True)
-def why(turn: Turn, what: Thing | Room | Exit) -> Reply:
-    """Show the arithmetic behind the score of each action that a thing, or `here`, offers."""
+@command("why ANYTHING", "why NAME", character=True)
+def why(turn: Turn, what: Thing | Room | Exit | str) -> Reply:
+    """Show the arithmetic behind a thing's scores, or why goods or an item went where they did."""
+    name = what.id if isinstance(what, Thing) else what.path if isinstance(what, Room) else what
+    routed = decisions_about(turn, name) if isinstance(name, str) else []
+    if isinstance(name, str) and not routed and trails_of(turn, name):
+        routed = list(trace(turn, name).blocks)
+    if isinstance(what, str):
+        return Reply(*routed) if routed else why(turn, reach.find(turn, what))
     offers = [] if isinstance(what, Exit) else actions.offers(turn, what)
     rows = tuple(
         (
@@ -44,7 +52,11 @@ def why(turn: Turn, what: Thing | Room | Exit) -> Reply:
         for each in offers
     )
     table = Table(("Action", "Score", "Why"), rows)
-    return Reply(table if offers else f"{what.name} advertises nothing.", value=offers)
+    return Reply(
+        table if offers else "" if routed else f"{what.name} advertises nothing.",
+        *routed,
+        value=offers,
+    )
 
 
 def choices_for(turn: Turn, thing: Thing) -> tuple[Choice, ...]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -11,9 +11,13 @@ from moollm_nb.commands.parsing import Words
 from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Block, Reply
 from moollm_nb.commands.slots import SLOTS, Slot
-from moollm_nb.rules import access, places
+from moollm_nb.rules import access, parcels, places
+from moollm_nb.rules.logistics import network, shipments
+from moollm_nb.rules.parcels import Parcel
 from moollm_nb.rules.turn import Turn
 from moollm_nb.rules.ways import ways_from
+from moollm_nb.storage import paths
+from moollm_nb.world import folders
 from moollm_nb.world.errors import NoMatch
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
@@ -42,6 +46,9 @@ class Place:
     ways: tuple[Way, ...] = ()
     people: tuple[str, ...] = ()
     folded: int = 0  # How many of the rooms next to it are not drawn.
+    waiting: int = 0
+    failed: int = 0
+    traffic: tuple[tuple[str, str, str], ...] = ()  # From, to, and what is moving between them.
 
 
 @dataclass(frozen=True)
@@ -134,7 +141,19 @@ def _place(turn: Turn, room: Room, drawn: dict[str, Room]) -> Place:
         tuple(_way(way) for way in ways if way.target not in folded),
         tuple(others) if others and access.may_watch(turn, room) else (),
         len(folded),
+        len(waiting := parcels.in_order(turn, room.inbox)),
+        len(parcels.in_order(turn, paths.child(room.path, "failed"))),
+        tuple(_traffic(turn, room, waiting)),
     )
+
+
+def _traffic(turn: Turn, room: Room, waiting: list[Parcel]) -> Iterator[tuple[str, str, str]]:
+    """The edges that the waiting items came by, and those that shipments here take next."""
+    for source, count in Counter(each.trail[-1][0] for each in waiting if each.trail).items():
+        yield source, room.path, f"{count:,}"
+    for shipment in shipments.in_folder(turn, paths.child(room.path, folders.TRANSIT)):
+        for way in network.ways_between(turn, room).get(shipment["to"], [])[:1]:
+            yield room.path, way.target or "", shipment.crate.name
 
 
 def _way(way: Exit) -> Way:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from moollm_nb.commands.reply import Block, Folded, Item, Listing, Markdown, Source, Text, Title
-from moollm_nb.rules import cards, light, reach, ways
+from moollm_nb.rules import cards, light, parcels, reach, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
-from moollm_nb.world import contents, values
+from moollm_nb.world import contents, folders, values
 from moollm_nb.world.codebase import Definition
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
@@ -48,6 +48,11 @@ def item(thing: Thing) -> Item:
     """A thing's name, and its id where that is not plain from the name."""
     plain = values.fold(thing.id) == values.fold(thing.name) or thing.name == paths.name(thing.path)
     notes = [] if plain else [thing.id]
+    notes += (
+        [f"{thing.fields['count']:,}"]
+        if thing.form == "stack" and "instances" in thing.fields
+        else []
+    )
     notes += ["lit"] if thing.is_lit else []
     notes += ["listed only"] if thing.form == "listed" else []
     notes += ["complete"] if thing.is_activation and cards.is_complete(thing) else []
@@ -97,7 +102,13 @@ def _occupants(turn: Turn, room: Room) -> Iterator[Listing]:
             yield from listing(f"In {inner.name}", map(item, seen_inside(turn, inner)))
     if "personas" in room.types:
         yield from listing("Play as", _personas(turn, room))
-    yield from listing("Inbox", map(item, turn.atlas.things_in(room.inbox)))
+    waiting = [Item(each.name) for each in parcels.in_order(turn, room.inbox)]
+    yield from listing(
+        "Inbox", waiting if len(waiting) <= 12 else [Item(f"{len(waiting):,} items")]
+    )
+    yield from listing(
+        "In transit", map(item, turn.atlas.things_in(paths.child(room.path, folders.TRANSIT)))
+    )
     yield from listing("Rules", (Item(rule) for rule in values.words(room.fields.get("rules"))))
 
 

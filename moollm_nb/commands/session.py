@@ -8,6 +8,7 @@ from moollm_nb.chat import ChatError, ChatLog
 from moollm_nb.commands import completion, interpreter
 from moollm_nb.commands.following import Followers
 from moollm_nb.commands.reply import Block, Deferred, Reply, settled
+from moollm_nb.commands.running import LiveRun
 from moollm_nb.rules import history
 from moollm_nb.rules.turn import Host, Turn
 from moollm_nb.storage import paths
@@ -28,6 +29,7 @@ class Session:
     def __init__(self, world: World, player: str | None = None, seed: int = 0) -> None:
         self.world = world
         self.closed = False
+        self.live_run: LiveRun | None = None
         self._turn: Turn | None = None
         self._followers = Followers(world, self._nearby_folders)
         with world.store.transaction():  # Rolls back a command that a crash cut short.
@@ -38,7 +40,10 @@ class Session:
         """Run a command. It happens whole, or raises CommandError and changes nothing."""
         if self.is_in_a_step():
             return self.change(line, lambda turn: settled(_answer(turn, line)))
-        return self.finish(self.change(line.strip(), lambda turn: _answer(turn, line)))
+        try:
+            return self.finish(self.change(line.strip(), lambda turn: _answer(turn, line)))
+        except StorageError as error:
+            raise CommandError(str(error)) from None
 
     def finish(self, reply: Reply) -> Reply:
         """Do the slow work that a reply has put off. The lock is free meanwhile."""
@@ -72,13 +77,13 @@ class Session:
         with self._new_turn() as turn:
             return question(turn)
 
-    def change(self, line: str, rule: Callable[[Turn], T]) -> T:
+    def change(self, line: str, rule: Callable[[Turn], T], continues: bool = False) -> T:
         """Run a rule as one step, journalled as `line`. Inside another, it is part of that one."""
         with self.world.store.mutex:
             if self._turn:
                 with self._turn.attempt():
                     return rule(self._turn)
-            outcome, changed = self._step(line, rule, TRIES)
+            outcome, changed = self._step(line, rule, continues, TRIES)
         if changed:
             self._followers.notify()
         return outcome
@@ -101,21 +106,23 @@ class Session:
         self._followers.close()
         self.world.store.close()
 
-    def _step(self, line: str, rule: Callable[[Turn], T], tries: int) -> tuple[T, bool]:
+    def _step(
+        self, line: str, rule: Callable[[Turn], T], continues: bool, tries: int
+    ) -> tuple[T, bool]:
         with self._new_turn() as turn:
             outcome = rule(turn)
             try:
-                return outcome, self._commit(turn, line)
+                return outcome, self._commit(turn, line, continues)
             except Conflict:
                 if tries == 1:
                     raise
-        return self._step(line, rule, tries - 1)
+        return self._step(line, rule, continues, tries - 1)
 
-    def _commit(self, turn: Turn, line: str) -> bool:
+    def _commit(self, turn: Turn, line: str, continues: bool) -> bool:
         store = self.world.store
         if turn.files.touched() and not turn.undoes:
             turn.give_actor_a_file()
-        step = store.commit(turn.files, history.player_id(turn), line, turn.undoes)
+        step = store.commit(turn.files, history.player_id(turn), line, turn.undoes, continues)
         if turn.afterwards:
             store.establish()
         for finish in turn.afterwards:

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import os
+import re
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from IPython.core.interactiveshell import InteractiveShell
+
 import moollm_nb
 from moollm_nb.magics.arguments import unquoted
+from moollm_nb.magics.progress import ProgressBar
 from moollm_nb.magics.showing import show
-from moollm_nb.world.errors import CommandError
+from moollm_nb.world.errors import CommandError, NoMatch
 
 if TYPE_CHECKING:
     from moollm_nb.commands.session import Session
@@ -21,7 +26,37 @@ def run(command: str) -> Result:
 
     if current_or_none() is None and (folder := _room_folder_entered_by(command)):
         return _enter_in_place(folder)
-    return show(player().do(command))
+    session().host.progress = ProgressBar()
+    try:
+        return show(player().do(command))
+    except NoMatch:
+        if thrown := _variable_thrown_by(command):
+            return show(player().throw(*thrown))
+        raise
+    finally:
+        session().host.progress = lambda done, total: None
+
+
+def given_back(command: str, result: Result) -> object:
+    """`x = %room next` is the very value that was thrown. Any other command gives its Result."""
+    from moollm_nb.world.things import Thing
+
+    is_data = command.lower() == "next" and not isinstance(result.value, Thing | None)
+    return result.value if is_data else result
+
+
+def _variable_thrown_by(command: str) -> tuple[object, str, str] | None:
+    """Only here, in a magic, is a notebook's variable ever read."""
+    from moollm_nb.rules import reach
+
+    found = re.fullmatch(r"(?i:throw)\s+(\w+)\s+(?:(?i:to|through)\s+)?(.+)", command.strip())
+    shell = InteractiveShell.instance()
+    if not found or found[1] not in shell.user_ns:
+        return None
+    with suppress(NoMatch):
+        session().read(lambda turn: reach.find(turn, found[1]))
+        return None
+    return shell.user_ns[found[1]], unquoted(found[2]), found[1]
 
 
 def run_script(first_line: str, rest: str) -> Result | None:

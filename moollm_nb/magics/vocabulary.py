@@ -27,7 +27,7 @@ def world(line: str) -> Result:
     return worlds.run(line)
 
 
-def room(line: str, cell: str | None = None) -> Result | None:
+def room(line: str, cell: str | None = None) -> object:
     """Run a command, as in `%room get lamp`. Alone, look around. `%room help` lists the commands.
 
     `%room console` and `%room floor` are live views.
@@ -40,7 +40,9 @@ def room(line: str, cell: str | None = None) -> Result | None:
 
         (show_console if word == "console" else show_floor)(playing.session())
         return None
-    return playing.run(line.strip() or "look") if cell is None else playing.run_script(line, cell)
+    if cell is not None:
+        return playing.run_script(line, cell)
+    return playing.given_back(word, playing.run(line.strip() or "look"))
 
 
 def look(line: str) -> Result:

@@ -80,6 +80,12 @@ def mount(name_and_path: str) -> Result:
     return _said(f"Mounted {room.path}, read-only. To go there: %room enter {room.path}", room)
 
 
+@subcommand("trust")
+def trust() -> Result:
+    """Let the world's scripts run, as they are now."""
+    return playing.player().trust()
+
+
 def run(line: str) -> Result:
     if not line.strip():
         return show(_status())

@@ -32,6 +32,7 @@ _NAME_SIZE, _NOTE_SIZE = 13, 10.5
 _WIDEST_NAME = 160
 _MARGIN = 18.0
 _PEOPLE, _SIGNPOST = "#1d7a4d", "#a86f00"
+_QUEUE = "#6b4fc4"
 _SIGNS = {name: short.upper() for short, name in SHORT.items()} | {"up": "up", "down": "down"}
 _PADLOCK = "M-5 -1h10v8h-10zM-3 -1v-3a3 3 0 0 1 6 0v3h-1.5v-3a1.5 1.5 0 0 0 -3 0v3z"
 
@@ -49,6 +50,8 @@ def map_svg(chart: RoomMap) -> str:
         *(_link(link, curve, chart.here) for link, curve in layout.links),
         *(_room(each, layout.rooms[each.path], each.path == chart.here) for each in chart.places),
         *(_signpost(link, curve, chart.here) for link, curve in layout.links),
+        *(_traffic(link, curve, chart) for link, curve in layout.links),
+        *(_queues(each, layout.rooms[each.path]) for each in chart.places),
         *(_unfolder(each, layout.rooms[each.path]) for each in chart.places if each.folded),
     )
 
@@ -131,6 +134,45 @@ def _dead_ends(place: Place, box: Box) -> str:
     count = sum(way.target is None for way in place.ways)
     badge = _badge(f"× {count}", box.left + 8, box.top - 1, 13, ALARM)
     return tag("g", badge, class_="moollm-dangling") if count else ""
+
+
+def _queues(place: Place, box: Box) -> str:
+    """How many items wait in a room, and how many have failed there."""
+    right = box.left + box.width
+    waiting = (
+        _badge(f"✉ {place.waiting:,}", right - 14, box.top - 1, 17, _QUEUE) if place.waiting else ""
+    )
+    failed = (
+        _badge(f"! {place.failed:,}", box.left + 12, box.top + box.height, 17, ALARM)
+        if place.failed
+        else ""
+    )
+    return (
+        tag("g", waiting, failed, class_="moollm-queue", pointer_events="none")
+        if waiting or failed
+        else ""
+    )
+
+
+def _traffic(link: Link, curve: Sequence[Point], chart: RoomMap) -> str:
+    """A dot that runs along a link in the direction that items are going, with what they are."""
+    dots: list[str] = []
+    parts: list[str] = []
+    for source, target, what in (each for place in chart.places for each in place.traffic):
+        if {source, target} == {link.tail, link.head}:
+            start, *rest = (
+                f"{x:.1f} {y:.1f}" for x, y in (curve if source == link.tail else curve[::-1])
+            )
+            motion = tag(
+                "animateMotion",
+                dur="1.4s",
+                repeatCount="indefinite",
+                path=f"M{start}C{' '.join(rest)}",
+            )
+            x, y = _midpoint(curve)
+            dots.append(tag("circle", motion, r=4, fill=_QUEUE))
+            parts.append(_badge(one_line(what, 16), x, y + 16 * len(parts), 15, _QUEUE))
+    return tag("g", *dots, *parts, class_="moollm-traffic", pointer_events="none") if parts else ""
 
 
 def _unfolder(place: Place, box: Box) -> str:

@@ -90,7 +90,7 @@ def _listing(block: Listing) -> str:
         items = " ".join(f'<span style="{_CHIP}">{_item(each)}</span>' for each in block.items)
     else:
         items = "".join(f'<div style="margin:3px 0">{_item(each)}</div>' for each in block.items)
-    column = f"{_LABEL};min-width:8em;padding:5px 10px 0 0;white-space:nowrap"
+    column = f"{_LABEL};flex:none;min-width:8em;padding:5px 10px 0 0;white-space:nowrap"
     label = f'<div style="{column}">{escaped(block.label)}</div>' if block.label else ""
     return f'<div style="display:flex">{label}<div>{items}</div></div>'
 

@@ -46,6 +46,8 @@ def outline(chart: RoomMap) -> Iterator[tuple[int, Place, str]]:
             line = f"★ {line}, you are here"
         if place.people:
             line += f" [{', '.join(place.people)}]"
+        counts = ((place.waiting, "waiting"), (place.failed, "failed"))
+        line += "".join(f" {{{count:,} {word}}}" for count, word in counts if count)
         if declared := [way_text(way) for way in place.ways if not way.implied]:
             line += f": {', '.join(declared)}"
         if place.folded:

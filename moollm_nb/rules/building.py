@@ -79,7 +79,7 @@ def create(turn: Turn, name: str, fields: dict[str, Any]) -> Thing:
 
 
 def set_field(turn: Turn, subject: Thing | Room | Exit, keys: Keys, value: Any) -> None:
-    if isinstance(subject, Thing) and subject.form == "listed":
+    if isinstance(subject, Thing) and subject.form in ("listed", "stack"):
         inventory.check_movable(subject)
     if isinstance(subject, Exit) and subject.kind not in ("declared", "inner"):
         raise CommandError(f"The way {subject.name} is not written in any file.")

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from moollm_nb.rules import actions, facts, light, movement, needs, reach, routes
 from moollm_nb.rules.actions import Offer
+from moollm_nb.rules.logistics import engine
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import records
 from moollm_nb.world import values
@@ -57,6 +58,13 @@ def advance(turn: Turn, ticks: int) -> list[Event]:
             unseen = replace(turn.taken_by(character), told=[], steps_taken=count())
             if what := _act(unseen, Random(f"{turn.host.seed} {tick} {character.path}")):
                 events.append(Event(tick, character.name, what))
+        told = len(turn.told)
+        moves = list(engine.run(replace(turn, steps_taken=count()), tick))
+        events += [
+            Event(tick, who, what)
+            for who, what in moves + [("", each) for each in turn.told[told:]]
+        ]
+        del turn.told[told:]
         for each in needy:
             needs.note(each, tick)
     return events

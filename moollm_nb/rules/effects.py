@@ -55,7 +55,9 @@ def _tell(turn: Turn, words: Any, _: Owner) -> None:
     turn.tell(values.prose(words))
 
 
-def _run(turn: Turn, line: Any, _: Owner) -> None:
+def _run(turn: Turn, line: Any, owner: Owner) -> None:
+    if turn.place:
+        raise CommandError(f"{owner.sheet.file}: nobody is there to run a command on a tick.")
     turn.host.perform(turn, values.text(line))
 
 
@@ -121,6 +123,7 @@ def _field(turn: Turn, name: str, owner: Owner) -> tuple[Owner | Exit, tuple[str
     first, *rest = name.split(".")
     others: dict[str, Owner | Exit] = {
         **turn.here.exits,
+        **{paths.name(room.path): room for room in turn.here.children},
         **{each.id: each for _, each in reach.at_hand(turn)},
     }
     others = {key: each for key, each in others.items() if key not in owner.fields}

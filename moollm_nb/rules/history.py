@@ -1,7 +1,7 @@
 """Taking steps back. An undo is a step too: the journal is only ever added to."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage.changes import paths_of
@@ -27,15 +27,25 @@ def in_effect(steps: Sequence[Step]) -> Iterator[Step]:
 
 def undo(turn: Turn, count: int) -> list[Step]:
     """Take back this player's latest steps."""
-    me, every = player_id(turn), in_effect(turn.atlas.world.store.steps())
-    steps = list(islice((step for step in every if step.player == me and not step.undoes), count))
-    if len(steps) < count:
+    latest = list(islice(commands_of(turn), count))
+    if len(latest) < count:
         raise CommandError(
-            f"You can undo only {len(steps)}." if steps else "There is nothing to undo."
+            f"You can undo only {len(latest)}." if latest else "There is nothing to undo."
         )
-    for step in steps:
+    for step in chain.from_iterable(latest):
         revert(turn, step)
-    return steps
+    return [steps[-1] for steps in latest]
+
+
+def commands_of(turn: Turn) -> Iterator[list[Step]]:
+    """This player's commands that are in effect, newest first. A long one is several steps."""
+    me, steps = player_id(turn), []
+    for step in in_effect(turn.atlas.world.store.steps()):
+        if step.player == me and not step.undoes:
+            steps.append(step)
+            if not step.continues:
+                yield steps
+                steps = []
 
 
 def revert(turn: Turn, step: Step) -> None:

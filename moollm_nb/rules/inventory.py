@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from moollm_nb.rules import reach
+from moollm_nb.rules import parcels, reach, stacks
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
-from moollm_nb.world import compass, contents, values, whereabouts
+from moollm_nb.world import compass, contents, folders, values, whereabouts
 from moollm_nb.world.contents import Taken
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.things import Character, Thing, is_thing_name, read_thing
@@ -20,25 +20,38 @@ class Away(Struct, frozen=True):
     written: str = ""
 
 
-def take(turn: Turn, thing: Thing) -> Thing:
+def take(turn: Turn, thing: Thing, count: int = 1) -> Thing:
     if thing.form != "listed" and thing in reach.carried(turn):
         raise CommandError(f"You already have {thing.name}.")
     turn.give_actor_a_file()
-    return move(turn, thing, turn.actor.inventory_folder)
+    return _hand_over(turn, thing, count, turn.actor, turn.actor.inventory_folder)
 
 
-def drop(turn: Turn, thing: Thing) -> Thing:
-    return move(turn, thing, turn.here.path)
+def drop(turn: Turn, thing: Thing, count: int = 1) -> Thing:
+    from moollm_nb.rules.thresholds import item_added  # A hook may move things in its turn.
+
+    dropped = _hand_over(turn, thing, count, turn.here, turn.here.path)
+    item_added(turn)
+    return dropped
 
 
-def give(turn: Turn, thing: Thing, to: Character) -> Thing:
+def give(turn: Turn, thing: Thing, to: Character, count: int = 1) -> Thing:
     if to.form != "file":
         raise CommandError(
             f"{to.name} is written inside {to.path}, and needs a file to carry things."
         )
     if to.path == turn.actor_file:
         raise CommandError(f"You already have {thing.name}.")
-    return move(turn, thing, to.inventory_folder)
+    return _hand_over(turn, thing, count, to, to.inventory_folder)
+
+
+def _hand_over(turn: Turn, thing: Thing, count: int, to: stacks.Holder, folder: str) -> Thing:
+    if thing.form != "stack":
+        return move(turn, thing, folder)
+    stacks.transfer(
+        turn, thing, count, turn.atlas.room_at(thing.path) or read_thing(turn.files, thing.path), to
+    )
+    return thing
 
 
 def check_movable(thing: Thing) -> None:
@@ -46,6 +59,8 @@ def check_movable(thing: Thing) -> None:
         raise CommandError(f"{thing.name} is only listed in {thing.path}: it has no file to move.")
     if isinstance(thing, Character):
         raise CommandError(f"{thing.name} is somebody, and cannot be carried.")
+    if thing.form == "stack":
+        raise CommandError(f"{thing.name} is in a stack, which only GET, DROP and GIVE can move.")
     if not thing.portable:
         raise CommandError(f"{thing.name} is not portable.")
 
@@ -53,7 +68,7 @@ def check_movable(thing: Thing) -> None:
 def put(turn: Turn, thing: Thing, holder: Thing) -> Thing:
     if isinstance(holder, Character):
         raise CommandError(f"{holder.name} is somebody. Try: give {thing.id} to {holder.id}")
-    if holder.form == "listed" or holder.path.startswith("@"):
+    if holder.form in ("listed", "stack") or holder.path.startswith("@"):
         raise CommandError(f"Nothing can be put in {holder.name}: it has no file in this world.")
     reach.check_open(holder)
     if any(each == holder for _, each in contents.unpacked(turn.atlas, [thing])):
@@ -91,12 +106,13 @@ def transport(turn: Turn, thing: Thing, folder: str) -> Thing:
     if thing.has_home:
         return _relocate(turn, thing, folder)
     moved = _move_files(turn, thing, folder)
+    parcels.follow(turn, thing.path, moved.path)
     _tidy(turn, paths.parent(thing.path))
     return moved
 
 
 def destroy(turn: Turn, thing: Thing) -> None:
-    if isinstance(thing, Character) or thing.form == "listed":
+    if isinstance(thing, Character) or thing.form in ("listed", "stack"):
         check_movable(thing)
     if any(each.form != "inline" for each in contents.of_thing(turn.atlas, thing)):
         raise CommandError(f"{thing.name} is not empty.")
@@ -110,14 +126,16 @@ def destroy(turn: Turn, thing: Thing) -> None:
 
 def free_stem(turn: Turn, folder: str, stem: str, suffix: str) -> str:
     """A path, less its suffix, where a thing neither lands on another nor takes its id."""
-    if not is_thing_name(stem + suffix):  # REPORT.pdf would be taken for a sidecar.
+    if not folders.is_queue(folder) and not is_thing_name(
+        stem + suffix
+    ):  # REPORT.pdf would be taken for a sidecar.
         stem = stem.lower() if is_thing_name(stem.lower() + suffix) else f"{values.slug(stem)}-item"
     return turn.files.free_path(folder, stem, suffix, "", ".yml", ".contents")
 
 
 def _tidy(turn: Turn, folder: str) -> None:
     """Take away a folder that was made only to hold things, once it holds none."""
-    is_pocket = folder.endswith(("/inventory", ".inventory", ".contents"))
+    is_pocket = folder.endswith(("/inventory", ".inventory", ".contents", folders.TRANSIT))
     if is_pocket or (turn.atlas.room(folder) and not compass.cell_at(folder)):
         turn.files.prune(folder)
 

@@ -21,6 +21,15 @@ def entering(turn: Turn, room: Room, from_room: Room) -> None:
         _remember_visitor(turn, room)
 
 
+def item_added(turn: Turn) -> None:
+    room = turn.here
+    fire(
+        turn,
+        room.fields.get("on_item_added") or values.dig(room.fields, "logistics", "on_item_added"),
+        room,
+    )
+
+
 def fire(turn: Turn, hook: object, room: Room) -> None:
     """A hook is text to show, or a map with a `do:` list."""
     if steps := values.mapping(hook).get("do"):

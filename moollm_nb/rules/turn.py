@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -35,6 +36,12 @@ class Host:
     seed: int
     perform: Callable[[Turn, str], None]  # Runs a command that a character could give.
     ask_model: Callable[[str], str] | None = None  # From a prompt to its reply, once one is set.
+    progress: Callable[[int, int], None] = lambda done, total: None
+    stages: dict[str, tuple[Callable[[Any], object], Executor | None, int]] = field(
+        default_factory=dict
+    )
+    trusted: set[str] = field(default_factory=set)  # The fingerprints of scripts.
+    sightings: dict[str, list[str]] = field(default_factory=dict)  # Files from outside, by queue.
     actions: dict[tuple[str, str], Action] = field(default_factory=dict)  # By subject and verb.
 
 
@@ -46,6 +53,7 @@ class Turn:
     files: Transaction
     host: Host
     actor_file: str
+    place: str = ""  # Where a room's own hook is running, when the actor is not there.
     verb: str = ""  # The first word of the command, as it was typed.
     depth: int = 0  # How many `do:` lists are under way.
     steps_taken: Iterator[int] = field(default_factory=count)
@@ -59,6 +67,8 @@ class Turn:
 
     @property
     def here(self) -> Room:
+        if self.place and (room := self.atlas.room(self.place)):
+            return room
         return self.files.remember(("here", self.actor_file), self._find_here)
 
     @property
@@ -125,7 +135,7 @@ class Turn:
         if self.files.kind(self.actor_file):
             return
         shelf = paths.parent(paths.parent(self.actor_file))
-        about = {"name": self.actor.name, "location": f"{self.here.path}/"}
+        about = {"name": self.actor.name, "location": f"{self._find_here().path}/"}
         if not self.files.kind(shelf):
             meta = {"type": "system", "purpose": "Players' characters", "requires_room_yml": False}
             self.write_yaml(f"{shelf}/.meta.yml", {"meta": meta})

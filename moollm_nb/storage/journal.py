@@ -23,6 +23,7 @@ class Step(msgspec.Struct, frozen=True, omit_defaults=True):
     command: str
     changes: tuple[Change, ...]
     undoes: tuple[int, ...] = ()
+    continues: bool = False  # It is a later batch of this player's previous step.
 
 
 _decoder = msgspec.json.Decoder(Step)

@@ -1,6 +1,7 @@
 """Small JSON records under `.moollm/`, written in the same transaction as the world's files."""
 
 import hashlib
+from collections.abc import Iterable
 from typing import TypeVar
 from urllib.parse import quote
 
@@ -33,6 +34,12 @@ def save(files: Transaction, shelf: str, key: str, record: msgspec.Struct) -> No
         files.remove(path)
     else:
         files.write(path, msgspec.json.encode(record) + b"\n")
+
+
+def keys(files: Files, shelf: str, among: Iterable[str]) -> list[str]:
+    """The keys that have a record. A long key is shortened in its file's name, so give them all."""
+    names = files.listing(f"{paths.HOME}/{shelf}")
+    return sorted(key for key in among if paths.name(path_of(shelf, key)) in names) if names else []
 
 
 def path_of(shelf: str, key: str) -> str:

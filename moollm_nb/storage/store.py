@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
-from moollm_nb.storage import disk, paths, permissions
+from moollm_nb.storage import disk, paths, permissions, records
 from moollm_nb.storage.changes import Change, paths_of
 from moollm_nb.storage.errors import Conflict, StorageError
 from moollm_nb.storage.files import Files
@@ -51,7 +51,12 @@ class Store:
                 self._holding = outer
 
     def commit(
-        self, transaction: Transaction, player: str, command: str, undoes: Sequence[int] = ()
+        self,
+        transaction: Transaction,
+        player: str,
+        command: str,
+        undoes: Sequence[int] = (),
+        continues: bool = False,
     ) -> Step | None:
         """Journal the changes, then make them. If anything fails, none is made."""
         changes = transaction.changes()
@@ -59,7 +64,9 @@ class Store:
             return None
         journal = self.establish()
         self._recover(journal)
-        step = Step(journal.last_number + 1, player, command, tuple(changes), tuple(undoes))
+        step = Step(
+            journal.last_number + 1, player, command, tuple(changes), tuple(undoes), continues
+        )
         try:
             self._prepare(transaction, changes)
             journal.begin(step)
@@ -85,6 +92,18 @@ class Store:
         if self._journal is None:
             raise StorageError(f"{JOURNAL} and {LOCK} must be ordinary files.")
         return self._journal
+
+    def lock_for(self, name: str) -> Lock:
+        """A lock besides the world's, for slow work on one part of it."""
+        with self.transaction(), suppress(Conflict):
+            self.establish()
+        try:
+            self._make_own_folder(f"{paths.HOME}/locks")
+            return Lock(
+                self.files.locate(records.path_of("locks", name).removesuffix(".json") + ".lock")
+            )
+        except OSError as error:
+            raise self._explained(error) from error
 
     def steps(self) -> Sequence[Step]:
         """Every step that was ever committed. Call it in a transaction."""

@@ -23,6 +23,7 @@ FOLDERS_A_SWEEP = 200
 ROAMERS_A_LOOK = 64
 # A file with none of these in it is neither a character nor a thing with a home.
 _SIGNS = (b"home", b"character", b"player", b"npc", b"location", b"world_position", b"\0")
+_ACTIVE = {"logistics", "logistic_advertisements", "on_tick", "storage", "grid-cell"}
 
 
 class Census:
@@ -35,6 +36,8 @@ class Census:
         self._named: defaultdict[str, set[str]] = defaultdict(set)
         self._roamers: dict[str, set[str]] = {}
         self._near: defaultdict[str, set[str]] = defaultdict(set)
+        self._queues: set[str] = set()
+        self._active: set[str] = set()
         self._unplaced: set[str] = set()
         self._placed: defaultdict[Point, set[str]] = defaultdict(set)
         self._folder_turns: deque[str] = deque()
@@ -57,11 +60,22 @@ class Census:
 
     def placed_at(self, point: Point) -> set[str]:
         """The files of rooms that are, or were, at a point. They are read when first wanted."""
-        while self._unplaced:
-            file = self._unplaced.pop()
-            if found := position_in(read_sheet(self._files, file).fields):
-                self._placed[found].add(file)
+        self._read_rooms()
         return set(self._placed.get(point, ()))
+
+    def mentioning_logistics(self) -> set[str]:
+        """The files of the rooms and containers that have, or had, something to do on a tick."""
+        self._read_rooms()
+        return set(self._active)
+
+    def folders_named(self, name: str) -> list[str]:
+        """Only the queues, and the folders of goods in transit, are indexed so."""
+        return sorted(each for each in self._queues if paths.name(each) == name)
+
+    def refresh_queues(self) -> None:
+        """Notice an inbox that another program has made."""
+        fresh = (room for room in self._rooms if paths.child(room, "inbox") not in self._folders)
+        self.refresh([room for room in fresh if os.path.isdir(self._files.locate(f"{room}/inbox"))])
 
     def folders(self) -> Collection[str]:
         return self._folders.keys()
@@ -76,7 +90,7 @@ class Census:
 
     def note(self, changed: Iterable[str]) -> None:
         """Take in paths that the journal says have changed."""
-        for path in sorted(changed):
+        for path in sorted(each for each in changed if not self._is_plain_message(each)):
             if any(map(folders.is_ignored, path.split("/"))):
                 continue
             if path in self._folders or paths.parent(path) not in self._folders:
@@ -107,7 +121,26 @@ class Census:
         self.refresh(_next_few(self._folder_turns, self._folders, FOLDERS_A_SWEEP))
         self._swept = time.monotonic()
 
+    def _is_plain_message(self, path: str) -> bool:
+        return paths.parent(path) in self._queues and path.endswith((".json", ".txt"))
+
+    def _read_rooms(self) -> None:
+        while self._unplaced:
+            file = self._unplaced.pop()
+            fields = read_sheet(self._files, file).fields
+            if found := position_in(fields):
+                self._placed[found].add(file)
+            said = {
+                *fields,
+                *values.mapping(fields.get("inherits")),
+                *values.words(fields.get("type")),
+            }
+            if said & _ACTIVE:
+                self._active.add(file)
+
     def _scan(self, folder: str) -> None:
+        if folders.is_queue(folder) or paths.name(folder) == folders.TRANSIT:
+            self._queues.add(folder)
         old, new = self._folders.get(folder, {}), self._entries(folder)
         self._folders[folder] = new
         for name in old.keys() - new.keys():
@@ -149,7 +182,7 @@ class Census:
 
     def _count(self, file: str) -> None:
         self._forget(file)
-        if paths.stem(file).lower() == "room":
+        if paths.stem(file).lower() in ("room", "container"):
             self._unplaced.add(file)
         if not self._might_roam(file):
             return
@@ -181,6 +214,7 @@ class Census:
     def _forget(self, path: str) -> None:
         for label in self._roamers.pop(path, ()):
             self._near[label].discard(path)
+        self._queues.discard(path)
         if path in self._folders:
             for name in self._folders.pop(path):
                 self._forget(paths.child(path, name))

@@ -9,9 +9,16 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from moollm_nb.storage import paths, records
-from moollm_nb.world import folders, inheritance, inline, values
+from moollm_nb.world import folders, inheritance, inline, stacks, values
 from moollm_nb.world.sheets import blank_sheet, read_sheet
-from moollm_nb.world.things import Character, Thing, is_character_file, is_thing_name, read_thing
+from moollm_nb.world.things import (
+    Character,
+    Thing,
+    is_character_file,
+    is_message_name,
+    is_thing_name,
+    read_thing,
+)
 
 if TYPE_CHECKING:
     from moollm_nb.world.atlas import Atlas
@@ -31,13 +38,13 @@ def may_hold_a_thing(path: str) -> bool:
 
 def kept_in(atlas: Atlas, folder: str) -> Iterator[Thing]:
     """Everything whose file or folder is in this one, wherever it may say that it is."""
-    is_queue = paths.name(folder) in ("inbox", "outbox", "failed")
+    is_wanted = is_message_name if folders.is_queue(folder) else is_thing_name
     for name, kind in atlas.files.listing(folder).items():
         path = paths.child(folder, name)
         if kind == "folder":
             if thing := _folder_thing(atlas, path):
                 yield thing
-        elif is_thing_name(name) or (is_queue and is_thing_name("a" + name) and name[0] != "."):
+        elif is_wanted(name):
             yield read_thing(atlas.files, path)
 
 
@@ -51,6 +58,7 @@ def of_room(atlas: Atlas, room: Room) -> list[Thing]:
         if each.sheet.file.startswith(f"{each.path}.")
     )
     things += [each for file in visiting if (each := read_thing(atlas.files, file)) not in things]
+    things += stacks.as_things(room.sheet)
     described = described_in(room)
     if not described:
         return things
@@ -68,6 +76,8 @@ def described_in(room: Room) -> list[Thing]:
 
 def of_thing(atlas: Atlas, holder: Thing) -> list[Thing]:
     """What is in its folder, what it lists inline, and the neighbours that it points at."""
+    if holder.form == "stack":
+        return [] if "instance" in holder.fields else stacks.instances_of(holder)
     held = [thing for folder in folders_of(atlas, holder) for thing in atlas.things_in(folder)]
     entries = inline.entries(holder.sheet, "contents") + inline.entries(holder.sheet, "contains")
     if not entries:
@@ -120,7 +130,7 @@ def unpacked(atlas: Atlas, things: list[Thing]) -> Iterator[tuple[str, Thing]]:
 
 def of_character(atlas: Atlas, character: Character) -> list[Thing]:
     """What is really carried, then what the `inventory` list only names."""
-    carried = atlas.things_in(character.inventory_folder)
+    carried = atlas.things_in(character.inventory_folder) + stacks.as_things(character.sheet)
     ids = {values.fold(thing.id) for thing in carried}
     listed = (entry.thing for entry in inline.entries(character.sheet, "inventory", "listed"))
     return carried + [thing for thing in listed if values.fold(thing.id) not in ids]

@@ -3,7 +3,10 @@
 from moollm_nb.storage import paths
 from moollm_nb.storage.files import Files
 
-SYSTEM = {"inbox", "outbox", "failed", "messages", "sessions", "images", "inventory"}
+QUEUES = ("inbox", "outbox", "failed")
+TRANSIT = "in-transit"
+ERROR_SUFFIX = ".error.txt"  # Beside an item that failed.
+SYSTEM = {*QUEUES, TRANSIT, "messages", "sessions", "images", "inventory"}
 NOT_OF_THE_WORLD = {"__pycache__", "node_modules", "moollm-play", "__MACOSX"}
 
 
@@ -26,3 +29,7 @@ def is_ignored(name: str) -> bool:
 def is_system(name: str) -> bool:
     """Folders that belong to a room, a character or a container, and need declare nothing."""
     return name in SYSTEM or name.endswith((".inventory", ".contents"))
+
+
+def is_queue(folder: str) -> bool:
+    return paths.name(folder) in QUEUES

@@ -186,6 +186,10 @@ class Room:
         return paths.child(self.path, "inbox")
 
     @property
+    def outbox(self) -> str:
+        return paths.child(self.path, "outbox")
+
+    @property
     def readme(self) -> str:
         names = [name for name in self.atlas.listing(self.path) if name.lower() == "readme.md"]
         return decode(self.atlas.read(paths.child(self.path, names[0])) or b"") if names else ""

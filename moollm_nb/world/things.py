@@ -12,10 +12,12 @@ from moollm_nb.storage import paths
 from moollm_nb.storage.files import Files
 from moollm_nb.world import values
 from moollm_nb.world.exits import key_named_in
+from moollm_nb.world.folders import ERROR_SUFFIX, is_queue
 from moollm_nb.world.sheets import Sheet, blank_sheet, read_sheet
 
-# A thing has a file, is a folder, is written inside another's file, or is only a name in a list.
-Form = Literal["file", "folder", "inline", "listed"]
+# A thing has a file, is a folder, is written inside another's file, is a count of like goods,
+# or is only a name in a list.
+Form = Literal["file", "folder", "inline", "stack", "listed"]
 
 CHARACTER_TYPES = {"npc", "character", "player", "player-character"}
 SIGNS_OF_LIFE = {"location", "home", "role", "personality", "species", "needs"}
@@ -157,6 +159,11 @@ def is_thing_name(name: str) -> bool:
     return not (stem.isupper() or (paths.is_yaml(name) and stem.lower() in DECLARATIONS))
 
 
+def is_message_name(name: str) -> bool:
+    """In a queue any file is a message, whatever its name, unless it belongs to another."""
+    return not (name.startswith((".", "~$")) or name.endswith(("~", ".contents", ERROR_SUFFIX)))
+
+
 def read_thing(files: Files, path: str) -> Thing:
     """The thing or character in a file. A file that is not YAML is a thing with no fields."""
     if paths.is_yaml(path) or path.endswith(".card"):
@@ -166,12 +173,13 @@ def read_thing(files: Files, path: str) -> Thing:
 
 @lru_cache(maxsize=4096)
 def thing_of(sheet: Sheet) -> Thing:
-    if is_character_file(sheet.file):
+    if is_character_file(sheet.file) and not is_queue(paths.parent(sheet.file)):
         folder = paths.parent(sheet.file)
         name = "character" if folder == paths.ROOT else paths.name(folder)
         return Character(name, sheet.file, "file", sheet)
     thing = Thing(paths.stem(sheet.file), sheet.file, "file", sheet)
-    return Character(thing.id, thing.path, "file", sheet) if _is_somebody(thing) else thing
+    is_somebody = _is_somebody(thing) and not is_queue(paths.parent(sheet.file))
+    return Character(thing.id, thing.path, "file", sheet) if is_somebody else thing
 
 
 def _is_somebody(thing: Thing) -> bool:

@@ -6,3 +6,6 @@ room:
   lighting: none  # Without a lit lamp you can move here, but not see.
   exits:
     up: ../
+  logistics: {mode: passive-provider}
+  stacks:
+    biscuit: 40  # Try: get 5 biscuit

@@ -1,0 +1,98 @@
+"""Logistics: goods are counted in stacks, and on each TICK they go to whoever needs them most."""
+
+from moollm_nb.commands.registry import command
+from moollm_nb.commands.reply import Block, Reply, Table
+from moollm_nb.commands.slots import SLOTS, Slot
+from moollm_nb.rules import access, inventory, reach
+from moollm_nb.rules.logistics import engine, network, shipments
+from moollm_nb.rules.turn import Turn
+from moollm_nb.world import values
+from moollm_nb.world.errors import NoMatch
+from moollm_nb.world.things import Character, Thing
+
+
+def _stack_slot(scope: reach.Scope) -> Slot:
+    def is_stack(thing: Thing) -> bool:
+        return thing.form == "stack"
+
+    def read(turn: Turn, text: str) -> Thing:
+        try:
+            return reach.find(turn, text.removesuffix("s"), scope, is_stack)
+        except NoMatch:
+            return reach.find(turn, text, scope, is_stack)
+
+    return Slot(
+        "STACK",
+        read,
+        lambda turn: [name for name, each in reach.at_hand(turn, scope) if is_stack(each)],
+    )
+
+
+SLOTS["PILE"], SLOTS["HELD"] = _stack_slot("room"), _stack_slot("carried")
+
+
+@command("get|take COUNT PILE", character=True)
+def get_some(turn: Turn, count: int, stack: Thing) -> Reply:
+    """Take some of a stack: `get 20 arrow`."""
+    inventory.take(turn, stack, count)
+    return Reply(f"You take {count} {stack.id}.")
+
+
+@command("drop COUNT HELD", character=True)
+def drop_some(turn: Turn, count: int, stack: Thing) -> Reply:
+    """Put down some of a stack."""
+    inventory.drop(turn, stack, count)
+    return Reply(f"You drop {count} {stack.id}.")
+
+
+@command("give COUNT HELD to CHARACTER", character=True)
+def give_some(turn: Turn, count: int, stack: Thing, to: Character) -> Reply:
+    """Hand over some of a stack."""
+    inventory.give(turn, stack, to, count)
+    return Reply(f"You give {count} {stack.id} to {to.name}.")
+
+
+@command("logistics")
+def logistics(turn: Turn) -> Reply:
+    """Show each room's part in the network, and what is on its way."""
+    rooms = [
+        room
+        for room in network.active_rooms(turn)
+        if network.mode_of(room) and access.may_see(turn, room)
+    ]
+    rows = tuple(
+        (
+            room.path,
+            network.mode_of(room),
+            ", ".join(f"{network.count_of(each)} {each.id}" for each in network.goods_in(room)),
+            ", ".join(
+                f"{e.count:g} {e.item or '+'.join(e.tags)} ({e.score:g})"
+                for e in network.requests_of(turn, room)
+            ),
+        )
+        for room in rooms
+    )
+    moving = tuple(
+        (each.crate.name, each["carrier"], each.at, each["to"])
+        for each in shipments.under_way(turn)
+    )
+    return Reply(
+        Table(("Room", "Mode", "Has", "Wants (score)"), rows)
+        if rows
+        else "No room has a logistics mode.",
+        Table(("In transit", "By", "Now in", "Bound for"), moving) if moving else "",
+    )
+
+
+def decisions_about(turn: Turn, name: str) -> list[Block]:
+    """Why goods of that name, or to or from a room of that path, went where they did."""
+    wanted = values.fold(name)
+    found = [
+        each
+        for each in engine.ledger(turn).decisions
+        if wanted in map(values.fold, (each.item, each.source, each.to))
+    ]
+    rows = tuple(
+        (str(each.tick), f"{each.item}: {each.source} → {each.to}", each.why) for each in found[-6:]
+    )
+    return [Table(("Tick", "Routed", "Why"), rows)] if rows else []

@@ -1,0 +1,20 @@
+"""A progress bar that is one output, updated in place, so the saved notebook shows its end."""
+
+from collections.abc import Callable
+
+from IPython.display import DisplayHandle
+
+
+class ProgressBar:
+    def __init__(self) -> None:
+        self._handle: DisplayHandle | None = None
+
+    def __call__(self, done: int, total: int) -> None:
+        words = f"{done:,} of {total:,}"
+        bar = (
+            f'<progress value="{done}" max="{max(total, 1)}" style="width:20em"></progress> {words}'
+        )
+        handle = self._handle or DisplayHandle()  # type: ignore[no-untyped-call]
+        show: Callable[..., None] = handle.update if self._handle else handle.display
+        show({"text/plain": words, "text/html": bar}, raw=True)
+        self._handle = handle

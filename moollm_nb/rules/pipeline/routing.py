@@ -1,0 +1,116 @@
+"""Where a stage's output goes: by `routing_rules`, else the exit `next`, else the only exit."""
+
+from typing import Any
+
+from moollm_nb.rules import facts, throwing, ways
+from moollm_nb.rules.pipeline import payloads
+from moollm_nb.rules.pipeline.stages import Item, stage_of
+from moollm_nb.rules.turn import Turn
+from moollm_nb.storage import encodings
+from moollm_nb.world import conditions, values
+from moollm_nb.world.conditions import Described, Unknown
+from moollm_nb.world.errors import CommandError, did_you_mean
+from moollm_nb.world.exits import direction
+from moollm_nb.world.rooms import Room
+
+Destination = tuple[str, str]  # A folder, and why the item goes there.
+
+
+class Router:
+    """One room's routing, worked out once for a whole batch."""
+
+    def __init__(self, turn: Turn, room: Room) -> None:
+        self._turn, self._room = turn, room
+        self._rules = rules_of(room)
+        self._inboxes: dict[str, str] = {}
+        self._onward = throwing.onward_exit(room)
+
+    def destinations(self, item: Item) -> list[Destination]:
+        """The first rule that is true decides. It may name several exits, and each gets a copy."""
+        for rule in self._rules:
+            condition = values.text(rule.get("if"))
+            if condition and conditions.truth(condition, _Names(self._turn, self._room, item), {}):
+                return self._through(rule.get("throw_to"), f", as {condition}")
+        for rule in self._rules:
+            if "default" in rule:
+                written = rule["default"] if rule["default"] is not True else rule.get("throw_to")
+                return self._through(
+                    values.mapping(written).get("throw_to", written), ", by default"
+                )
+        if self._onward:
+            return self._through(self._onward.name, "")
+        if self._room.exits.keys() - {"errors"}:
+            raise CommandError(
+                f"{self._room.path} has several exits, and no rule or exit `next` chooses one."
+            )
+        return [(self._room.path, "kept")]
+
+    def inboxes(self) -> list[str]:
+        """Everywhere that an item might go from here."""
+        written = [values.first(rule, "throw_to", "default") for rule in self._rules]
+        names = [name for each in written for name in values.words(each)] + (
+            [self._onward.name] if self._onward else []
+        )
+        exits = (self._room.exits.get(direction(name)) for name in names)
+        return [f"{way.target}/inbox" for way in exits if way and way.target]
+
+    def _through(self, written: Any, why: str) -> list[Destination]:
+        names = values.words(written)
+        if not names:
+            raise CommandError(f"A routing rule of {self._room.path} has no throw_to.")
+        return [(self._inbox(name), f"sent {name}{why}") for name in names]
+
+    def _inbox(self, name: str) -> str:
+        if name not in self._inboxes:
+            exits = self._room.exits
+            way = exits.get(direction(name)) or exits.get(direction(name.removeprefix("door-")))
+            if way is None:
+                raise CommandError(
+                    f'{self._room.path} has no exit "{name}".{did_you_mean(name, exits)}'
+                )
+            if (room := ways.beyond(self._turn, way)).is_apart:
+                raise CommandError(f"Nothing can be sent {name}: {room.path} is read-only.")
+            self._inboxes[name] = room.inbox
+        return self._inboxes[name]
+
+
+def rules_of(room: Room) -> list[dict[str, Any]]:
+    written = room.fields.get("routing_rules") or values.dig(
+        room.fields, "processor", "routing_rules"
+    )
+    return [rule for rule in values.several(written) if isinstance(rule, dict)]
+
+
+def passes_items_on(turn: Turn, room: Room) -> bool:
+    """A room with no processor forwards if it says where to, or if it only feeds a stage."""
+    if rules_of(room) or "next" in room.exits:
+        return True
+    way = throwing.onward_exit(room)
+    beyond = turn.atlas.room(way.target) if way and way.target else None
+    return bool(
+        beyond and stage_of(turn, beyond) and room.inbox not in Router(turn, beyond).inboxes()
+    )
+
+
+class _Names:
+    """In a rule, a bare name is a field of the item. So are `name`, `suffix`, `size` and `text`."""
+
+    def __init__(self, turn: Turn, room: Room, item: Item) -> None:
+        self._item, self._otherwise = item, facts.names(turn, room)
+
+    def __call__(self, name: str) -> Any:
+        item = self._item
+        try:
+            value = payloads.decode(item.name, item.content)
+        except CommandError:
+            value = None
+        own = values.mapping(value)
+        suffix = payloads.split_name(item.name)[1].lstrip(".")
+        fields = {"name": item.name, "suffix": suffix, "size": len(item.content), "value": value}
+        fields |= {**own, **values.mapping(own.get("object"))}
+        if name in ("item", "output", "result"):
+            return fields.get(name, Described(item.name, fields))
+        try:
+            return conditions.field_of(fields, name)
+        except Unknown:
+            return encodings.decode(item.content) if name == "text" else self._otherwise(name)

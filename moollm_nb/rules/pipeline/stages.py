@@ -1,0 +1,177 @@
+"""What a room does to the items that reach it: run a script, call a function, or ask a model."""
+
+import inspect
+import json
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from moollm_nb.rules.pipeline import payloads
+from moollm_nb.rules.pipeline.scripts import LONGEST_SECONDS, USUAL_SECONDS, Script
+from moollm_nb.rules.turn import Host, Turn
+from moollm_nb.storage import encodings
+from moollm_nb.storage.files import Files
+from moollm_nb.world import values
+from moollm_nb.world.errors import CommandError
+from moollm_nb.world.rooms import Room
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A message, read into memory so that it can be worked on without the world's lock."""
+
+    name: str
+    content: bytes
+
+
+Result = list[Item] | Exception
+
+
+@dataclass(frozen=True)
+class Stage:
+    room: str
+    batch_size: int  # 0 takes items singly. Otherwise a function is given a list.
+    steps: tuple[Script | str, ...] = ()  # Scripts and prompts, in order.
+    function: Callable[[Any], object] | None = None
+    executor: Executor | None = None
+    suffix: str = ""
+
+    @property
+    def label(self) -> str:
+        if self.function:
+            return getattr(self.function, "__name__", "function")
+        return ", ".join(
+            each.command if isinstance(each, Script) else "model" for each in self.steps
+        )
+
+
+def stage_of(turn: Turn, room: Room) -> Stage | None:
+    """A function that was registered for the room comes before what its file says."""
+    fields = {**room.fields, **values.mapping(room.fields.get("processor"))}
+    size = int(max(values.number(fields.get("batch_size")) or 0, 0))
+    if registered := turn.host.stages.get(room.path):
+        function, executor, own_size = registered
+        return Stage(room.path, own_size or size, function=function, executor=executor)
+    seconds = min(values.number(fields.get("timeout")) or USUAL_SECONDS, LONGEST_SECONDS)
+    command = fields.get("script") or values.dig(room.fields, "processor", "command")
+    prompt = values.prose(values.first(fields, "prompt", "llm_prompt"))
+    written = (fields.get("pre_process"), command, None, fields.get("post_process"))
+    steps: list[Script | str] = [
+        Script(room.path, values.text(each), seconds) if values.text(each) else ""
+        for each in written
+    ]
+    steps[2] = prompt
+    if not any(steps) and not room.fields.get("processor"):
+        return None
+    suffix = values.slug(values.text(fields.get("output_format")))
+    return Stage(room.path, size, tuple(filter(None, steps)), suffix=f".{suffix}" if suffix else "")
+
+
+def check_ready(stage: Stage, host: Host, files: Files) -> None:
+    if not stage.function and not stage.steps:
+        raise CommandError(
+            f'{stage.room} has no processor yet. Register one: @me.stage("{stage.room}")'
+        )
+    for step in stage.steps:
+        if isinstance(step, str) and host.ask_model is None:
+            raise CommandError(
+                f"{stage.room} needs a model for its prompt. Set one: %world model NAME"
+            )
+        if isinstance(step, Script) and step.fingerprint(files) not in host.trusted:
+            state = "has changed since it was trusted" if host.trusted else "is not trusted"
+            raise CommandError(
+                f"The script of {stage.room}, {step.command}, {state}. Read it, then: %world trust"
+            )
+
+
+def trust(turn: Turn) -> list[Script]:
+    """Allow every script in the world, just as it is now."""
+    turn.atlas.world.census.refresh_all()
+    rooms = filter(None, map(turn.atlas.room, turn.atlas.world.census.rooms()))
+    steps = (step for room in rooms if (stage := stage_of(turn, room)) for step in stage.steps)
+    scripts = [each for each in steps if isinstance(each, Script)]
+    turn.host.trusted = {each.fingerprint(turn.files) for each in scripts}
+    return scripts
+
+
+def work(stage: Stage, groups: Sequence[list[Item]], host: Host, files: Files) -> Iterator[Result]:
+    """The outputs of each group in turn, or why it failed. An executor gets all at once."""
+    jobs = [partial(_process, stage, group, host, files) for group in groups]
+    if stage.executor and stage.function:
+        jobs = [_submitted(stage, stage.executor, group) for group in groups]
+    for job in jobs:
+        if stage.steps:
+            check_ready(stage, host, files)
+        try:
+            yield job()
+        except Exception as error:  # A user's function may raise anything. It fails only that item.
+            yield error
+
+
+def _process(stage: Stage, group: list[Item], host: Host, files: Files) -> list[Item]:
+    if stage.function:
+        return _outputs(group, _call(stage.function, _argument(stage, group)))
+    inputs = [files.locate(f"{stage.room}/inbox/{each.name}") for each in group]
+    contents = [each.content for each in group]
+    with tempfile.TemporaryDirectory() as scratch:
+        for step in stage.steps:
+            content = (
+                step.run(files, inputs) if isinstance(step, Script) else _ask(host, step, contents)
+            )
+            between = Path(scratch, "between.txt")
+            between.write_bytes(content)
+            inputs, contents = [str(between)], [content]
+    stem = payloads.split_name(group[0].name)[0]
+    return [Item(stem + (stage.suffix or _suffix_for(content)), content)] if content.strip() else []
+
+
+def _submitted(stage: Stage, executor: Executor, group: list[Item]) -> Any:
+    """Unless it yields, only the user's own function is sent: a worker needs no more than it."""
+    assert stage.function
+    try:
+        argument = _argument(stage, group)
+    except CommandError:
+        return partial(_argument, stage, group)  # To fail in its turn.
+    if inspect.isgeneratorfunction(stage.function):
+        several = executor.submit(_call, stage.function, argument)
+        return lambda: _outputs(group, several.result())
+    one = executor.submit(stage.function, argument)
+    return lambda: _outputs(group, [one.result()])
+
+
+def _argument(stage: Stage, group: list[Item]) -> Any:
+    decoded = [payloads.decode(each.name, each.content) for each in group]
+    return decoded if stage.batch_size else decoded[0]
+
+
+def _call(function: Callable[[Any], object], argument: Any) -> list[object]:
+    returned = function(argument)
+    return list(returned) if inspect.isgenerator(returned) else [returned]
+
+
+def _outputs(group: list[Item], returned: list[object]) -> list[Item]:
+    stem, like = payloads.split_name(group[0].name)
+    encoded = (payloads.encode(value, like) for value in returned if value is not None)
+    return [Item(stem + suffix, content) for suffix, content in encoded]
+
+
+def _ask(host: Host, prompt: str, contents: list[bytes]) -> bytes:
+    assert host.ask_model
+    text = "\n\n".join(map(encodings.decode, contents))
+    if "\0" in text:
+        raise CommandError("A prompt takes text, and this item is not text.")
+    return host.ask_model(
+        prompt.replace("${input}", text) if "${input}" in prompt else f"{prompt}\n\n{text}"
+    ).encode()
+
+
+def _suffix_for(printed: bytes) -> str:
+    with suppress(ValueError, RecursionError):
+        if isinstance(json.loads(printed), dict | list):
+            return ".json"
+    return ".bin" if b"\0" in printed else ".txt"
