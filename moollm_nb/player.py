@@ -7,12 +7,16 @@ from concurrent.futures import Executor
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from moollm_nb.commands.reply import Reply, Table, Text
 from moollm_nb.commands.session import Session
+from moollm_nb.conversation import Conversation
+from moollm_nb.conversation.agents import Function
+from moollm_nb.render.floor import floor_svg
 from moollm_nb.render.text import as_text
 from moollm_nb.rules import movement, places, reach, throwing, ways
+from moollm_nb.rules.floor import plan_of
 from moollm_nb.rules.pipeline import stages
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage.emit import as_data
@@ -25,6 +29,7 @@ from moollm_nb.world.things import Thing
 from moollm_nb.world.world import World
 
 T = TypeVar("T")
+A = TypeVar("A", bound=Function)
 F = TypeVar("F", bound=Callable[..., object])
 
 
@@ -57,6 +62,7 @@ class Player:
     def __init__(self, session: Session, opened: str) -> None:
         self._session = session
         self._opened = opened
+        session.troupe.painter = lambda turn, room: floor_svg(plan_of(turn, room))
 
     def __repr__(self) -> str:
         if self._session.closed:
@@ -162,6 +168,37 @@ class Player:
         room = self.world.mount(name, opening.world_folder(path))
         self._session.notify()
         return self.world.rooms[room]
+
+    @property
+    def conversation(self) -> Conversation:
+        """The conversation of the room that you are in."""
+        return self._session.troupe.here()
+
+    def agent(self, name: str) -> Callable[[A], A]:
+        """Decorate a function `(message)` to speak for a character, or as a new voice here.
+
+        It returns what to say, or None to pass.
+        """
+
+        def register(function: A) -> A:
+            self._session.troupe.cast(name, function)
+            return function
+
+        return register
+
+    def use_model(self, name: str, base_url: str | None = None, **options: Any) -> None:
+        """Let characters speak through an OpenAI-compatible endpoint. See `Model.use`."""
+        self._session.troupe.model.use(name, base_url, **options)
+        self._session.troupe.offer_model()
+
+    def record(self, file: str | Path) -> None:
+        """Save every exchange with the model from now on."""
+        self._session.troupe.model.record(file)
+
+    def replay(self, file: str | Path) -> None:
+        """Serve a recording in place of a model. It needs no key and no network."""
+        self._session.troupe.model.replay(file)
+        self._session.troupe.offer_model()
 
     def close(self) -> None:
         self._session.close()

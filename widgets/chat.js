@@ -37,6 +37,7 @@ function row(line, before, { me, query }) {
   const classes = [
     "moollm-chat-line",
     `moollm-chat-${spoken || line.kind === "system" ? line.kind : "meta"}`,
+    line.to && "moollm-chat-whisper",
     line.agent === me && "moollm-chat-mine",
     sameSpeaker && !newDay && line.at - before.at < RUN_SECONDS && "moollm-chat-run",
   ];
@@ -50,7 +51,9 @@ function row(line, before, { me, query }) {
       "span",
       { class: "moollm-chat-text" },
       !spoken && html("span", { class: "moollm-chat-kind" }, line.kind),
+      line.to && html("span", { class: "moollm-chat-to" }, `whispers to ${line.to}`),
       highlighted(line.text, query),
+      line.source && html("span", { class: "moollm-chat-source" }, line.source),
     ),
   );
   return Object.assign(element, { line });
@@ -72,6 +75,28 @@ function sparingly(work) {
   };
 }
 
+/** Below the lines: whoever is speaking, with their words so far, or else why nobody is. */
+function floor({ model, watch }) {
+  const element = html("div", { class: "moollm-chat-floor" });
+  const dots = html("span", { class: "moollm-chat-dots", "aria-label": "is typing" }, "•••");
+  const speaker = ([who, words]) =>
+    html(
+      "div",
+      { class: "moollm-chat-line moollm-chat-typing", style: colourOf(who) },
+      html("time"),
+      html("span", { class: "moollm-chat-who" }, who),
+      html("span", { class: "moollm-chat-text" }, words, dots),
+    );
+  function draw() {
+    const mood = model.get("mood");
+    const note = mood ? [html("div", { class: "moollm-chat-mood" }, mood)] : [];
+    element.replaceChildren(...model.get("typing").map(speaker), ...note);
+  }
+  watch("typing", draw);
+  watch("mood", draw);
+  return element;
+}
+
 /** The lines. It keeps to the newest, unless the reader has scrolled back. */
 function transcript({ model, watch }) {
   const button = (name, onclick, label) =>
@@ -81,7 +106,9 @@ function transcript({ model, watch }) {
   earlier.hidden = unread.hidden = true;
   const note = html("div", { class: "moollm-chat-note moollm-quiet" });
   const rows = html("div", { role: "log", "aria-label": "Messages" });
-  const pane = html("div", { class: "moollm-chat-pane", tabindex: 0 }, earlier, note, rows);
+  const below = floor({ model, watch });
+  const about = { class: "moollm-chat-pane", tabindex: 0 };
+  const pane = html("div", about, earlier, note, rows, below);
   let page = { lines: [] };
   let following = true;
   let lastRead = -1;
@@ -167,6 +194,7 @@ function transcript({ model, watch }) {
   pane.addEventListener("scroll", noteScroll);
   const resizing = new ResizeObserver(() => following && follow());
   resizing.observe(pane);
+  resizing.observe(below);
   const element = html("div", { class: "moollm-chat-transcript" }, pane, unread);
   return { element, follow, close: () => resizing.disconnect() };
 }
@@ -202,7 +230,7 @@ function composer({ model, watch }, follow) {
     event.preventDefault();
     say();
   });
-  watch("room", (room) => (box.placeholder = `Say something as ${room.me}`));
+  watch("room", (room) => (box.placeholder = `Say something as ${room.me}${room.hint ?? ""}`));
   watch("error", (error) => error && (box.value ||= sent)); // What was refused is not lost.
   const send = html("button", { class: "moollm-button", onclick: say }, "Send");
   return html("div", { class: "moollm-chat-composer" }, box, send);

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from moollm_nb.commands.parsing import Words
 from moollm_nb.commands.reply import Block, Reply, Text
+from moollm_nb.commands.simulating import reading_of
 from moollm_nb.rules import actions, reach
 from moollm_nb.rules.actions import Advertiser
 from moollm_nb.rules.turn import Turn
@@ -49,13 +50,15 @@ def with_its_action(
 
 
 def outcome(turn: Turn, deed: Deed) -> list[Block]:
-    """Carry an action out. An `effect` is prose, so it is shown as a note and never as done."""
+    """Carry an action out. An `effect` is prose, which only a model can turn into commands."""
     action, already = deed.action, len(turn.told)
     actions.carry_out(turn, deed.advertiser, action, deed.target)
     blocks: list[Block] = [Text(text) for text in (action.response, *turn.told[already:]) if text]
     del turn.told[already:]
     if action.effect:
-        blocks.append(Text(f"Author's note, not carried out: {action.effect}", "aside"))
+        note = Text(f"Author's note, not carried out: {action.effect}", "aside")
+        done = f"{action.verb} {(deed.target or deed.advertiser).name}"
+        blocks += reading_of(turn, done, action.effect, note)
     return blocks
 
 

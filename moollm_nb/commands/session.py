@@ -7,9 +7,10 @@ from typing import TypeVar
 from moollm_nb.chat import ChatError, ChatLog
 from moollm_nb.commands import completion, interpreter
 from moollm_nb.commands.following import Followers
-from moollm_nb.commands.reply import Block, Deferred, Reply, settled
+from moollm_nb.commands.reply import Block, Checklist, Deferred, Reply, settled
 from moollm_nb.commands.running import LiveRun
-from moollm_nb.rules import history
+from moollm_nb.conversation.troupe import Troupe
+from moollm_nb.rules import goals, history
 from moollm_nb.rules.turn import Host, Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.errors import Conflict, StorageError
@@ -34,6 +35,7 @@ class Session:
         self._followers = Followers(world, self._nearby_folders)
         with world.store.transaction():  # Rolls back a command that a crash cut short.
             self.host = Host(opening.player_file(world.atlas, player), seed, interpreter.perform)
+        self.troupe = Troupe(self)
         self.read(lambda turn: turn.here)
 
     def run(self, line: str) -> Reply:
@@ -41,9 +43,13 @@ class Session:
         if self.is_in_a_step():
             return self.change(line, lambda turn: settled(_answer(turn, line)))
         try:
-            return self.finish(self.change(line.strip(), lambda turn: _answer(turn, line)))
+            return self.finish(self.start(line))
         except StorageError as error:
             raise CommandError(str(error)) from None
+
+    def start(self, line: str) -> Reply:
+        """Run a command's step, and leave its slow work for `finish`."""
+        return self.change(line.strip(), lambda turn: _answer(turn, line))
 
     def finish(self, reply: Reply) -> Reply:
         """Do the slow work that a reply has put off. The lock is free meanwhile."""
@@ -77,8 +83,13 @@ class Session:
         with self._new_turn() as turn:
             return question(turn)
 
-    def change(self, line: str, rule: Callable[[Turn], T], continues: bool = False) -> T:
-        """Run a rule as one step, journalled as `line`. Inside another, it is part of that one."""
+    def change(
+        self, line: str | Callable[[T], str], rule: Callable[[Turn], T], continues: bool = False
+    ) -> T:
+        """Run a rule as one step, journalled as `line`. Inside another, it is part of that one.
+
+        `line` may be a function of what the rule returns.
+        """
         with self.world.store.mutex:
             if self._turn:
                 with self._turn.attempt():
@@ -107,12 +118,13 @@ class Session:
         self.world.store.close()
 
     def _step(
-        self, line: str, rule: Callable[[Turn], T], continues: bool, tries: int
+        self, line: str | Callable[[T], str], rule: Callable[[Turn], T], continues: bool, tries: int
     ) -> tuple[T, bool]:
         with self._new_turn() as turn:
             outcome = rule(turn)
             try:
-                return outcome, self._commit(turn, line, continues)
+                text = line if isinstance(line, str) else line(outcome)
+                return outcome, self._commit(turn, text, continues)
             except Conflict:
                 if tries == 1:
                     raise
@@ -120,9 +132,13 @@ class Session:
 
     def _commit(self, turn: Turn, line: str, continues: bool) -> bool:
         store = self.world.store
-        if turn.files.touched() and not turn.undoes:
+        if turn.files.touched() and not turn.marks:
             turn.give_actor_a_file()
-        step = store.commit(turn.files, history.player_id(turn), line, turn.undoes, continues)
+        step = store.commit(
+            turn.files,
+            history.player_id(turn),
+            **{"command": line, "continues": continues, **turn.marks},
+        )
         if turn.afterwards:
             store.establish()
         for finish in turn.afterwards:
@@ -165,4 +181,6 @@ class Session:
 def _answer(turn: Turn, line: str) -> Reply:
     already = len(turn.told)
     reply = interpreter.interpret(turn, line)
-    return Reply(*turn.told[already:], *reply.blocks, value=reply.value)
+    met = goals.note_those_met(turn) if turn.files.touched() and not turn.marks else []
+    ticks = Checklist(tuple((f"Goal met: {goal.description}", True) for goal in met)) if met else ""
+    return Reply(*turn.told[already:], *reply.blocks, ticks, value=reply.value)

@@ -1,13 +1,78 @@
-"""Talking: what is said goes in the room's chat log, where anyone in the room can read it."""
+"""Talking: what is said goes in the room's chat log, and the characters present may answer."""
 
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from moollm_nb.chat.names import agent_id
+from moollm_nb.commands.dialogue import reply_to
 from moollm_nb.commands.registry import command
-from moollm_nb.commands.reply import Reply
+from moollm_nb.commands.reply import Later, Reply
+from moollm_nb.commands.slots import SLOTS, Slot
+from moollm_nb.conversation.agents import Agent, find, named
+from moollm_nb.conversation.messages import Message
+from moollm_nb.conversation.troupe import troupe_of
+from moollm_nb.conversation.turns import Exchange
 from moollm_nb.rules import speech
 from moollm_nb.rules.turn import Turn
+from moollm_nb.world.errors import CommandError, NoMatch
+
+if TYPE_CHECKING:
+    from moollm_nb.commands.session import Session
+    from moollm_nb.conversation.rooms import RoomConversation
+
+
+def conversation_of(turn: Turn) -> RoomConversation:
+    return troupe_of(turn).at(turn.here.path)
+
+
+def _agents(turn: Turn, text: str) -> list[Agent]:
+    """Names with commas between them. `ada, hello` is no such list."""
+    present = conversation_of(turn).agents
+    if whole := named(present, text.removesuffix(":")):
+        return [whole]
+    names = [each.strip() for each in text.removesuffix(":").strip(",").split(",")]
+    if len(names) > 1 and ", " in text:
+        raise NoMatch("Join the names with commas and no spaces, as in: ada,bob")
+    return [find(present, each) for each in names]
+
+
+def _ids(turn: Turn) -> list[str]:
+    return [each.id for each in conversation_of(turn).agents]
+
+
+SLOTS["AGENT"] = Slot("NAME", lambda turn, text: find(conversation_of(turn).agents, text), _ids, 5)
+SLOTS["AGENTS"] = Slot("NAMES", _agents, _ids, most_words=5)
 
 
 @command("say TEXT", character=True, handling=True)
 def say(turn: Turn, words: str) -> Reply:
-    """Say something in this room. The words are taken just as you type them."""
-    speech.say(turn, words)
-    return Reply(f"{turn.actor.name}: {words}")
+    """Say something in this room, just as you type it. Write `@name` to address somebody."""
+    said = Message(agent_id(turn.actor.id), words, id=speech.say(turn, words))
+    return Reply(f"{turn.actor.name}: {words}", *_answers(turn, said).blocks)
+
+
+@command("whisper [to] AGENTS TEXT", character=True)
+def whisper(turn: Turn, targets: list[Agent], words: str) -> Reply:
+    """Say something to one person only, or to a few: `whisper ada,bob the key is under the mat`."""
+    me = agent_id(turn.actor.id)
+    if all(each.id == me for each in targets):
+        raise CommandError("Whisper to somebody else.")
+    said = Message(me, words, tuple(each.id for each in targets), id=speech.new_id())
+    turn.afterwards.append(partial(conversation_of(turn).script.post, said))
+    to = ", ".join(each.name for each in targets)
+    return Reply(f"{turn.actor.name} (whispers to {to}): {words}", *_answers(turn, said).blocks)
+
+
+def _answers(turn: Turn, said: Message) -> Later:
+    """Inside another command there is no time to wait, so nobody answers."""
+    path, is_player = turn.here.path, turn.actor_file == turn.host.player
+
+    def wait(session: Session) -> Reply:
+        room = session.troupe.at(path)
+        if is_player:
+            room.count_as_human(said.sender)
+        return reply_to(room.floor.answer(said, Exchange()), room.agents, said.sender)
+
+    return Later(wait, otherwise=Reply())

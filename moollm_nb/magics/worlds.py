@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import moollm_nb
 from moollm_nb.magics import playing
@@ -86,6 +86,35 @@ def trust() -> Result:
     return playing.player().trust()
 
 
+@subcommand(
+    "model NAME [BASE-URL] [--prices LIST] [--budget DOLLARS] [--token-budget N]"
+    " [--reply-tokens N] [--timeout SECONDS] [--temperature T]"
+)
+def model(name_and_url: str, **written: str) -> Result:
+    """Use an OpenAI-compatible model. Prices are input,output[,cached] for a million tokens."""
+    name, *rest = name_and_url.split()
+    if len(rest) > 1:
+        raise CommandError("That is too many words. Write: %world model NAME [BASE-URL]")
+    options = {flag.replace("-", "_"): _amounts(flag, text) for flag, text in written.items()}
+    playing.player().use_model(name, *rest, **options)
+    return _said(f"Characters now speak through {name}. To see what it uses: %room cost")
+
+
+@subcommand("record FILE")
+def record(file: str) -> Result:
+    """Save every exchange with the model."""
+    playing.player().record(file)
+    return _said(f"Recording to {file}. To use it later: %world replay {file}")
+
+
+@subcommand("replay FILE")
+def replay(file: str) -> Result:
+    """Serve a recording in place of a model, with no key and no network."""
+    playing.player().replay(file)
+    recorded = playing.session().troupe.model.name
+    return _said(f"Replaying {file}, a recording of {recorded}. No model will be called.")
+
+
 def run(line: str) -> Result:
     if not line.strip():
         return show(_status())
@@ -128,6 +157,21 @@ def _take_seat(player: Player) -> Result:
     from moollm_nb.player import make_current, opening_of
 
     return opening_of(make_current(player))
+
+
+def _amounts(flag: str, text: str) -> Any:
+    kind = int if "token" in flag else float
+    try:
+        return tuple(map(float, text.split(","))) if flag == "prices" else kind(text.lstrip("$"))
+    except ValueError:
+        wanted = (
+            "numbers, as in 0.15,0.60"
+            if flag == "prices"
+            else "a whole number"
+            if kind is int
+            else "a number"
+        )
+        raise CommandError(f'--{flag} takes {wanted}, not "{text}".') from None
 
 
 def _seed(text: str) -> int:

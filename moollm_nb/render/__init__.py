@@ -1,6 +1,8 @@
 """Text, HTML, SVG and Graphviz forms of what a command replies."""
 
 # Importing these registers the forms of their blocks.
+from moollm_nb.render import checklist as checklist
+from moollm_nb.render import dialogue as dialogue
 from moollm_nb.render import floor as floor
 from moollm_nb.render import frames as frames
 from moollm_nb.render import map as map

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -36,12 +37,15 @@ class Host:
     seed: int
     perform: Callable[[Turn, str], None]  # Runs a command that a character could give.
     ask_model: Callable[[str], str] | None = None  # From a prompt to its reply, once one is set.
+    troupe: object = None  # Its conversations, of which the rules know nothing.
+    said: deque[str] = field(default_factory=lambda: deque(maxlen=500))  # Its messages' ids.
     progress: Callable[[int, int], None] = lambda done, total: None
     stages: dict[str, tuple[Callable[[Any], object], Executor | None, int]] = field(
         default_factory=dict
     )
     trusted: set[str] = field(default_factory=set)  # The fingerprints of scripts.
     sightings: dict[str, list[str]] = field(default_factory=dict)  # Files from outside, by queue.
+    hints_given: dict[str, int] = field(default_factory=dict)
     actions: dict[tuple[str, str], Action] = field(default_factory=dict)  # By subject and verb.
 
 
@@ -58,7 +62,7 @@ class Turn:
     depth: int = 0  # How many `do:` lists are under way.
     steps_taken: Iterator[int] = field(default_factory=count)
     told: list[str] = field(default_factory=list)
-    undoes: list[int] = field(default_factory=list)
+    marks: dict[str, Any] = field(default_factory=dict)  # What the journal is to say of this step.
     afterwards: list[Callable[[], object]] = field(default_factory=list)  # Run once committed.
 
     @property
@@ -87,18 +91,19 @@ class Turn:
 
     def as_played(self) -> Turn:
         """The turn of whichever character the player is playing."""
-        other = self.mind.playing_as
-        return replace(self, actor_file=other) if other and self.files.kind(other) else self
+        other = records.load(self.files, "players", self.host.player, Mind).playing_as
+        file = other if other and self.files.kind(other) else self.host.player
+        return self if file == self.actor_file else replace(self, actor_file=file)
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
         """Do part of a turn. If it fails, the turn is as it was before, and can go on."""
-        told, afterwards, undoes = len(self.told), len(self.afterwards), len(self.undoes)
+        told, afterwards = len(self.told), len(self.afterwards)
         try:
             with self.files.savepoint():
                 yield
         except BaseException:
-            del self.told[told:], self.afterwards[afterwards:], self.undoes[undoes:]
+            del self.told[told:], self.afterwards[afterwards:]
             raise
 
     def tell(self, text: str) -> None:

@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 import shlex
 import threading
-import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -16,34 +15,35 @@ from typing import TYPE_CHECKING, Any
 
 import traitlets
 
-from moollm_nb.chat import ChatError, ChatLog, Record
+from moollm_nb.chat import ChatError, ChatLog
 from moollm_nb.chat.files import usual_folder
 from moollm_nb.chat.names import agent_id, agent_or_default
 from moollm_nb.chat.records import printable
-from moollm_nb.chat.times import moment
 from moollm_nb.commands.chat import (
-    ACTIVE_SECONDS,
     MOST_MATCHES,
     RECENT,
     SILENCE,
     excerpt,
     transcript,
 )
-from moollm_nb.commands.reply import Code, Folded, Reply, Title
+from moollm_nb.commands.dialogue import Dialogue, aftermath
+from moollm_nb.commands.reply import Block, Code, Folded, Reply, Text, Title
+from moollm_nb.commands.talking import conversation_of
+from moollm_nb.conversation.attending import Attendant
 from moollm_nb.render.html import as_html
 from moollm_nb.render.text import one_line
+from moollm_nb.widgets.hearing import KEPT, Hearing, line_of
 from moollm_nb.widgets.view import View
 from moollm_nb.world.errors import CommandError
 
 if TYPE_CHECKING:
     from moollm_nb.commands.session import Session
+    from moollm_nb.conversation import Conversation
+    from moollm_nb.conversation.turns import Exchange
     from moollm_nb.rules.turn import Turn
 
 PAGE = 200  # How many lines are sent at first, and how many more for each "Show earlier".
-KEPT = 2000  # Only a search goes further back than this.
 MOST_ACTIVE = 12
-
-Line = dict[str, Any]
 
 
 def show_chat(session: Session) -> None:
@@ -64,49 +64,7 @@ class Seat:
     log: ChatLog
     title: str
     me: str
-
-
-class Hearing:
-    """What has been heard in one log: its latest lines, and when each agent last spoke."""
-
-    def __init__(self, log: ChatLog, on_news: Callable[[], None]) -> None:
-        self.log = log
-        self.heard = 0
-        self.failure: Exception | None = None
-        self._on_news = on_news
-        self._lines: deque[Line] = deque(maxlen=KEPT)
-        self._spoke: dict[str, float] = {}
-        self._lock = threading.Lock()
-        self._listener = log.listen(self._hear, backfill=KEPT, on_error=self._fail)
-
-    def latest(self, depth: int) -> list[Line]:
-        with self._lock:
-            return list(self._lines)[-depth:]
-
-    def active(self) -> dict[str, float]:
-        """For how many more seconds each agent counts as active, the latest speaker first."""
-        since = time.time() - ACTIVE_SECONDS
-        with self._lock:
-            self._spoke = {agent: at for agent, at in self._spoke.items() if at > since}
-            by_time = sorted(self._spoke.items(), key=lambda entry: entry[1])
-        return {agent: at - since for agent, at in reversed(by_time)}
-
-    def close(self) -> None:
-        self._listener.close()
-
-    def _hear(self, record: Record) -> None:
-        line = _line(record, self.heard)
-        with self._lock:
-            self._lines.append(line)
-            self.heard += 1
-            if record.agent and line["at"] is not None:
-                self._spoke[line["agent"]] = max(line["at"], self._spoke.pop(line["agent"], 0))
-        self.failure = None
-        self._on_news()
-
-    def _fail(self, error: Exception) -> None:
-        self.failure = error
-        self._on_news()
+    conversation: Conversation | None = None
 
 
 class ChatView(View):
@@ -115,10 +73,13 @@ class ChatView(View):
     room = traitlets.Dict().tag(sync=True)  # title, me, and the shell lines.
     page = traitlets.Dict().tag(sync=True)  # The lines, and what they are a page of.
     active = traitlets.List[str]().tag(sync=True)
+    typing = traitlets.List[list[str]]().tag(sync=True)  # Who is speaking, and the words so far.
+    mood = traitlets.Unicode().tag(sync=True)  # Why nobody is.
 
     def __init__(self, session: Session | None = None, log: ChatLog | None = None) -> None:
         self._fixed = Seat(log, log.room, agent_or_default(None)) if log else None
         self._hearing: Hearing | None = None
+        self._attending = ExitStack()
         self._expiry: threading.Timer | None = None
         self._editions = count()
         self._edition, self._depth, self._query = 0, PAGE, ""
@@ -130,10 +91,12 @@ class ChatView(View):
             return
         with _as_refusal(), self.hold_sync():
             seat = self._seat()
-            hearing = self._listen_to(seat.log)
-            self.room = {"title": seat.title, "me": seat.me, **_shell_lines(seat.log)}
+            hearing = self._listen_to(seat)
+            hint = ", or /whisper NAME …" if seat.conversation else ""
+            self.room = {"title": seat.title, "me": seat.me, "hint": hint, **_shell_lines(seat.log)}
             self._draw_page(hearing)
             self._draw_active(hearing)
+            self._draw_floor(seat.conversation)
             if hearing.failure:
                 raise hearing.failure
 
@@ -163,8 +126,7 @@ class ChatView(View):
         with self._drawing:
             if self._expiry:
                 self._expiry.cancel()
-            if self._hearing:
-                self._hearing.close()
+            self._attending.close()
             self._hearing = None
 
     def _seat(self) -> Seat:
@@ -175,20 +137,55 @@ class ChatView(View):
 
     def _say(self, words: str) -> None:
         if self.session:
-            _echo, *more = self.session.run(f"say {words}").blocks
-            self.answer = as_html(Reply(*more)) if more else ""
+            is_command = words.startswith("/") and not words.startswith("//")
+            line = words[1:] if is_command else f"say {words.removeprefix('/')}"
+            self.answer, reply = "", self.session.start(line)
+            is_speech = line.lower().startswith(("say ", "whisper "))
+            rest = Reply(*reply.blocks[is_speech:])  # The log will show the words themselves.
+            threading.Thread(target=self._finish, args=(self.session, rest), daemon=True).start()
             return
         with _as_refusal():
             seat = self._seat()
             seat.log.send(words, agent=seat.me)
 
-    def _listen_to(self, log: ChatLog) -> Hearing:
-        if not self._hearing or self._hearing.log.path != log.path:
+    def _finish(self, session: Session, reply: Reply) -> None:
+        """Wait for the agents on a thread of its own, so that the kernel stays free."""
+        try:
+            blocks = session.finish(reply).blocks
+        except CommandError as failure:
+            blocks = (Text(str(failure), "warning"),)
+        self._report([each for each in blocks if not isinstance(each, Dialogue)])
+
+    def _answered(self, exchange: Exchange) -> None:
+        self._report(aftermath(exchange))
+
+    def _report(self, blocks: list[Block]) -> None:
+        if blocks and not self._stopped:
+            self.answer = as_html(Reply(*blocks))
+
+    def _listen_to(self, seat: Seat) -> Hearing:
+        heard, room = self._hearing, seat.conversation
+        if not heard or (heard.log.path, heard.me) != (seat.log.path, seat.me):
             self._stop_listening()
             self._edition, self._depth = next(self._editions), PAGE
             self.page, self.active, self.answer = {}, [], ""
-            self._hearing = Hearing(log, self.refresh_soon)
-        return self._hearing
+            self._hearing = heard = Hearing(seat.log, seat.me, room, self.refresh_soon)
+            self._attending.callback(heard.close)
+            if room:
+                self._attending.enter_context(Attendant(room, self._answered))
+                room.on_change[key := f"view {id(self)}"] = self.refresh_soon
+                self._attending.callback(room.on_change.pop, key, None)
+        return heard
+
+    def _draw_floor(self, room: Conversation | None) -> None:
+        if room is None:
+            return
+        self.typing = [[_id_of(room, who), excerpt(words)] for who, words in room.typing.items()]
+        if room.adjourned:
+            self.mood = "Adjourned. Type /resume to let the agents speak."
+        else:
+            is_waiting = not self.typing and room.waiting_for_human
+            self.mood = "Waiting for a human to answer." if is_waiting else ""
 
     def _draw_page(self, hearing: Hearing) -> None:
         query, depth, heard = self._query, self._depth, hearing.heard
@@ -197,7 +194,7 @@ class ChatView(View):
             return
         if query:
             found = deque(enumerate(hearing.log.grep(query)), maxlen=MOST_MATCHES)
-            lines = [_line(record, number) for number, record in found]
+            lines = [line_of(record, number) for number, record in found]
         else:
             lines = hearing.latest(depth)
         oldest = max(heard - KEPT, 0)
@@ -215,18 +212,15 @@ class ChatView(View):
 
 
 def _seat_of_player(turn: Turn) -> Seat:
-    return Seat(turn.chat_log, one_line(turn.here.name), agent_id(turn.actor.id))
+    return Seat(
+        turn.chat_log, one_line(turn.here.name), agent_id(turn.actor.id), conversation_of(turn)
+    )
 
 
-def _line(record: Record, number: int) -> Line:
-    when = moment(record.ts)
-    return {
-        "number": number,
-        "at": when.timestamp() if when else None,
-        "agent": printable(record.agent[:80]) or "?",
-        "kind": printable(record.kind[:20]),
-        "text": excerpt(record.msg),
-    }
+def _id_of(room: Conversation, name: str) -> str:
+    """The lines are headed by ids, and so are coloured by them."""
+    agent = room.agent(name)
+    return agent.id if agent else one_line(name)
 
 
 def _shell_lines(log: ChatLog, relative: bool = False) -> dict[str, str]:

@@ -1,0 +1,112 @@
+"""Who can take part: a human, a Python function, a scripted character or a model."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+from weakref import WeakSet
+
+from moollm_nb.chat.names import agent_id
+from moollm_nb.conversation.messages import Message
+from moollm_nb.world import values
+from moollm_nb.world.actions import USUAL_SCORE, Retort
+from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, offer
+
+if TYPE_CHECKING:
+    from moollm_nb.conversation.conversation import Conversation
+
+Function = Callable[[Message], str | Iterable[str] | None]
+Router = Callable[[Message, list[str], str], str | None]
+
+LONGEST_NAME = 80
+_MENTION = re.compile(r"(?<!\w)@(\w[\w.'-]*(?: \w[\w.'-]*){0,4})")
+
+
+class Agent:
+    """Somebody who can sit in any number of conversations.
+
+    A `function` answers for it if it has one; else the best of its `responses` whose trigger was
+    said; else the conversation's model, which is given its `description`.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        description: str = "",
+        *,
+        human: bool = False,
+        function: Function | None = None,
+        responses: Mapping[str, str] | None = None,
+        router: Router | None = None,
+        folder: str | Path | None = None,
+    ) -> None:
+        self.name = checked_name(name)
+        self.id = agent_id(self.name)
+        self.description = description
+        self.human = human
+        self.function = function
+        self.router = router
+        self.retorts = [Retort(*each, USUAL_SCORE) for each in (responses or {}).items()]
+        self.moderate_prompt = _own_moderate_prompt(Path(folder)) if folder else ""
+        self.improvises = True  # Whether a model may speak for it.
+        self.file = ""  # A world's character has one, and so a body to act with.
+        self.rooms: WeakSet[Conversation] = WeakSet()
+
+    def __repr__(self) -> str:
+        return f"<Agent {self.name}>"
+
+    def answers_to(self, name: str) -> bool:
+        return values.fold(name) in (values.fold(self.name), values.fold(self.id))
+
+    def retort_to(self, text: str) -> str:
+        """Its best line whose trigger is in the text, as whole words in any case."""
+        said = _words(text)
+        fitting = [
+            each for each in self.retorts if (cue := _words(each.trigger)).strip() and cue in said
+        ]
+        best = max(fitting, key=lambda each: (each.score, len(each.trigger)), default=None)
+        return best.response if best else ""
+
+
+def checked_name(name: str) -> str:
+    name = " ".join(name.split())
+    if not (values.fold(name) and name.isprintable() and len(name) <= LONGEST_NAME):
+        raise CommandError(f"A name must have 1 to {LONGEST_NAME} printable characters.")
+    return name
+
+
+def named(agents: Sequence[Agent], name: str) -> Agent | None:
+    """Match a name or id in any letter case, or else a word that is in one name only."""
+    name = name.removeprefix("@")
+    exact = next((each for each in agents if each.answers_to(name)), None)
+    loose = [each for each in agents if values.fold(name) in values.fold(each.name).split("-")]
+    return exact or (loose[0] if len(loose) == 1 else None)
+
+
+def find(agents: Sequence[Agent], name: str) -> Agent:
+    if agent := named(agents, name):
+        return agent
+    ids = [each.id for each in agents]
+    hint = did_you_mean(name, ids) + offer("Here", ids)
+    raise NoMatch(f'Nobody here is called "{name[:60]}".{hint}')
+
+
+def mentioned(agents: Sequence[Agent], text: str) -> list[Agent]:
+    """Those whom the text addresses as `@name`, in its order."""
+    found = []
+    for mention in _MENTION.findall(text):
+        words = mention.split()
+        readings = (" ".join(words[:end]).rstrip(".'-") for end in range(len(words), 0, -1))
+        found.append(next(filter(None, (named(agents, each) for each in readings)), None))
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def _words(text: str) -> str:
+    return " " + " ".join(re.findall(r"\w+", text.casefold())) + " "
+
+
+def _own_moderate_prompt(folder: Path) -> str:
+    file = folder / "moderate.prompt"
+    return file.read_text(encoding="utf-8", errors="replace") if file.is_file() else ""

@@ -1,0 +1,168 @@
+"""What a conversation keeps on record: settings, the story so far, artifacts and spending."""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from msgspec import structs
+
+from moollm_nb.conversation.agents import find, named
+from moollm_nb.conversation.roster import Roster
+from moollm_nb.conversation.state import Artifact, Settings, Shelf, State, settings_from
+from moollm_nb.conversation.usage import Usage
+from moollm_nb.world import values
+from moollm_nb.world.errors import CommandError
+
+_log = logging.getLogger(__name__)
+
+
+class Minutes(Roster):
+    """Every change is saved at once, and every kernel in the room reads the same file."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__()
+        self.shelf = shelf
+        # One listener a key, so that subscribers do not displace each other.
+        self.on_change: dict[str, Callable[[], object]] = {}
+        self.on_error: dict[str, Callable[[CommandError], object]] = {}
+        self.on_situation: dict[str, Callable[[str], object]] = {}
+
+    @property
+    def state(self) -> State:
+        return self.shelf.load()
+
+    @contextmanager
+    def changing(self) -> Iterator[State]:
+        with self.shelf.changing() as state:
+            yield state
+        self.notify()
+
+    @property
+    def settings(self) -> Settings:
+        """A snapshot, which can be assigned to this or another conversation."""
+        return settings_from({**self._usual_settings(), **self.state.settings})
+
+    @settings.setter
+    def settings(self, settings: Settings) -> None:
+        self.configure(**structs.asdict(settings))
+
+    def configure(self, **changes: Any) -> None:
+        """Change some settings. None or a blank puts one back to its default."""
+        checked = settings_from(changes)
+        with self.changing() as state:
+            state.settings |= {name: getattr(checked, name) for name in changes}
+
+    @property
+    def situation(self) -> str:
+        return self.state.situation
+
+    @situation.setter
+    def situation(self, text: str) -> None:
+        with self.changing() as state:
+            changed, state.situation = state.situation != text, text
+        if changed:
+            _tell(self.on_situation, text)
+
+    @property
+    def time(self) -> str:
+        """The time in the story, as 24-hour HH:MM, or blank."""
+        return self.state.time
+
+    @time.setter
+    def time(self, text: str) -> None:
+        if text and not re.fullmatch(r"([01]?[0-9]|2[0-3]):[0-5][0-9]", text):
+            raise CommandError(f'"{text[:20]}" is not a time. Write 24-hour HH:MM, as in 21:30.')
+        with self.changing() as state:
+            state.time = text and text.zfill(5)
+
+    @property
+    def adjourned(self) -> bool:
+        return self.state.adjourned
+
+    def adjourn(self) -> None:
+        """Give nobody another turn until `resume`."""
+        with self.changing() as state:
+            state.adjourned = True
+
+    def resume(self) -> None:
+        with self.changing() as state:
+            state.adjourned = False
+
+    @property
+    def artifacts(self) -> list[Artifact]:
+        """All of them, whoever they are for. Assign to it to replace them."""
+        return list(self.state.artifacts.values())
+
+    @artifacts.setter
+    def artifacts(self, artifacts: Iterable[Artifact]) -> None:
+        with self.changing() as state:
+            state.artifacts = {values.fold(each.name): each for each in artifacts}
+
+    def artifact(self, name: str) -> Artifact | None:
+        return self.state.artifacts.get(values.fold(name))
+
+    def artifacts_for(self, name: str) -> list[Artifact]:
+        agent = find(self.agents, name)
+        return [each for each in self.artifacts if each.is_for(agent.id)]
+
+    def publish(
+        self,
+        name: str,
+        body: str,
+        *,
+        by: str | None = None,
+        to: str | Iterable[str] = (),
+        transient: bool = False,
+    ) -> Artifact | None:
+        """Make or replace an artifact, for everybody or for some. An empty body deletes it."""
+        if not values.fold(name):
+            raise CommandError("An artifact needs a name.")
+        if not body.strip():
+            self.unpublish(name)
+            return None
+        creator = find(self.agents, by) if by else self.human()
+        artifact = Artifact(name, body, creator.id if creator else "", self._ids(to), transient)
+        with self.changing() as state:
+            state.artifacts[values.fold(name)] = artifact
+        return artifact
+
+    def unpublish(self, name: str) -> bool:
+        """False if there was no such artifact."""
+        with self.changing() as state:
+            return state.artifacts.pop(values.fold(name), None) is not None
+
+    @property
+    def spending(self) -> dict[str, Usage]:
+        """By name. Workers are in it, and so are agents who have left."""
+        known = [*self.agents, *self.workers]
+        names = {id: agent.name for id in self.state.spent if (agent := named(known, id))}
+        return {names.get(id, id): usage for id, usage in self.state.spent.items()}
+
+    @property
+    def cost(self) -> Usage:
+        return sum(self.state.spent.values(), Usage())
+
+    def notify(self) -> None:
+        _tell(self.on_change)
+
+    def report(self, error: CommandError) -> None:
+        _tell(self.on_error, error)
+
+    def _ids(self, names: str | Iterable[str]) -> tuple[str, ...]:
+        agents, names = self.agents, [names] if isinstance(names, str) else names
+        return tuple(dict.fromkeys(find(agents, each).id for each in names))
+
+    def _usual_settings(self) -> Mapping[str, Any]:
+        return {}
+
+
+def _tell(listeners: Mapping[str, Callable[..., object]], *news: object) -> None:
+    for key, listener in list(listeners.items()):
+        try:
+            listener(*news)
+        except Exception:
+            _log.exception("The listener %r failed", key)

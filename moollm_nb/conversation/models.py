@@ -1,0 +1,149 @@
+"""The one door to a model: each call is checked against the budget, counted and recorded."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+from msgspec import structs
+
+from moollm_nb.conversation.endpoints import Endpoint, Service
+from moollm_nb.conversation.recordings import Recorder, Replay
+from moollm_nb.conversation.requests import Answer, Interrupted, OnText, Request, Source
+from moollm_nb.conversation.usage import Budget, ModelError, Prices, Usage, check_amount
+from moollm_nb.world.errors import CommandError
+
+HOW_TO_SET = "Set one with %world model NAME [BASE-URL], or %world replay FILE."
+
+
+class Model:
+    """A language model. It is false until `use` or `replay` has said which."""
+
+    def __init__(self) -> None:
+        self.spent = Usage()
+        self._source: Source | None = None
+        self._recorder: Recorder | None = None
+        self._budget, self._budgeted = Budget(), Usage()
+        self._one_at_a_time = threading.RLock()  # Or two calls could both fit the same budget.
+
+    def __bool__(self) -> bool:
+        return self._source is not None
+
+    def __repr__(self) -> str:
+        return f"<Model {self.name or 'not set'}>"
+
+    @property
+    def name(self) -> str:
+        return self._source.name if self._source else ""
+
+    def use(
+        self,
+        name: str,
+        base_url: str | None = None,
+        *,
+        prices: tuple[float, ...] = (),
+        budget: float | None = None,
+        token_budget: int | None = None,
+        timeout: float = 120,
+        reply_tokens: int = 300,
+        temperature: float | None = None,
+    ) -> Self:
+        """Use an OpenAI-compatible endpoint. `prices` are input, output and cached, a million."""
+        if len(prices) not in (0, 2, 3):
+            raise CommandError("Give prices as input,output or as input,output,cached.")
+        if budget is not None and not prices:
+            raise CommandError("A budget in dollars needs prices. Give them, or a token budget.")
+        check_amount("The temperature", temperature)
+        check_amount("The time-out", timeout)
+        if not (name.strip() and timeout > 0 and reply_tokens > 0):
+            raise CommandError("A model needs a name, and a time-out and reply tokens above 0.")
+        limits, service = Budget(budget, token_budget), Service(base_url, timeout)
+        self._source = Endpoint(name, service, Prices(*prices), reply_tokens, temperature)
+        self._budget, self._budgeted = limits, Usage()
+        return self
+
+    def record(self, file: str | Path) -> Self:
+        """Save every exchange from now on."""
+        if not isinstance(self._source, Endpoint):
+            raise CommandError(
+                "There is no live model to record. First: %world model NAME [BASE-URL]"
+            )
+        self._recorder = Recorder(Path(file).expanduser())
+        return self
+
+    def replay(self, file: str | Path) -> Self:
+        """Serve a recording's answers in place of a model's."""
+        self._source = Replay(Path(file).expanduser())
+        self._recorder, self._budget = None, Budget()
+        return self
+
+    def require(self, purpose: str) -> None:
+        if not self:
+            raise ModelError(f"{purpose} needs a model. {HOW_TO_SET}")
+
+    def ask(
+        self,
+        request: Request,
+        charge: Callable[[Usage], object] = lambda usage: None,
+        on_text: OnText = lambda text: None,
+        through: Callable[[], Source] | None = None,
+    ) -> Answer:
+        """`through` makes another source for this call, unless a recording stands in for all."""
+        source = through() if through and not isinstance(self._source, Replay) else self._source
+        if source is None:
+            raise ModelError(f"That needs a model. {HOW_TO_SET}")
+        request = structs.replace(request, system=_sound(request.system), user=_sound(request.user))
+        used = Usage()
+        try:
+            with self._one_at_a_time:
+                self._budget.check(self._budgeted, source.at_most(request))
+                try:
+                    answer = source.answer(request, on_text)
+                    used = answer.usage
+                except Interrupted as stop:
+                    used = stop.usage
+                    raise
+                finally:
+                    self.spent, self._budgeted = self.spent + used, self._budgeted + used
+                answer = structs.replace(answer, text=_sound(answer.text))
+                if self._recorder:
+                    self._recorder.add(request, answer)
+        finally:
+            if used.calls:
+                charge(used)
+        if answer.fault:
+            raise ModelError(answer.fault)
+        return answer
+
+
+def shape(**fields: dict[str, Any]) -> dict[str, Any]:
+    """The schema of an object. Every key is required, or a small model leaves most of them out."""
+    closed = {"required": list(fields), "additionalProperties": False}
+    return {"type": "object", "properties": fields, **closed}
+
+
+def one_of(choices: list[str]) -> dict[str, Any]:
+    return {"type": "string", "enum": list(dict.fromkeys(choices))}
+
+
+def object_in(answer: Answer) -> dict[str, Any]:
+    """The JSON object of a reply, even if the model has put a fence or remarks around it."""
+    text = answer.text[answer.text.find("{") : answer.text.rfind("}") + 1]
+    try:
+        return msgspec.json.decode(text, type=dict[str, Any])
+    except (ValueError, RecursionError):
+        raise malformed(answer, "it is not a JSON object") from None
+
+
+def malformed(answer: Answer, why: str) -> ModelError:
+    return ModelError(
+        f'{answer.model} gave a malformed reply: {why}. It began "{answer.text[:60]}"'
+    )
+
+
+def _sound(text: str) -> str:
+    """Half of a surrogate pair can be neither sent nor saved."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,127 @@
+"""What an agent's model is sent. What lasts comes first, so that a service can cache it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from moollm_nb.conversation.agents import Agent
+from moollm_nb.conversation.messages import Message
+from moollm_nb.conversation.requests import Request
+from moollm_nb.conversation.state import Artifact, Summary
+from moollm_nb.conversation.usage import tokens_in
+
+if TYPE_CHECKING:
+    from moollm_nb.conversation.conversation import Conversation
+
+LONGEST_LINE = 2000
+MOST_SUMMARIES = 3  # Calls spent on catching up with a long log, before the oldest is let go.
+
+MANNERS = """\
+Reply with only your own next words, in a sentence or two, or with PASS to stay silent.
+Write @name to address somebody. You may add any of these, each on a line of its own:
+WHISPER name: words for them alone
+PUBLISH title: a note for everyone to keep"""
+MAY_DRAW = "PICTURE: what it shows"
+MAY_ACT = "DO: a command"
+SUMMARISE = "Summarise this conversation in a few sentences. Keep names, facts and promises."
+
+
+def prompt_for(room: Conversation, agent: Agent, note: str = "", manners: str = "") -> Request:
+    """`manners` takes the place of the usual instructions, for a task other than speaking."""
+    artifacts = room.artifacts_for(agent.name)
+    lasting = sections(
+        f"You are {agent.name}, in a conversation.",
+        agent.description,
+        room.scenery(),
+        f"Present: {', '.join(each.name for each in room.agents)}.",
+        *documents(each for each in artifacts if not each.transient),
+        manners or _manners(room, agent),
+    )
+    summary, _, recent = history_of(room, agent)
+    passing = sections(
+        summary.text and f"Earlier, in summary: {summary.text}",
+        script(room.agents, recent),
+        *circumstances(room),
+        "" if manners else _commands(room, agent),
+        *documents(each for each in artifacts if each.transient),
+        note and f"For this turn only: {note}",
+        "" if manners else f"What does {agent.name} say next?",
+    )
+    return Request(lasting, passing)
+
+
+def history_of(room: Conversation, agent: Agent) -> tuple[Summary, list[Message], list[Message]]:
+    """Its summary so far, the messages that are due to be added to that, and the rest."""
+    summary, heard = room.state.summaries.get(agent.id, Summary()), room.heard_by(agent.name)
+    ids = [each.id for each in heard]
+    if summary.through and summary.through in ids:
+        heard = heard[ids.index(summary.through) + 1 :]
+    limit = room.settings.history_tokens
+    if len(fitting(heard, limit)) == len(heard):
+        return summary, [], heard
+    kept = fitting(heard, limit // 2)  # Leave room to grow, or every turn would need a summary.
+    return summary, heard[: -len(kept)], kept
+
+
+def compact(room: Conversation, agent: Agent) -> None:
+    """Have the model summarise what no longer fits. The log keeps every word."""
+    summary, due, _ = history_of(room, agent)
+    batches: list[list[Message]] = []
+    while due and len(batches) < MOST_SUMMARIES:
+        batches.insert(0, fitting(due, room.settings.history_tokens))
+        due = due[: -len(batches[0])]
+    for batch in batches:
+        story = sections(summary.text, script(room.agents, batch))
+        answer = room.consult(agent, Request(SUMMARISE, story))
+        summary = Summary(answer.text.strip(), batch[-1].id)
+        with room.changing() as state:
+            state.summaries[agent.id] = summary
+
+
+def fitting(messages: Sequence[Message], tokens: int) -> list[Message]:
+    """The latest messages that fit, and at least one."""
+    for count, message in enumerate(reversed(messages)):
+        tokens -= tokens_in(f"{message.sender}: {message.text[:LONGEST_LINE]}\n")
+        if tokens < 0:
+            return list(messages[-max(count, 1) :])
+    return list(messages)
+
+
+def script(agents: Sequence[Agent], messages: Iterable[Message]) -> str:
+    """Later lines of a message are indented, so that none can pass for another speaker's."""
+    names = {each.id: each.name for each in agents}
+
+    def line(message: Message) -> str:
+        text = "\n  ".join(message.text[:LONGEST_LINE].splitlines())
+        to = ", ".join(names.get(each, each) for each in message.to)
+        speaker = names.get(message.sender, message.sender) + (f" (whispering to {to})" * bool(to))
+        return (
+            f"[Notice from {speaker}] {text}" if message.kind == "system" else f"{speaker}: {text}"
+        )
+
+    return "\n".join(map(line, messages))
+
+
+def circumstances(room: Conversation) -> list[str]:
+    state = room.state
+    situation = state.situation and f"The situation: {state.situation}"
+    return [situation, state.time and f"The time is {state.time}."]
+
+
+def documents(artifacts: Iterable[Artifact]) -> list[str]:
+    return [f"## {each.name}\n{each.body}" for each in artifacts]
+
+
+def sections(*parts: str) -> str:
+    return "\n\n".join(part.strip() for part in parts if part.strip())
+
+
+def _manners(room: Conversation, agent: Agent) -> str:
+    may_draw = room.settings.illustrate == "on_request" and room.can_draw()
+    return "\n".join([MANNERS, *[MAY_DRAW] * may_draw, *[MAY_ACT] * bool(agent.file)])
+
+
+def _commands(room: Conversation, agent: Agent) -> str:
+    open_to_it = room.commands_for(agent)
+    return f"Commands that you could DO: {'; '.join(open_to_it)}" if open_to_it else ""

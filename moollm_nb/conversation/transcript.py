@@ -1,0 +1,96 @@
+"""A conversation's messages: the room's chat log, with the whispers that are kept out of it."""
+
+import json
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from moollm_nb.chat import ChatError, ChatLog, Record, writing
+from moollm_nb.conversation.messages import Message
+from moollm_nb.conversation.state import Shelf
+from moollm_nb.rules.speech import new_id
+from moollm_nb.world import values
+from moollm_nb.world.errors import CommandError
+
+REACH = 500  # How many of the latest messages a turn looks at.
+REPLAYED = "[replayed] "  # In the text itself, so that no reader of the log can miss it.
+
+
+class Transcript:
+    """Each message is appended as it is said. Nothing is ever rewritten."""
+
+    def __init__(self, log: ChatLog, shelf: Shelf, own: deque[str] | None = None) -> None:
+        self.log = log
+        self.own = deque[str](maxlen=REACH) if own is None else own  # The ids of those we sent.
+        self._shelf = shelf
+
+    @property
+    def whispers(self) -> ChatLog:
+        return ChatLog("whispers", self._shelf.path("whispers.log").parent)
+
+    def post(self, message: Message) -> Message:
+        message = replace(message, id=message.id or new_id())
+        self.own.append(message.id)
+        text = REPLAYED * message.replayed + message.text
+        kind = "system" if message.kind == "system" else "msg"
+        more = {
+            "via": message.via,
+            "scene": int(message.kind == "scene"),
+            "to": " ".join(message.to),
+        }
+        with _plainly():
+            if message.to:  # Timestamps are too coarse to give it its place.
+                self._shelf.make()
+                more["after"] = "".join(each.id for each in self.log.tail(1))
+            fields = writing.compose(text, message.sender, kind, None, message.id, None)
+            fields |= {key: each for key, each in more.items() if each}  # type: ignore[misc]
+            writing.append(str((self.whispers if message.to else self.log).path), fields)
+        return message
+
+    def latest(self, count: int = REACH) -> list[Message]:
+        with _plainly():
+            aloud, whispered = self.log.tail(count), self.whispers.tail(count)
+        following = defaultdict(list)
+        for record in whispered:
+            following[said_after(record)].append(record)
+        records = following.pop("", []) if len(aloud) < count else []
+        for record in aloud:
+            records += [record, *following.pop(record.id, [])]
+        return [message_of(each) for each in records if each.kind != "meta"]
+
+
+def message_of(record: Record) -> Message:
+    more = _more(record)
+    via = values.text(more.get("via"))
+    replayed = bool(via) and record.msg.startswith(REPLAYED)
+    return Message(
+        record.agent,
+        record.msg.removeprefix(REPLAYED * replayed),
+        tuple(values.text(more.get("to")).split()),
+        via,
+        replayed,
+        "scene" if more.get("scene") else record.kind,
+        record.id,
+    )
+
+
+def said_after(whisper: Record) -> str:
+    """The id of the last thing said aloud before it."""
+    return values.text(_more(whisper).get("after"))
+
+
+def _more(record: Record) -> dict[str, Any]:
+    if '"via"' not in record.json and '"to"' not in record.json:
+        return {}
+    fields: dict[str, Any] = json.loads(record.json, parse_int=float)
+    return fields
+
+
+@contextmanager
+def _plainly() -> Iterator[None]:
+    try:
+        yield
+    except ChatError as error:
+        raise CommandError(str(error)) from None

@@ -1,0 +1,41 @@
+"""Reading what an agent replied: a preamble, its words, and lines that ask for something."""
+
+import re
+from dataclasses import dataclass
+
+_TAG_LINE = re.compile(r"[ \t]*<([A-Za-z][\w-]*)>.*</\1>[ \t]*(?:\r?\n|\Z)")
+_ORDER = re.compile(
+    r"^(DO|PICTURE|(?:WHISPER|PUBLISH)(?= ))(?: ([^:\n]+))?:[ \t]*(.*)\n?", re.MULTILINE
+)
+_PASS = re.compile(r"\W*PASS\W*")
+
+
+@dataclass(frozen=True)
+class Order:
+    """A line such as `DO: get lamp` or `WHISPER ada: psst`."""
+
+    verb: str
+    subject: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Utterance:
+    preamble: str
+    words: str  # Empty if it passes.
+    orders: tuple[Order, ...]
+
+
+def split_preamble(reply: str) -> tuple[str, str]:
+    """The `<tag>value</tag>` lines at the very start, verbatim, and the rest."""
+    end = 0
+    while line := _TAG_LINE.match(reply, end):
+        end = line.end()
+    return reply[:end].rstrip("\r\n"), reply[end:]
+
+
+def read(reply: str, speaker: str) -> Utterance:
+    preamble, rest = split_preamble(reply)
+    orders = tuple(Order(*(part.strip() for part in each)) for each in _ORDER.findall(rest))
+    words = _ORDER.sub("", rest).strip().removeprefix(f"{speaker}:").strip()
+    return Utterance(preamble, "" if _PASS.fullmatch(words) else words, orders)

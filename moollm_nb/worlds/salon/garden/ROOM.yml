@@ -1,0 +1,5 @@
+room:
+  name: The Garden
+  description: A lawn, with a finishing line painted across it.
+  exits:
+    north: ../parlour/
