@@ -344,3 +344,16 @@ def test_new_and_mount(kernel):
         "%world new my castle\n%world mount next-door ann's house\n%room enter @next-door/hall"
     )
     assert kernel.value(HERE) == "@next-door/hall"
+
+
+def test_a_cell_that_starts_from_a_checkpoint_can_be_run_again(house):
+    house.run("%room checkpoint here")
+    first, second = (house.run("%%room --from here\nget lamp\nnorth").shown for _ in range(2))
+    assert first == second
+    assert "no checkpoint" in house.attempt("%%room --from there\nlook").error[0]
+
+
+def test_a_failed_expectation_is_one_line(house):
+    assert house.attempt('%%room\nexpect room == "attic"').error == [
+        'AssertionError: Expected room == "attic", but room is "hall".'
+    ]

@@ -93,7 +93,7 @@ class Source(Block):
 
     file: str
     text: str
-    first_line: int = 1
+    first_line: int | None = 1  # None for no line numbers.
     marked: int | None = None
 
 
@@ -120,6 +120,13 @@ class Plot(Block):
     title: str
     series: tuple[tuple[str, tuple[tuple[int, float], ...]], ...]
     top: float
+
+
+@dataclass(frozen=True)
+class Checklist(Block):
+    """Lines of text, and whether each is ticked."""
+
+    entries: tuple[tuple[str, bool], ...]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from IPython.core.interactiveshell import InteractiveShell
 
 import moollm_nb
-from moollm_nb.magics.arguments import unquoted
+from moollm_nb.magics.arguments import subject_and_options, unquoted
 from moollm_nb.magics.progress import ProgressBar
 from moollm_nb.magics.showing import show
 from moollm_nb.world.errors import CommandError, NoMatch
@@ -28,7 +28,7 @@ def run(command: str) -> Result:
         return _enter_in_place(folder)
     session().host.progress = ProgressBar()
     try:
-        return show(player().do(command))
+        return _offering_cells(show(player().do(command)))
     except NoMatch:
         if thrown := _variable_thrown_by(command):
             return show(player().throw(*thrown))
@@ -43,6 +43,14 @@ def given_back(command: str, result: Result) -> object:
 
     is_data = command.lower() == "next" and not isinstance(result.value, Thing | None)
     return result.value if is_data else result
+
+
+def _offering_cells(result: Result) -> Result:
+    from moollm_nb.commands.history import Cell
+
+    if isinstance(result.value, Cell):
+        InteractiveShell.instance().set_next_input(str(result.value))
+    return result
 
 
 def _variable_thrown_by(command: str) -> tuple[object, str, str] | None:
@@ -65,6 +73,10 @@ def run_script(first_line: str, rest: str) -> Result | None:
     from moollm_nb.commands.scripts import commands_in
 
     result = None
+    if first_line.strip().startswith("--"):
+        extra, options = subject_and_options(first_line, ["--from"])
+        player().do(f"restore {options['from']} {extra}")
+        first_line = ""
     for number, command in commands_in([first_line, *rest.split("\n")]):
         show(moollm_nb.Result(Reply(Code(f"> {command}"))))
         try:

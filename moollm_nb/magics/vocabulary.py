@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -14,6 +15,8 @@ from moollm_nb.world.errors import CommandError
 
 if TYPE_CHECKING:
     from moollm_nb.player import Result
+
+LIVE_VIEWS = ("console", "floor", "goals", "timeline")
 
 
 def world(line: str) -> Result:
@@ -30,15 +33,14 @@ def world(line: str) -> Result:
 def room(line: str, cell: str | None = None) -> object:
     """Run a command, as in `%room get lamp`. Alone, look around. `%room help` lists the commands.
 
-    `%room console` and `%room floor` are live views.
+    `%room console`, `floor`, `goals` and `timeline` are live views.
     `%%room` runs one command a line, and stops at a mistake. Lines that begin with # are skipped.
+    `%%room --from NAME` restores a checkpoint first, so the cell can be run again and again.
     """
     word = line.strip().lower()
-    if cell is None and word in ("console", "floor") and word not in playing.player().here.exits:
-        from moollm_nb.widgets.console import show_console
-        from moollm_nb.widgets.floor import show_floor
-
-        (show_console if word == "console" else show_floor)(playing.session())
+    if cell is None and word in LIVE_VIEWS and word not in playing.player().here.exits:
+        view = getattr(import_module(f"moollm_nb.widgets.{word}"), f"{word.title()}View")
+        view(playing.session()).show()
         return None
     if cell is not None:
         return playing.run_script(line, cell)

@@ -15,12 +15,17 @@ _STYLES = {
     "Class": "color:#3d86d8;font-weight:bold",
     "Decorator": "color:#a66bd6",
     "Builtin": "color:#1f9ba0",
+    "Inserted": "color:#2e9e4f",
+    "Deleted": "color:#d0605a",
+    "Subheading": "color:#7f8c9a",
     "Tag": "color:#3d86d8",
 }
 
 
 @block_text.register
 def _text(block: Source) -> str:
+    if block.first_line is None:
+        return block.text
     lines = enumerate(block.text.split("\n"), block.first_line)
     return "\n".join(f"{'>' if n == block.marked else ' '}{n:4} {line}" for n, line in lines)
 
@@ -28,8 +33,8 @@ def _text(block: Source) -> str:
 @block_html.register
 def _html(block: Source) -> str:
     rows = []
-    for number, line in enumerate(_coloured_lines(block), block.first_line):
-        row = f'<span style="opacity:0.5">{number:5}  </span>{line}'
+    for number, line in enumerate(_coloured_lines(block), block.first_line or 1):
+        row = f'<span style="opacity:0.5">{number:5}  </span>{line}' if block.first_line else line
         mark = "background-color:rgba(224,146,47,0.25)"
         rows.append(f'<span style="{mark}">{row}</span>' if number == block.marked else row)
     style = "margin:0.5em 0;line-height:1.3;white-space:pre;overflow:auto;max-height:32em"

@@ -1,14 +1,20 @@
 """The names that a condition may use, and what they stand for in a turn."""
 
+from itertools import takewhile
 from typing import Any
 
+from moollm_nb.rules import parcels
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import conditions, contents, values
+from moollm_nb.storage import paths
+from moollm_nb.world import conditions, contents, drawing, values
 from moollm_nb.world.conditions import Described, Functions, Lookup, Truth, Unknown
+from moollm_nb.world.exits import direction
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
 
 Subject = Thing | Room | None
+
+NAMES = ("room", "player", "inventory", "needs", "flags", "depth", "lines")
 
 
 def truth(turn: Turn, condition: str, subject: Subject = None) -> Truth:
@@ -48,7 +54,33 @@ def functions(turn: Turn) -> Functions:
         "has": lambda name: carries(turn, name),
         "has_flag": lambda name: has_flag(turn, name),
         "here": lambda name: any(_answers_to(each, name) for each in _present(turn)),
+        "is_room": lambda path: turn.atlas.room(_path(path)) is not None,
+        "count": lambda name, path=".": _count(_room(turn, path), name),
+        "waiting": lambda path=".": len(parcels.in_order(turn, _room(turn, path).inbox)),
+        "leads": lambda name, path=".": _leads(_room(turn, path), name),
     }
+
+
+def _path(written: str) -> str:
+    return written.rstrip("/")
+
+
+def _room(turn: Turn, path: str) -> Room:
+    """A room by its path from the root. `.` is the one that the actor is in."""
+    room = turn.here if path == "." else turn.atlas.room(_path(path))
+    if room is None:
+        raise Unknown(path)
+    return room
+
+
+def _count(room: Room, name: str) -> int:
+    found = (each for each in (*room.things, *room.characters) if _answers_to(each, name))
+    return sum(each.fields["count"] if each.form == "stack" else 1 for each in found)
+
+
+def _leads(room: Room, name: str) -> str:
+    way = room.exits.get(direction(name))
+    return (way.target or "") if way else ""
 
 
 def names(turn: Turn, subject: Subject = None) -> Lookup:
@@ -79,6 +111,11 @@ def _standing(turn: Turn, name: str, subject: Subject) -> dict[str, Any]:
             return {name: _carried_ids(turn)}
         case "needs":
             return {name: needs_of(actor)}
+        case "depth":
+            return {name: len({*takewhile(lambda path: path != here.path, turn.mind.stack)}) + 1}
+        case "lines":
+            strokes = drawing.strokes_in(turn.files.read(paths.child(here.path, "floor.svg")))
+            return {name: sum(len(each.points) - 1 for each in strokes)}
         case "flags":
             return {name: list(turn.mind.flags)}
         case "in_inventory" if isinstance(subject, Thing):
@@ -92,7 +129,7 @@ def _from_surroundings(turn: Turn, name: str) -> Any:
     for thing in contents.of_character(turn.atlas, turn.actor) + _present(turn):
         if values.fold(thing.id) == values.fold(name):
             return Described(thing.id, thing.fields)
-    adventure = turn.atlas.world.adventure.fields
+    adventure = turn.atlas.adventure.fields
     world_flags = adventure.get("flags") or values.dig(adventure, "simulation", "flags")
     return conditions.field_of({**values.mapping(world_flags), **turn.here.fields}, name)
 

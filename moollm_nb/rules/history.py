@@ -1,14 +1,19 @@
-"""Taking steps back. An undo is a step too: the journal is only ever added to."""
+"""Time travel. Going back is a step too, so the journal is only ever added to."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, takewhile
+from typing import cast
 
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage.changes import paths_of
+from moollm_nb.storage.changes import Change, paths_of
 from moollm_nb.storage.errors import Conflict
 from moollm_nb.storage.journal import Step
-from moollm_nb.world.errors import CommandError
+from moollm_nb.world.errors import CommandError, did_you_mean, offer
 from moollm_nb.world.things import read_thing
+
+START = "start"  # The checkpoint that every world has.
+
+Command = list[Step]  # Newest first. A long command is committed in several steps.
 
 
 def player_id(turn: Turn) -> str:
@@ -16,57 +21,129 @@ def player_id(turn: Turn) -> str:
     return read_thing(turn.files, turn.host.player).id
 
 
-def in_effect(steps: Sequence[Step]) -> Iterator[Step]:
-    """The steps that have not been undone, newest first."""
+def own_steps(turn: Turn) -> Iterator[Step]:
+    """Newest first."""
+    me = player_id(turn)
+    return (step for step in reversed(turn.atlas.world.store.steps()) if step.player == me)
+
+
+def in_effect(newest_first: Iterable[Step]) -> Iterator[Step]:
+    """The steps that did something, and have not been undone."""
     undone: set[int] = set()
-    for step in reversed(steps):
-        if step.number not in undone:
-            undone.update(step.undoes)
+    for step in newest_first:
+        undone.update(step.undoes)
+        if not (step.number in undone or step.undoes or step.checkpoint):
             yield step
 
 
+def as_commands(newest_first: Iterable[Step]) -> Iterator[Command]:
+    steps = []
+    for step in newest_first:
+        steps.append(step)
+        if not step.continues:
+            yield steps
+            steps = []
+
+
 def undo(turn: Turn, count: int) -> list[Step]:
-    """Take back this player's latest steps."""
-    latest = list(islice(commands_of(turn), count))
+    """Take back this player's latest commands."""
+    latest = list(islice(as_commands(in_effect(own_steps(turn))), count))
     if len(latest) < count:
         raise CommandError(
             f"You can undo only {len(latest)}." if latest else "There is nothing to undo."
         )
-    for step in chain.from_iterable(latest):
-        revert(turn, step)
+    _revert(turn, chain.from_iterable(latest), "undo")
+    turn.marks["undoes"] = tuple(step.number for step in chain.from_iterable(latest))
     return [steps[-1] for steps in latest]
 
 
-def commands_of(turn: Turn) -> Iterator[list[Step]]:
-    """This player's commands that are in effect, newest first. A long one is several steps."""
-    me, steps = player_id(turn), []
-    for step in in_effect(turn.atlas.world.store.steps()):
-        if step.player == me and not step.undoes:
-            steps.append(step)
-            if not step.continues:
-                yield steps
-                steps = []
+def redo(turn: Turn) -> Step:
+    """Do again the command that was undone last, as a new step with the same words."""
+    numbers: list[int] = []
+    for step in reversed(list(takewhile(_is_time_travel, own_steps(turn)))):
+        numbers += step.undoes
+        numbers = [each for each in numbers if each not in step.redoes]
+    by_number = {step.number: step for step in own_steps(turn)} if numbers else {}
+    undone = list(as_commands(by_number[each] for each in numbers if each in by_number))
+    if not undone:
+        raise CommandError("There is nothing to redo.")
+    for step in reversed(undone[-1]):
+        _replay(turn, step, step.changes, "redo")
+    first = undone[-1][-1]
+    redoes = tuple(step.number for step in undone[-1])
+    turn.marks.update(command=first.command, redoes=redoes, restores=first.restores)
+    return first
 
 
-def revert(turn: Turn, step: Step) -> None:
+def checkpoints(turn: Turn) -> dict[str, int]:
+    """The step at which each was last made."""
+    made = (step for step in reversed(list(own_steps(turn))) if step.checkpoint)
+    return {START: 0} | {step.checkpoint: step.number for step in made}
+
+
+def restore(turn: Turn, name: str) -> None:
+    """Reverse all that this player has done since, undos and restores included.
+
+    So a checkpoint can be returned to from anywhere, even after going back to an earlier one.
+    """
+    known = checkpoints(turn)
+    if name not in known:
+        raise CommandError(
+            f'There is no checkpoint "{name}".{did_you_mean(name, known)}{offer("Checkpoints", known)}'
+        )
+    _revert(turn, takewhile(lambda step: step.number > known[name], own_steps(turn)), "take back")
+    turn.marks["restores"] = known[name]
+
+
+def transcript(turn: Turn) -> list[str]:
+    """The commands that lead from a fresh copy to the world as this player has left it."""
+    # A script is a linked list, (earlier, command), so that each checkpoint's is free to keep.
+    scripts: dict[int, tuple[object, ...]] = {0: ()}
+    standing = [0]
+    for step in reversed(list(own_steps(turn))):
+        now = scripts[standing[-1]]
+        if step.undoes:
+            while standing[-1] in step.undoes:
+                standing.pop()
+        elif step.restores is not None:
+            scripts[step.number] = scripts.get(step.restores, ())
+        else:
+            scripts[step.number] = now if step.checkpoint or step.continues else (now, step.command)
+        if not (step.undoes or step.checkpoint):
+            standing.append(step.number)
+    lines, link = [], scripts[standing[-1]]
+    while link:
+        link, command = cast(tuple[tuple[object, ...], str], link)
+        lines.append(command)
+    return lines[::-1]
+
+
+def _is_time_travel(step: Step) -> bool:
+    return bool(step.undoes or step.redoes or step.checkpoint)
+
+
+def _revert(turn: Turn, newest_first: Iterable[Step], verb: str) -> None:
+    if turn.files.touched():
+        raise CommandError("History cannot be changed from inside another command.")
+    for step in newest_first:
+        _replay(turn, step, [change.inverse() for change in reversed(step.changes)], verb)
+
+
+def _replay(turn: Turn, step: Step, changes: Sequence[Change], verb: str) -> None:
     try:
-        for change in reversed(step.changes):
-            turn.files.replay(change.inverse())
+        for change in changes:
+            turn.files.replay(change)
     except Conflict as conflict:
         raise CommandError(
-            f'Cannot undo "{step.command}": {_who(turn, step, conflict.path)}.'
+            f'Cannot {verb} "{step.command}": {_who(turn, step, conflict.path)}.'
         ) from None
-    turn.undoes.append(step.number)
 
 
 def _who(turn: Turn, step: Step, path: str) -> str:
-    for later in in_effect(turn.atlas.world.store.steps()):
-        touches = any(path in paths_of(change) for change in later.changes)
-        if (
-            touches
-            and later.number > step.number
-            and later.player != step.player
-            and not later.undoes
-        ):
+    since = takewhile(
+        lambda later: later.number > step.number, reversed(turn.atlas.world.store.steps())
+    )
+    for later in in_effect(since):
+        if later.player != step.player and any(path in paths_of(each) for each in later.changes):
             return f'{later.player} has changed {path} since, with "{later.command}"'
     return f"{path} has been changed since, outside any command"

@@ -24,6 +24,9 @@ class Step(msgspec.Struct, frozen=True, omit_defaults=True):
     changes: tuple[Change, ...]
     undoes: tuple[int, ...] = ()
     continues: bool = False  # It is a later batch of this player's previous step.
+    redoes: tuple[int, ...] = ()
+    checkpoint: str = ""
+    restores: int | None = None  # The step of the checkpoint that it went back to.
 
 
 _decoder = msgspec.json.Decoder(Step)

@@ -5,6 +5,7 @@ import stat
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
 
 from moollm_nb.storage import disk, paths, permissions, records
 from moollm_nb.storage.changes import Change, paths_of
@@ -55,18 +56,20 @@ class Store:
         transaction: Transaction,
         player: str,
         command: str,
-        undoes: Sequence[int] = (),
-        continues: bool = False,
+        **marks: Any,
     ) -> Step | None:
-        """Journal the changes, then make them. If anything fails, none is made."""
+        """Journal the changes, then make them. If anything fails, none is made.
+
+        `marks` are the step's other fields.
+        """
         changes = transaction.changes()
-        if not changes and not undoes:
+        if not changes and not (
+            marks.get("undoes") or marks.get("redoes") or marks.get("checkpoint")
+        ):
             return None
         journal = self.establish()
         self._recover(journal)
-        step = Step(
-            journal.last_number + 1, player, command, tuple(changes), tuple(undoes), continues
-        )
+        step = Step(journal.last_number + 1, player, command, tuple(changes), **marks)
         try:
             self._prepare(transaction, changes)
             journal.begin(step)
@@ -104,6 +107,9 @@ class Store:
             )
         except OSError as error:
             raise self._explained(error) from error
+
+    def last_number(self) -> int:
+        return self._journal.last_number if self._journal else 0
 
     def steps(self) -> Sequence[Step]:
         """Every step that was ever committed. Call it in a transaction."""

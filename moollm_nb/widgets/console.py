@@ -31,11 +31,6 @@ MOST_COMPLETIONS = 200
 _ON_THE_FLOOR = ("Things", "In play", "Characters", "Exits")
 
 
-def show_console(session: Session) -> None:
-    """Show the room, its floor, the map, the inventory, the stack and the chat together."""
-    ConsoleView(session).show()
-
-
 class ConsoleView(View):
     """This view is the description, the stack and the command line. It owns the other four."""
 

@@ -26,11 +26,6 @@ if TYPE_CHECKING:
     from moollm_nb.rules.turn import Turn
 
 
-def show_floor(session: Session) -> None:
-    """Show the floor of whichever room the player is in."""
-    FloorView(session).show()
-
-
 class FloorView(View):
     session: Session
 

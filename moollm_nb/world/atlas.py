@@ -19,7 +19,7 @@ from moollm_nb.world import (
 )
 from moollm_nb.world.compass import Point
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.sheets import blank_sheet, read_sheet
+from moollm_nb.world.sheets import Sheet, blank_sheet, read_sheet
 from moollm_nb.world.things import Character, Thing, read_thing
 
 if TYPE_CHECKING:
@@ -34,6 +34,15 @@ class Atlas:
     def __init__(self, world: World, files: Files) -> None:
         self.world = world
         self.files = files
+
+    @property
+    def adventure(self) -> Sheet:
+        file = (
+            folders.declaration(self.files, paths.ROOT, "ADVENTURE")
+            if self.world.census.has_adventure()
+            else None
+        )
+        return read_sheet(self.files, file) if file else blank_sheet("ADVENTURE.yml")
 
     def room(self, path: str) -> Room | None:
         return self.files.remember(("room", path), lambda: self._read_room(path))

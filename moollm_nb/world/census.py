@@ -36,6 +36,7 @@ class Census:
         self._named: defaultdict[str, set[str]] = defaultdict(set)
         self._roamers: dict[str, set[str]] = {}
         self._near: defaultdict[str, set[str]] = defaultdict(set)
+        self._has_adventure = False
         self._queues: set[str] = set()
         self._active: set[str] = set()
         self._unplaced: set[str] = set()
@@ -48,6 +49,10 @@ class Census:
     def rooms(self) -> list[str]:
         """The folders that have a ROOM.yml."""
         return sorted(self._rooms)
+
+    def has_adventure(self) -> bool:
+        """Asking the disk would mean listing the root, which may hold thousands of rooms."""
+        return self._has_adventure
 
     def room_count(self) -> int:
         return len(self._rooms)
@@ -182,6 +187,7 @@ class Census:
 
     def _count(self, file: str) -> None:
         self._forget(file)
+        self._has_adventure |= file.lower().startswith("adventure.")
         if paths.stem(file).lower() in ("room", "container"):
             self._unplaced.add(file)
         if not self._might_roam(file):

@@ -9,3 +9,4 @@ class Mind(Struct, frozen=True, omit_defaults=True):
     discoveries: tuple[str, ...] = ()
     playing_as: str = ""
     needs_run_to_100: bool = False
+    goals_met: tuple[str, ...] = ()

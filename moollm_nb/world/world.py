@@ -6,13 +6,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from moollm_nb.storage import paths
 from moollm_nb.storage.store import Store
-from moollm_nb.world import folders, values
+from moollm_nb.world import values
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.census import Census
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.sheets import Sheet, blank_sheet, read_sheet
+from moollm_nb.world.sheets import Sheet
 
 if TYPE_CHECKING:
     from moollm_nb.world.lint import Finding
@@ -39,8 +38,7 @@ class World:
 
     @property
     def adventure(self) -> Sheet:
-        file = folders.declaration(self.store.files, paths.ROOT, "ADVENTURE")
-        return read_sheet(self.store.files, file) if file else blank_sheet("ADVENTURE.yml")
+        return self.atlas.adventure
 
     def lint(self) -> list[Finding]:
         """What is wrong with the world's files, or is likely to be."""

@@ -1,4 +1,6 @@
 import moollm_nb
+from moollm_nb.commands.scripts import commands_in
+from moollm_nb.player import session_of
 from tests.worlds import do, files_of, refused
 
 
@@ -34,3 +36,67 @@ def test_undo_never_overwrites_an_edit(house):
     with (house.world.root / "hall/lamp.yml").open("a") as file:
         file.write("# mine\n")
     assert "outside any command" in refused(house, "undo")
+
+
+def replayed(source, cell):
+    with moollm_nb.play(source, into="again") as me:
+        for _, line in commands_in(cell.splitlines()[1:]):
+            me.do(line)
+        return files_of(me.world.root)
+
+
+def test_redo_goes_forward_one_at_a_time_until_something_new_is_done(house):
+    states = [files_of(house.world.root)]
+    for line in ("get lamp", "north", "drop lamp"):
+        house.do(line)
+        states.append(files_of(house.world.root))
+    house.do("undo 3")
+    for line, state in [("redo", 1), ("redo", 2), ("undo", 1), ("redo", 2), ("redo", 3)]:
+        house.do(line)
+        assert files_of(house.world.root) == states[state]
+    assert refused(house, "redo") == "There is nothing to redo."
+    do(house, "undo; south")
+    assert refused(house, "redo") == "There is nothing to redo."
+
+
+def test_checkpoints_can_be_restored_in_any_order_even_after_reopening(house):
+    root, states = house.world.root, {"start": files_of(house.world.root)}
+    for name, lines in [("a", "get lamp; north"), ("b", "dig west Shed; undo 2; light lamp")]:
+        do(house, f"{lines}; checkpoint {name}")
+        states[name] = files_of(root)
+    with moollm_nb.open_world(root) as me:
+        for name in ("a", "b", "start", "b", "a", "a"):
+            do(me, f"create junk; say hi; restore {name}")
+            assert files_of(root) == states[name]
+        assert (
+            len(session_of(me).read(lambda turn: turn.chat_log_of(me.world.rooms["hall"]).tail(9)))
+            > 1
+        )
+        assert "Checkpoints: start, a, b" in refused(me, "restore c")
+
+
+def test_a_transcript_rebuilds_the_world_without_the_detours(tour):
+    do(tour, "get lamp; checkpoint a; north; get yarn; restore a; enter workshop; ride turtle")
+    tour.do("to v :n\n  fd :n rt random 90\nend")
+    do(tour, "v 50; drop lamp; get blueprint; undo 2; redo; select pen; drag 0,0 to 9,9; tick 3")
+    cell = tour.do("transcript").value
+    assert cell.splitlines()[:3] == ["%%room", "get lamp", "enter workshop"]
+    assert "undo" not in cell and "blueprint" not in cell
+    assert replayed("tour", cell) == files_of(tour.world.root)
+
+
+def test_history_and_diff(house):
+    do(house, "get lamp; light lamp; north; undo")
+    assert house.do("history").text.splitlines()[3].split() == ["3", "ann", "north", "undone"]
+    assert house.do("diff 1").value == ["moved hall/lamp.yml → people/ann/inventory/lamp.yml"]
+    assert "-  state: off  # cold\n+  state: on  # cold" in house.do("diff 2").text
+    assert "The latest is 4" in refused(house, "diff 9")
+
+
+def test_the_timeline_shows_the_past_and_changes_nothing(house):
+    do(house, "get lamp; dig west Shed; west")
+    before = files_of(house.world.root, ours=True)
+    then, now = house.do("timeline 0").text, house.do("timeline").text
+    assert "★ Great Hall" in then and "lamp at" in then and "Shed" not in then
+    assert "★ Shed" in now
+    assert files_of(house.world.root, ours=True) == before

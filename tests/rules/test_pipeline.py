@@ -125,8 +125,11 @@ def test_what_changes_after_it_was_trusted_does_not_run(make_world, edit):
 
 
 def test_a_script_has_no_shell_and_a_time_limit(make_world):
-    script = "import sys, time\n[_, f] = sys.argv\ntime.sleep(60 * f.endswith('slow'))\n"
-        "print(open(f).read())"
+    script = """
+        import sys, time
+        time.sleep(60 * sys.argv[1].endswith("slow"))
+        print(open(sys.argv[1]).read())
+    """
     names = ["--help", "$(touch x); y.txt", "slow"]
     room = "processor: {type: script, command: 'python s.py ${input}', timeout: 2}"
     me = make_world({"ROOM.yml": room, "s.py": script, **{f"inbox/{name}": name for name in names}})

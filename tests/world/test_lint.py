@@ -30,7 +30,7 @@ def test_sound_worlds_have_no_findings(house, tour):
         ),
         (
             {
-                "vault/ROOM.yml": "exits:\n  up: ../attic\n  west:\n    to: ../hall\n    aliases: [up]"
+                "vault/ROOM.yml": "exits:\n up: ../attic\n west:\n  to: ../hall\n  aliases: [up]"
             },
             "COLLIDING_ALIAS",
             "vault/ROOM.yml:5",

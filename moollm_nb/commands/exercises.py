@@ -1,0 +1,73 @@
+"""Exercises: check what should be so, and work through a world's goals."""
+
+from moollm_nb.commands.registry import command
+from moollm_nb.commands.reply import Checklist, Reply, Text
+from moollm_nb.commands.slots import SLOTS, Slot
+from moollm_nb.rules import goals
+from moollm_nb.rules.goals import Goal
+from moollm_nb.rules.turn import Turn
+from moollm_nb.world import values
+from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, offer
+
+
+def _goal(turn: Turn, text: str) -> Goal:
+    every = goals.goals_of(turn)
+    for number, goal in enumerate(every, start=1):
+        if values.slug(text) in (str(number), goal.id):
+            return goal
+    ids = [goal.id for goal in every]
+    raise NoMatch(f'There is no goal "{text}".{did_you_mean(text, ids)}{offer("Goals", ids)}')
+
+
+SLOTS["GOAL"] = Slot("GOAL", _goal, lambda turn: [goal.id for goal in goals.goals_of(turn)])
+SLOTS["CONDITION"] = Slot("CONDITION", SLOTS["TEXT"].read, most_words=None)
+
+
+@command("expect CONDITION")
+def expect(turn: Turn, condition: str) -> Reply:
+    """Pass visibly, or raise an AssertionError that says what is so instead."""
+    if remarks := goals.what_is_so_instead(turn, condition):
+        raise _failure(f"Expected {condition}, but {'; '.join(remarks)}.".replace("?.", "?"))
+    return Reply(Checklist(((condition, True),)), value=True)
+
+
+@command("goals")
+def show_goals(turn: Turn) -> Reply:
+    """List the world's goals, and tick those that you have met. `%room goals` keeps it live."""
+    met = {goal: goals.is_met(turn, goal) for goal in goals.goals_of(turn)}
+    if not met:
+        return Reply("This world sets no goals.", value={})
+    return Reply(
+        Checklist(tuple((goal.description, done) for goal, done in met.items())),
+        Text(f"{sum(met.values())} of {len(met)} met.", "aside"),
+        value={goal.id: done for goal, done in met.items()},
+    )
+
+
+@command("hint [GOAL]")
+def hint(turn: Turn, goal: Goal | None) -> Reply:
+    """Get a hint for the first unmet goal, or for another. Each says more than the last."""
+    every = goals.goals_of(turn)
+    goal = goal or next((each for each in every if not goals.is_met(turn, each)), None)
+    if goal is None:
+        return Reply("Every goal is met." if every else "This world sets no goals.")
+    if not goal.hints:
+        raise CommandError(f"There are no hints for: {goal.description}")
+    given = turn.host.hints_given[goal.id] = min(
+        turn.host.hints_given.get(goal.id, 0) + 1, len(goal.hints)
+    )
+    heading = Text(f"{goal.description} (hint {given} of {len(goal.hints)})", "aside")
+    return Reply(heading, goal.hints[given - 1], value=goal.hints[given - 1])
+
+
+def _failure(message: str) -> AssertionError:
+    """A plain AssertionError, which graders know, that IPython shows as one line."""
+    line = str(CommandError(message))
+    error = AssertionError(line)
+    vars(error)["_render_traceback_"] = _OneLine(f"AssertionError: {line}")
+    return error
+
+
+class _OneLine(str):
+    def __call__(self) -> list[str]:
+        return [str(self)]

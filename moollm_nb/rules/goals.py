@@ -1,0 +1,108 @@
+"""Exercises: conditions that are expected to hold, and a world's goals with their hints."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from moollm_nb.rules import facts
+from moollm_nb.rules.turn import Turn
+from moollm_nb.world import conditions, contents, values
+from moollm_nb.world.conditions import Unknown
+from moollm_nb.world.errors import CommandError, did_you_mean
+
+
+@dataclass(frozen=True)
+class Goal:
+    id: str
+    description: str
+    condition: str
+    hints: tuple[str, ...]
+
+
+def goals_of(turn: Turn) -> list[Goal]:
+    """Those in ADVENTURE.yml that have a `when`. Others are prose, which nothing can check."""
+    written = turn.atlas.adventure.fields.get("goals")
+    entries = [*values.mapping(written).items(), *(("", each) for each in values.several(written))]
+    found = []
+    for key, fields in ((key, values.mapping(each)) for key, each in entries):
+        if condition := values.text(fields.get("when")):
+            about = (
+                values.line(values.first(fields, "description", "name"))
+                or values.title(key)
+                or condition
+            )
+            id = values.slug(key or values.text(fields.get("id")) or about)
+            found.append(Goal(id, about, condition, values.words(fields.get("hints"))))
+    return found
+
+
+def is_met(turn: Turn, goal: Goal) -> bool:
+    """Once met, a goal stays met."""
+    return goal.id in turn.mind.goals_met or facts.truth(turn, goal.condition) is True
+
+
+def note_those_met(turn: Turn) -> list[Goal]:
+    new = [
+        each for each in goals_of(turn) if each.id not in turn.mind.goals_met and is_met(turn, each)
+    ]
+    if new:
+        turn.remember(goals_met=(*turn.mind.goals_met, *(each.id for each in new)))
+    return new
+
+
+def what_is_so_instead(turn: Turn, condition: str) -> list[str]:
+    """Nothing if the condition is true. Otherwise, a remark on each part of it that is not."""
+    tree = conditions.parse(condition)
+    if tree is None:
+        raise CommandError(
+            f'"{condition[:80]}" is not a condition. Try: has("lamp") and room == "hall"'
+        )
+    return [] if facts.truth(turn, condition) else list(dict.fromkeys(_remarks(turn, tree, True)))
+
+
+def _remarks(turn: Turn, node: ast.expr, wanted: bool) -> Iterator[str]:
+    if facts.truth(turn, ast.unparse(node)) is wanted:
+        return
+    if isinstance(node, ast.BoolOp):
+        for part in node.values:
+            yield from _remarks(turn, part, wanted)
+    elif isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+        yield from _remarks(turn, node.operand, not wanted)
+    elif isinstance(node, ast.Compare):
+        sides = [node.left, *node.comparators]
+        told = [
+            each for each in sides if not isinstance(each, ast.Constant | ast.List | ast.UnaryOp)
+        ]
+        yield from (_value_of(turn, each) for each in told or [node])
+    else:
+        yield _value_of(turn, node) + _instead(turn, node)
+
+
+def _value_of(turn: Turn, node: ast.expr) -> str:
+    source = ast.unparse(node).replace("'", '"')
+    try:
+        value = conditions.value_of(node, facts.names(turn), facts.functions(turn))
+    except Unknown:
+        called = node.func if isinstance(node, ast.Call) else node
+        hint = did_you_mean(
+            ast.unparse(called), {*facts.functions(turn), *facts.NAMES} - {ast.unparse(called)}
+        )
+        return f"{source} is not known here.{hint}".rstrip(".")
+    shown = f'"{value}"' if isinstance(value, str) else values.text(value) or str(value)
+    return f"{source} is {shown[:200]}"
+
+
+def _instead(turn: Turn, node: ast.expr) -> str:
+    match node:
+        case ast.Call(ast.Name("has")):
+            label, found = (
+                "you carry",
+                [each.id for each in contents.of_character(turn.atlas, turn.actor)],
+            )
+        case ast.Call(ast.Name("here")):
+            label, found = "here there is", [each.id for each in turn.here.things]
+        case ast.Call(ast.Name("has_flag")):
+            label, found = "your flags are", list(turn.mind.flags)
+        case _:
+            return ""
+    return f" ({label} {', '.join(found[:12]) or 'nothing'})"

@@ -1,0 +1,24 @@
+"""The live checklist of a world's goals."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import traitlets
+
+from moollm_nb.commands.reply import Reply
+from moollm_nb.render.html import as_html
+from moollm_nb.widgets.view import Glimpse
+
+if TYPE_CHECKING:
+    from moollm_nb.commands.session import Session
+
+
+class GoalsView(Glimpse):
+    markup = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__("goals", session, "goals")
+
+    def draw(self, reply: Reply) -> None:
+        self.markup = as_html(reply)

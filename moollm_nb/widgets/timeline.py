@@ -1,0 +1,42 @@
+"""A slider through the past. It only looks: the world stays as it is."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, cast
+
+import traitlets
+
+from moollm_nb.commands.reply import Reply, Title
+from moollm_nb.render.html import block_html
+from moollm_nb.render.text import one_line
+from moollm_nb.widgets.view import Glimpse
+
+if TYPE_CHECKING:
+    from moollm_nb.commands.session import Session
+
+
+class TimelineView(Glimpse):
+    """At the far right it follows the present. Anywhere else it stays put."""
+
+    moment = traitlets.Dict().tag(sync=True)
+    latest = traitlets.Int().tag(sync=True)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__("timeline", session, "timeline")
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.latest = self.session.read(lambda turn: turn.atlas.world.store.last_number())
+
+    def draw(self, reply: Reply) -> None:
+        title, *pictures = reply.blocks
+        self.moment = {
+            "step": reply.value,
+            "caption": one_line(cast(Title, title).subtitle, 120),
+            "pictures": list(map(block_html, pictures)),
+        }
+
+    def receive(self, message: dict[str, Any]) -> None:
+        step = int(message["step"])
+        self.command = "timeline" if step >= self.latest else f"timeline {step}"
+        self.refresh_soon()

@@ -1,0 +1,40 @@
+import pytest
+
+from tests.worlds import do, refused
+
+
+def test_an_expectation_that_holds_passes_visibly(house):
+    line = 'has("lamp") and room == "study" and depth == 2 and leads(south) == "hall"'
+    assert do(house, f"get lamp; north; expect {line}").text == f"✓ {line}"
+
+
+@pytest.mark.parametrize(
+    ("condition", "instead"),
+    [
+        ('has("key") and room == "study"', 'has("key") is false (you carry lamp); room is "hall".'),
+        ("not has(lamp)", "has(lamp) is true (you carry lamp)."),
+        (
+            'count(coin, "cellar") > 1 or is_room("shed")',
+            'count(coin, "cellar") is 1; is_room("shed") is false.',
+        ),
+        ("hsa(lamp)", "hsa(lamp) is not known here. Did you mean has?"),
+    ],
+)
+def test_one_that_fails_says_what_is_so_instead(house, condition, instead):
+    house.do("get lamp")
+    with pytest.raises(AssertionError) as failure:
+        house.do(f"expect {condition}")
+    assert str(failure.value) == f"Expected {condition}, but {instead}"
+
+
+def test_prose_is_no_expectation(house):
+    assert "not a condition" in refused(house, "expect the lamp to be lit")
+
+
+def test_goals_tick_themselves_off_and_stay_so(tour):
+    assert [tour.do("hint").value[:5] for _ in range(3)] == ["There", "Type:", "Type:"]
+    assert "✓ Goal met: Carry a lit lamp" in do(tour, "get lamp; light lamp").text
+    assert tour.do("hint").value == "Greet the Keeper."
+    do(tour, "enter cellar; get key; up; unlock up; up; down; drop key")
+    assert tour.do("goals").value == {"light": True, "key": True, "tower": True}
+    assert do(tour, "undo 3; goals").value["tower"] is False
