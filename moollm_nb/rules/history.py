@@ -88,9 +88,8 @@ def restore(turn: Turn, name: str) -> None:
     """
     known = checkpoints(turn)
     if name not in known:
-        raise CommandError(
-            f'There is no checkpoint "{name}".{did_you_mean(name, known)}{offer("Checkpoints", known)}'
-        )
+        hint = did_you_mean(name, known) + offer("Checkpoints", known)
+        raise CommandError(f'There is no checkpoint "{name}".{hint}')
     _revert(turn, takewhile(lambda step: step.number > known[name], own_steps(turn)), "take back")
     turn.marks["restores"] = known[name]
 

@@ -61,7 +61,9 @@ def _unified(path: str, what: str, old: bytes, new: bytes) -> str:
     texts = [decode(each) for each in (old, new)]
     if any("\0" in text for text in texts) or len(old) + len(new) > 2**20:
         return f"{what} {path} ({len(old):,} → {len(new):,} bytes)"
-    lines = list(difflib.unified_diff(texts[0].splitlines(), texts[1].splitlines(), n=1, lineterm=""))[2:]
+    lines = list(
+        difflib.unified_diff(texts[0].splitlines(), texts[1].splitlines(), n=1, lineterm="")
+    )[2:]
     more = [f"… {len(lines) - MOST_LINES} more lines"] if len(lines) > MOST_LINES else []
     return "\n".join(
         [f"{what} {path}", *(line[:LONGEST_LINE] for line in lines[:MOST_LINES]), *more]
