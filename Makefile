@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: lab test check
+.PHONY: lab test check course
 
 # Open JupyterLab on the tour. Options go in ARGS: make lab ARGS=--no-browser
 lab: $(READY)
@@ -11,6 +11,10 @@ lab: $(READY)
 # Run the tests. Options go in ARGS: make test ARGS="-k magics"
 test: $(READY)
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
+
+# Run the lessons and store their outputs in them. For just one: make course ARGS=04
+course: $(READY)
+	$(BIN)/python -m tests.course $(ARGS)
 
 # Check the style, the types and the order of the layers.
 check: $(READY)

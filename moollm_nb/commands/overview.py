@@ -157,4 +157,4 @@ def _traffic(turn: Turn, room: Room, waiting: list[Parcel]) -> Iterator[tuple[st
 
 
 def _way(way: Exit) -> Way:
-    return Way(way.name, way.target, way.locked, implied=way.kind != "declared")
+    return Way(way.name, way.target, way.locked, implied=way.kind not in ("declared", "call"))

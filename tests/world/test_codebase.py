@@ -107,3 +107,10 @@ def test_the_standard_library(house):
     do(house, "enter @lib; json; enter decoder.py; JSONDecoder; decode")
     assert house.here.exits["raw_decode"].target == "@lib/json/decoder.py/JSONDecoder/raw_decode"
     assert "raw_decode" in house.do("zoom out").text
+
+
+def test_the_map_draws_calls_as_exits(house, tmp_path):
+    write_files(tmp_path / "code", {"a.py": "def f():\n    g()\n\n\ndef g():\n    pass\n"})
+    house.mount("code", tmp_path / "code")
+    house.do("enter @code/a.py")
+    assert "f (@code/a.py/f): g → @code/a.py/g" in house.do("zoom out").text
