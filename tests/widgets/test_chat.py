@@ -10,7 +10,7 @@ from moollm_nb import CommandError
 from moollm_nb.chat import ChatLog
 from moollm_nb.player import session_of
 from moollm_nb.render.text import as_text
-from moollm_nb.widgets import chat
+from moollm_nb.widgets import chat, hearing
 from moollm_nb.widgets.chat import ChatView, show_named_chat
 from moollm_nb.widgets.view import close_all
 from tests.chat.logs import append, eventually, line, lines, said
@@ -103,7 +103,7 @@ def test_search_reaches_the_whole_log_and_stays_live(log):
 
 
 def test_a_quiet_agent_stops_being_active(log, monkeypatch):
-    monkeypatch.setattr(chat, "ACTIVE_SECONDS", 3)
+    monkeypatch.setattr(hearing, "ACTIVE_SECONDS", 3)
     log.send("hi", agent="bob")
     view = ChatView(log=log).start()
     assert view.active == ["bob"]
