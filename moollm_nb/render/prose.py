@@ -20,6 +20,9 @@ _DRAWING = re.compile(r"[\u2500-\u259f]|[-=_+|/\\*#~]{4}|\S {3,}\S")
 _WEB_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _NARROWEST_WRAP = 50  # Nobody wraps prose tighter, so a shorter line was ended on purpose.
 
+# nbconvert's page sets even a <pre> in its text font.
+MONOSPACED = "font-family:monospace;white-space:pre;overflow:auto"
+
 
 def escaped(text: str) -> str:
     """Make text safe between tags or in a quoted attribute, in HTML and in SVG."""
@@ -34,7 +37,7 @@ def prose_html(text: str) -> str:
 
 def preformatted(text: str) -> str:
     """Set text whose columns must line up."""
-    style = "margin:0.5em 0;line-height:1.25;white-space:pre;overflow:auto"
+    style = f"margin:0.5em 0;line-height:1.25;{MONOSPACED}"
     return f'<pre style="{style}">{escaped(text)}</pre>'
 
 

@@ -2,7 +2,7 @@
 
 from moollm_nb.commands.reply import Source
 from moollm_nb.render.html import block_html
-from moollm_nb.render.prose import escaped
+from moollm_nb.render.prose import MONOSPACED, escaped
 from moollm_nb.render.text import block_text
 
 _STYLES = {
@@ -37,7 +37,7 @@ def _html(block: Source) -> str:
         row = f'<span style="opacity:0.5">{number:5}  </span>{line}' if block.first_line else line
         mark = "background-color:rgba(224,146,47,0.25)"
         rows.append(f'<span style="{mark}">{row}</span>' if number == block.marked else row)
-    style = "margin:0.5em 0;line-height:1.3;white-space:pre;overflow:auto;max-height:32em"
+    style = f"margin:0.5em 0;line-height:1.3;max-height:32em;{MONOSPACED}"
     return f'<pre style="{style}">' + "\n".join(rows) + "</pre>"
 
 
