@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from moollm_nb.commands.reply import Block, Reply, Table, Text
 from moollm_nb.conversation.agents import Agent
+from moollm_nb.conversation.exchanges import Exchange
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.pictures import Picture
 from moollm_nb.conversation.proposals import Deed
-from moollm_nb.conversation.turns import Exchange
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Illustration(Block):
 
 def reply_to(exchange: Exchange, agents: Sequence[Agent], listener: str) -> Reply:
     """What one listener heard of an exchange. A failure is raised if nothing else came of it."""
-    heard = [each for each in exchange.messages if each.reaches({listener})]
+    heard = [each for each in exchange.messages if each.reaches(listener)]
     if exchange.errors and not (heard or exchange.deeds):
         raise exchange.errors[0]
     speeches = tuple(speech(each, agents) for each in heard)

@@ -14,6 +14,7 @@ from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Block, Folded, Later, Reply, Table, Text
 from moollm_nb.commands.talking import conversation_of
 from moollm_nb.conversation import effects, simulation
+from moollm_nb.conversation.proposals import SPEECH
 from moollm_nb.conversation.rooms import as_agent
 from moollm_nb.conversation.simulation import Scene
 from moollm_nb.conversation.usage import ModelError
@@ -76,7 +77,9 @@ def reading_of(turn: Turn, deed: str, effect: str, note: Text) -> tuple[Block, .
 
 
 def _character_verbs() -> list[str]:
-    allowed = (each for each in registry.commands() if each.character)
+    allowed = (
+        each for each in registry.commands() if each.character and each.verbs[0] not in SPEECH
+    )
     return sorted(usage(each.patterns[0], each.verbs[0]) for each in allowed)
 
 

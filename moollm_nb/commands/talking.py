@@ -11,9 +11,9 @@ from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Later, Reply
 from moollm_nb.commands.slots import SLOTS, Slot
 from moollm_nb.conversation.agents import Agent, find, named
+from moollm_nb.conversation.exchanges import Exchange
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.troupe import troupe_of
-from moollm_nb.conversation.turns import Exchange
 from moollm_nb.rules import speech
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.errors import CommandError, NoMatch

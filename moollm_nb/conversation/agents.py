@@ -103,6 +103,11 @@ def mentioned(agents: Sequence[Agent], text: str) -> list[Agent]:
     return list(dict.fromkeys(filter(None, found)))
 
 
+def names_somebody(text: str) -> bool:
+    """Whether it has an `@name` in it, be they here or not."""
+    return bool(_MENTION.search(text))
+
+
 def _words(text: str) -> str:
     return " " + " ".join(re.findall(r"\w+", text.casefold())) + " "
 

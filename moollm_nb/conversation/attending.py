@@ -8,9 +8,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Self
 
 from moollm_nb.chat import Record
+from moollm_nb.conversation.exchanges import Exchange
 from moollm_nb.conversation.transcript import message_of
-from moollm_nb.conversation.turns import Exchange
-from moollm_nb.world.errors import CommandError
 
 if TYPE_CHECKING:
     from moollm_nb.conversation.conversation import Conversation
@@ -56,11 +55,8 @@ class Attendant:
     def _work(self) -> None:
         while record := self._next():
             exchange = Exchange()
-            try:
+            with self._room.floor.reporting(exchange, "An agent"):
                 self._room.floor.answer(message_of(record), exchange)
-            except CommandError as error:
-                exchange.errors.append(error)
-                self._room.report(error)
             self._on_exchange(exchange)
 
     def _next(self) -> Record | None:

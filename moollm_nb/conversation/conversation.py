@@ -10,6 +10,7 @@ from moollm_nb.chat import ChatError, ChatLog
 from moollm_nb.conversation import pictures, prompts, renaming, routing
 from moollm_nb.conversation.agents import Agent, checked_name, find, named
 from moollm_nb.conversation.attending import Attendant
+from moollm_nb.conversation.exchanges import Exchange
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.minutes import Minutes
 from moollm_nb.conversation.models import Model
@@ -17,7 +18,7 @@ from moollm_nb.conversation.proposals import Deed, Proposal
 from moollm_nb.conversation.requests import Answer, OnText, Request, Source
 from moollm_nb.conversation.state import Shelf
 from moollm_nb.conversation.transcript import Transcript
-from moollm_nb.conversation.turns import Exchange, Floor
+from moollm_nb.conversation.turns import Floor
 from moollm_nb.conversation.usage import Usage
 from moollm_nb.world.errors import CommandError
 
@@ -70,11 +71,10 @@ class Conversation(Minutes):
         """What reached one agent. Humans all read what humans whisper among themselves."""
         agents = self.agents
         agent = find(agents, name)
-        ids = {agent.id, *(past for past, now in self.state.renamed.items() if now == agent.id)}
         return [
             each
-            for each in self.transcript
-            if each.reaches(ids) or (agent.human and routing.is_table_talk(each, agents))
+            for each, id in renaming.ids_at_the_time(self.transcript, agent.id)
+            if each.reaches(id) or (agent.human and routing.is_table_talk(each, agents))
         ]
 
     @property
@@ -103,7 +103,7 @@ class Conversation(Minutes):
     ) -> list[Message]:
         """Speak, or whisper `to` some, and wait for the agents' answers.
 
-        The `note` goes to the moderator and the models for this exchange only. A turn that fails
+        The `note` is for the moderator, in choosing who answers this. A turn that fails
         is told to `on_error`; if nobody listens there, it is raised once the others have spoken.
         """
         speaker = find(self.agents, by) if by else self.human()
@@ -112,7 +112,7 @@ class Conversation(Minutes):
         via = "" if speaker.human else "Python"
         self.check_free()
         said = self.post(Message(speaker.id, text, self._ids(to), via))
-        return self._outcome(self.floor.answer(said, Exchange(note, keep_situation)))
+        return self._outcome(self.floor.answer(said, Exchange(said, note, keep_situation)))
 
     def begin(self) -> list[Message]:
         """Send the `begin` setting to the leader, who opens the conversation."""
@@ -125,11 +125,14 @@ class Conversation(Minutes):
         if not leader or leader.human:
             raise CommandError("There is no agent here to lead the conversation.")
         if not (leader.function or leader.retort_to(instruction)):
+            if not leader.improvises:
+                raise CommandError(f"{leader.name} is scripted, and has no line for the opening.")
             self.model.require(f"{leader.name} has no line for the opening, and so")
         self.check_in_session()
         opener = (human or leader).id
         self.post(Message(opener, "began the conversation.", kind="system"))
-        return self.floor.answer(Message(opener, instruction), Exchange(), by=leader)
+        cue = Message(opener, instruction)
+        return self.floor.answer(cue, Exchange(cue), by=leader)
 
     def listen(self) -> Attendant:
         """Answer what others add to the log, in the background, until this is closed."""
@@ -142,9 +145,9 @@ class Conversation(Minutes):
             raise CommandError(f"{new} is called that already.")
         return self._rename(agent, new)
 
-    def prompt(self, name: str, note: str = "") -> Request:
+    def prompt(self, name: str) -> Request:
         """What an agent's model would be sent now: `.system` is cached, and `.user` follows it."""
-        return prompts.prompt_for(self, find(self.agents, name), note)
+        return prompts.prompt_for(self, find(self.agents, name))
 
     def ask(self, agent: Agent, prompt: str) -> str:
         """Put a question to the model for an agent or a worker, at this room's expense."""

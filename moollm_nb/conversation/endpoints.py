@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import os
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -12,7 +14,8 @@ from moollm_nb.conversation.requests import Answer, Interrupted, OnText, Request
 from moollm_nb.conversation.usage import ModelError, Prices, Usage, tokens_in
 
 if TYPE_CHECKING:
-    from openai import OpenAI
+    from openai import OpenAI, Stream
+    from openai.types.chat import ChatCompletionChunk
 
 KEY_VARIABLES = ("MOOLLM_API_KEY", "OPENAI_API_KEY")
 FRAMING_TOKENS = 50  # What a chat template adds around the messages.
@@ -78,7 +81,8 @@ class Endpoint:
     temperature: float | None
 
     def at_most(self, request: Request) -> Usage:
-        read = tokens_in(request.system + request.user) * 3 // 2 + FRAMING_TOKENS
+        sent = request.system + request.user + json.dumps(request.schema or "")
+        read = tokens_in(sent) * 3 // 2 + FRAMING_TOKENS
         return self.prices.charged(Usage(1, read, 0, self.reply_tokens * request.lines))
 
     def answer(self, request: Request, on_text: OnText) -> Answer:
@@ -87,7 +91,7 @@ class Endpoint:
         try:
             with self.service.client.chat.completions.create(**self._body(request)) as stream:
                 accepted = True
-                for chunk in stream:
+                for chunk in _chunks_of(stream):
                     counted = chunk.usage or counted
                     for choice in chunk.choices or ():
                         finish = choice.finish_reason or finish
@@ -139,6 +143,17 @@ class Endpoint:
         return "" if finish else f"The reply from {self.service.host} was malformed or broke off."
 
 
+def _chunks_of(stream: Stream[ChatCompletionChunk]) -> Iterable[ChatCompletionChunk]:
+    """Some gateways ignore the request to stream, and send the whole reply at once."""
+    from openai.types.chat import ChatCompletionChunk
+
+    if not stream.response.headers.get("content-type", "").startswith("application/json"):
+        return stream
+    whole = json.loads(stream.response.read())
+    choices = [{**each, "delta": each.get("message")} for each in whole.get("choices", ())]
+    return [ChatCompletionChunk.construct(choices=choices, usage=whole.get("usage"))]
+
+
 def _count(counts: object, name: str) -> int:
     number = getattr(counts, name, 0)
     return number if isinstance(number, int) and number > 0 else 0
@@ -148,7 +163,12 @@ def _host_of(url: str) -> str:
     """A URL may hold a password, so only its host and port are ever shown."""
     try:
         parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and url.isprintable():
+        if (
+            parts.scheme in ("http", "https")
+            and parts.hostname
+            and url.isprintable()
+            and " " not in url
+        ):
             return parts.hostname + (f":{parts.port}" if parts.port else "")
     except ValueError:
         pass

@@ -1,6 +1,5 @@
 """What was said, by whom, and for whose ears."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 
@@ -15,10 +14,10 @@ class Message:
     replayed: bool = False
     kind: str = "msg"  # Or "system", for a notice; or "scene", for a simulated line.
     id: str = ""
+    was: str = ""  # In the notice of a rename, the sender's id until then.
 
-    def reaches(self, ids: Collection[str]) -> bool:
-        """Whether someone who has gone by these ids may hear it."""
-        return not self.to or self.sender in ids or any(each in ids for each in self.to)
+    def reaches(self, id: str) -> bool:
+        return not self.to or id == self.sender or id in self.to
 
     def __str__(self) -> str:
         whisper = f" (to {', '.join(self.to)})" if self.to else ""

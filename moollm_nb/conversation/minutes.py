@@ -44,7 +44,7 @@ class Minutes(Roster):
     @property
     def settings(self) -> Settings:
         """A snapshot, which can be assigned to this or another conversation."""
-        return settings_from({**self._usual_settings(), **self.state.settings})
+        return settings_from(self._written_settings())
 
     @settings.setter
     def settings(self, settings: Settings) -> None:
@@ -156,8 +156,8 @@ class Minutes(Roster):
         agents, names = self.agents, [names] if isinstance(names, str) else names
         return tuple(dict.fromkeys(find(agents, each).id for each in names))
 
-    def _usual_settings(self) -> Mapping[str, Any]:
-        return {}
+    def _written_settings(self) -> Mapping[str, Any]:
+        return self.state.settings
 
 
 def _tell(listeners: Mapping[str, Callable[..., object]], *news: object) -> None:

@@ -67,10 +67,8 @@ class Model:
 
     def record(self, file: str | Path) -> Self:
         """Save every exchange from now on."""
-        if not isinstance(self._source, Endpoint):
-            raise CommandError(
-                "There is no live model to record. First: %world model NAME [BASE-URL]"
-            )
+        if isinstance(self._source, Replay):
+            raise CommandError("A replay cannot be recorded. First: %world model NAME [BASE-URL]")
         self._recorder = Recorder(Path(file).expanduser())
         return self
 

@@ -34,7 +34,7 @@ def prompt_for(room: Conversation, agent: Agent, note: str = "", manners: str = 
         f"You are {agent.name}, in a conversation.",
         agent.description,
         room.scenery(),
-        f"Present: {', '.join(each.name for each in room.agents)}.",
+        company(room.agents),
         *documents(each for each in artifacts if not each.transient),
         manners or _manners(room, agent),
     )
@@ -46,7 +46,7 @@ def prompt_for(room: Conversation, agent: Agent, note: str = "", manners: str = 
         "" if manners else _commands(room, agent),
         *documents(each for each in artifacts if each.transient),
         note and f"For this turn only: {note}",
-        "" if manners else f"What does {agent.name} say next?",
+        "" if manners else f"Answer as {agent.name}.",
     )
     return Request(lasting, passing)
 
@@ -101,6 +101,11 @@ def script(agents: Sequence[Agent], messages: Iterable[Message]) -> str:
         )
 
     return "\n".join(map(line, messages))
+
+
+def company(agents: Iterable[Agent]) -> str:
+    """In an order that is the same in every kernel, so that all of them hit one cache."""
+    return f"Present: {', '.join(sorted(each.name for each in agents))}."
 
 
 def circumstances(room: Conversation) -> list[str]:

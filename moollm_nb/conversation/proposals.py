@@ -14,6 +14,7 @@ from moollm_nb.world.world import World
 T = TypeVar("T")
 
 MOST_SUGGESTIONS = 40
+SPEECH = ("say", "whisper")  # As commands, these would log a model's words as if a human's.
 
 
 class Seat(Protocol):
@@ -70,6 +71,8 @@ def _attempt(turn: Turn, proposal: Proposal) -> Deed:
         body = turn.actor
     if not isinstance(body, Character):
         return Deed(agent.name, command, f"{agent.name} has no body to act with.")
+    if command.lower().partition(" ")[0].strip("\"'") in SPEECH:
+        return Deed(agent.name, command, "Words belong in the reply, and are not an action.")
     own = replace(turn.taken_by(body), told=[])
     try:
         with own.attempt():

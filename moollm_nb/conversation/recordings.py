@@ -19,7 +19,7 @@ class Take(Struct, frozen=True):
 
 
 class Recorder:
-    """Writes an exchange a line. An earlier recording in its place is kept as FILE.bak."""
+    """Writes an exchange a line. At the first, an earlier recording becomes FILE.bak."""
 
     def __init__(self, file: Path) -> None:
         self._file = file.absolute()
@@ -29,15 +29,19 @@ class Recorder:
                 raise ModelError(
                     f"{file} is not a recording, so it is left alone. Name a new file."
                 )
-            if len(earlier.splitlines()) > 1:
-                file.replace(file.with_name(f"{file.name}.bak"))
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(HEADER)
+            self._holds_an_earlier = len(earlier.splitlines()) > 1
+            if not self._holds_an_earlier:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(HEADER)
         except OSError as error:
             raise ModelError(f"Cannot record to {file}: {error.strerror}.") from None
 
     def add(self, request: Request, answer: Answer) -> None:
         try:
+            if self._holds_an_earlier:
+                self._file.replace(self._file.with_name(f"{self._file.name}.bak"))
+                self._file.write_bytes(HEADER)
+                self._holds_an_earlier = False
             with self._file.open("ab") as out:
                 out.write(msgspec.json.encode(Take(request, answer)) + b"\n")
         except OSError as error:

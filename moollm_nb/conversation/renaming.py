@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,8 @@ from moollm_nb.world.errors import CommandError
 
 if TYPE_CHECKING:
     from moollm_nb.conversation.conversation import Conversation
+
+NOT_YET_HERE = "(nobody)"  # No id has brackets in it.
 
 
 @dataclass(frozen=True)
@@ -48,8 +51,19 @@ def repoint(room: Conversation, agent: Agent, old: str, old_id: str, leader: boo
         if leader:
             state.settings["moderator"] = agent.id if agent.file else agent.name
         changed = _repoint(state, old_id, agent.id) if old_id != agent.id else 0
-    room.post(Message(agent.id, f"{old} is now called {agent.name}.", kind="system"))
+    was = old_id if old_id != agent.id else ""
+    room.post(Message(agent.id, f"{old} is now called {agent.name}.", kind="system", was=was))
     return changed
+
+
+def ids_at_the_time(history: Sequence[Message], id: str) -> list[tuple[Message, str]]:
+    """Each message, with what somebody was called then. Whispers do not pass on with a name."""
+    paired = []
+    for message in reversed(history):
+        paired.append((message, id))
+        if message.was and id in (message.sender, message.was):
+            id = message.was if id == message.sender else NOT_YET_HERE
+    return paired[::-1]
 
 
 def _repoint(state: State, old: str, new: str) -> int:
@@ -63,8 +77,6 @@ def _repoint(state: State, old: str, new: str) -> int:
         )
         for key, each in before.items()
     }
-    state.renamed = {past: today(now) for past, now in state.renamed.items() if past != new}
-    state.renamed[old] = new
     state.summaries = {today(id): each for id, each in state.summaries.items() if id != new}
     state.pictures = {today(id): each for id, each in state.pictures.items()}
     if spent := state.spent.pop(old, None):

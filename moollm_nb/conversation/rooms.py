@@ -15,18 +15,18 @@ from moollm_nb.conversation.packs import world_settings
 from moollm_nb.conversation.prompts import sections
 from moollm_nb.conversation.proposals import Deed, Proposal, Seat
 from moollm_nb.conversation.renaming import Renamed
-from moollm_nb.conversation.state import Shelf
+from moollm_nb.conversation.state import Shelf, settings_from
 from moollm_nb.conversation.transcript import REPLAYED, Transcript
 from moollm_nb.rules import cards, context, speech
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.emit import to_yaml
 from moollm_nb.storage.encodings import decode
-from moollm_nb.world import values
+from moollm_nb.world import opening, values
 from moollm_nb.world.actions import retorts_of
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.things import Character, Thing
+from moollm_nb.world.things import Character, Thing, read_thing
 
 LONGEST_FILE = 6000  # Characters of one character's file that go in a prompt.
 PLAYER_TYPES = {"player", "player-character"}
@@ -39,9 +39,18 @@ class RoomConversation(Conversation):
         self, seat: Seat, path: str, model: Model, functions: Mapping[str, Function]
     ) -> None:
         self._seat, self._path, self._functions = seat, path, functions
-        self._players, self._steps_seen = set[str](), 0  # Whoever is in the journal is human.
+        # The world's own player is human, and so is whoever is in the journal.
+        self._players, self._steps_seen = {seat.read(_usual_player)}, 0
+        self._image_model = ""
         shelf, script = seat.read(lambda turn: _papers_of(turn, self._room(turn), seat))
         self._open(path, shelf, script, model)
+
+    def configure(self, **changes: Any) -> None:
+        """The image model is an endpoint, so it is kept where no world's file can choose it."""
+        checked = settings_from(changes)
+        if "image_model" in changes:
+            self._image_model = checked.image_model
+        super().configure(**{name: each for name, each in changes.items() if name != "image_model"})
 
     def scenery(self) -> str:
         return self._seat.read(lambda turn: _scenery(turn, self._room(turn)))
@@ -100,12 +109,13 @@ class RoomConversation(Conversation):
 
         return self._seat.read(read)
 
-    def _usual_settings(self) -> Mapping[str, Any]:
+    def _written_settings(self) -> Mapping[str, Any]:
         written = self._seat.read(lambda turn: self._room(turn).fields.get("conversation"))
         try:
-            return world_settings(written) if isinstance(written, dict) else {}
+            usual = world_settings(written) if isinstance(written, dict) else {}
         except CommandError as error:
             raise CommandError(f"In the ROOM.yml of {self._path}: {error}") from None
+        return {**usual, **self.state.settings, "image_model": self._image_model}
 
     def _rename(self, agent: Agent, name: str) -> Renamed:
         """A character may walk into any room, so its name must be free in all of them."""
@@ -181,6 +191,10 @@ def _agent(turn: Turn, thing: Thing, name: str) -> Agent:
     agent = Agent(name if values.fold(name) else "Somebody", text[:LONGEST_FILE] + cut)
     agent.id = agent_id(thing.id)
     return agent
+
+
+def _usual_player(turn: Turn) -> str:
+    return agent_id(read_thing(turn.files, opening.player_file(turn.atlas, None)).id)
 
 
 def _is_a_player(character: Character) -> bool:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from moollm_nb.conversation import prompts
 from moollm_nb.conversation.agents import Agent, named
+from moollm_nb.conversation.exchanges import Exchange
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.models import malformed, object_in, one_of, shape
 from moollm_nb.conversation.proposals import Deed, Proposal
-from moollm_nb.conversation.requests import Answer, Request
+from moollm_nb.conversation.requests import Answer, OnText, Request
 from moollm_nb.conversation.rooms import RoomConversation
-from moollm_nb.conversation.turns import Exchange
 from moollm_nb.conversation.usage import Usage
 from moollm_nb.world import values
 from moollm_nb.world.errors import CommandError
@@ -22,9 +23,10 @@ MOST_STEPS = 20
 NOBODY, NOTHING = "nobody", "nothing"
 TEXT = {"type": "string"}
 A_LINE = (
-    '"responds_to" (whom they answer, or "nobody"), "says" (one short sentence, in their own '
+    '"responds_to" (whom they answer, or "nobody"), "says" (one short new sentence, in their own '
     'voice) and, if they have commands, "does" (one of those, or usually "nothing")'
 )
+_BEING_SAID = re.compile(r'"([\w.-]+)"\s*:\s*\{[^{}]*?"says"\s*:\s*"((?:[^"\\]|\\.)*)')
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class Stage:
         self.commands = {each.id: room.commands_for(each) for each in self.cast}
         self.director = room.add_worker(Agent("Simulation"))
 
-    def at_once(self) -> Scene:
+    def at_once(self, on_text: OnText = lambda text: None) -> Scene:
         steps = {f"step_{number}": {"$ref": "#/$defs/step"} for number in self._numbers()}
         step = shape(**{each.id: self._shape_of_line(each) for each in self.cast})
         schema = {**shape(**steps, synthesis=TEXT), "$defs": {"step": step}}
@@ -74,7 +76,7 @@ class Stage:
             'The "synthesis" says in one sentence what emerged.'
         )
         request = self._request(self.cast, [], task, schema, self.steps * len(self.cast) + 1)
-        answer = self.room.consult(self.director, request)
+        answer = self.room.consult(self.director, request, on_text)
         reply = object_in(answer)
         lines = [
             self._line(answer, number, each, values.dig(reply, f"step_{number}", each.id))
@@ -98,6 +100,11 @@ class Stage:
                 usage, model = usage + answer.usage, answer.model
         return Scene(tuple(lines), "", model, usage)
 
+    def show(self, reply: str) -> None:
+        """Let a chat view see the line that the model has reached."""
+        for speaker, says in _BEING_SAID.findall(reply[-2000:])[-1:]:
+            self.room.floor.show(speaker, says)
+
     def _numbers(self) -> range:
         return range(1, self.steps + 1)
 
@@ -114,7 +121,7 @@ class Stage:
         lasting = prompts.sections(
             "You play the characters of a scene. Each is described by a file.",
             room.scenery(),
-            f"Present: {', '.join(each.name for each in self.everyone)}.",
+            prompts.company(self.everyone),
             *prompts.documents(each for each in public if not each.transient),
             *(f"## {each.id}\n{each.description}" for each in played),
         )
@@ -128,7 +135,7 @@ class Stage:
             *prompts.documents(each for each in public if each.transient),
             "\n".join(f"Commands of {a.id}: {'; '.join(self.commands[a.id])}" for a in able),
             task,
-            self.topic and f"They are talking about this: {self.topic}",
+            self.topic and f"Each gives their own opinion on this: {self.topic}",
         )
         return Request(lasting, passing, schema, lines)
 
@@ -153,7 +160,7 @@ def simulate(room: RoomConversation, steps: int, topic: str = "") -> Scene:
     stage = Stage(room, steps, topic)
     with room.floor.held(Exchange()):
         with room.floor.speaking("Everybody"):
-            scene = stage.at_once()
+            scene = stage.at_once(stage.show)
         replayed = bool(scene.usage.replayed)
         for line in scene.lines:
             if line.says:
@@ -161,7 +168,7 @@ def simulate(room: RoomConversation, steps: int, topic: str = "") -> Scene:
         if scene.synthesis:
             room.post(Message("synthesis", scene.synthesis, (), scene.model, replayed, "scene"))
         wishes = [Proposal(line.speaker, line.does) for line in scene.lines if line.does]
-        return replace(scene, deeds=tuple(room.carry_out(wishes)))
+        return replace(scene, deeds=tuple(room.carry_out(wishes) if wishes else ()))
 
 
 def compare(room: RoomConversation, steps: int, topic: str = "") -> tuple[Scene, Scene]:

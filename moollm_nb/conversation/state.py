@@ -78,7 +78,6 @@ class State(Struct, omit_defaults=True):
     adjourned: bool = False
     artifacts: dict[str, Artifact] = {}  # By folded name.
     summaries: dict[str, Summary] = {}  # By agent, since each has heard different whispers.
-    renamed: dict[str, str] = {}  # From an id of the past to today's.
     spent: dict[str, Usage] = {}
     people: list[str] = []  # The characters that somebody has spoken as, from any kernel.
     taken: list[str] = []  # The latest turns, as "message agent", so that none is taken twice.

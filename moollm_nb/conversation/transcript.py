@@ -1,6 +1,7 @@
 """A conversation's messages: the room's chat log, with the whispers that are kept out of it."""
 
 import json
+import zlib
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,6 +26,7 @@ class Transcript:
         self.log = log
         self.own = deque[str](maxlen=REACH) if own is None else own  # The ids of those we sent.
         self._shelf = shelf
+        self._latest: tuple[object, list[Message]] = (None, [])
 
     @property
     def whispers(self) -> ChatLog:
@@ -39,25 +41,35 @@ class Transcript:
             "via": message.via,
             "scene": int(message.kind == "scene"),
             "to": " ".join(message.to),
+            "was": message.was,
         }
         with _plainly():
             if message.to:  # Timestamps are too coarse to give it its place.
                 self._shelf.make()
-                more["after"] = "".join(each.id for each in self.log.tail(1))
+                more["after"] = "".join(id_of(each) for each in self.log.tail(1))
             fields = writing.compose(text, message.sender, kind, None, message.id, None)
             fields |= {key: each for key, each in more.items() if each}  # type: ignore[misc]
             writing.append(str((self.whispers if message.to else self.log).path), fields)
         return message
 
-    def latest(self, count: int = REACH) -> list[Message]:
+    def latest(self) -> list[Message]:
+        """A turn asks for this many times, so it is read again only if a log has changed."""
+        stamps = (_stamp(self.log), _stamp(self.whispers))
+        seen, messages = self._latest
+        if stamps != seen:
+            messages = self._read()
+            self._latest = (stamps, messages)
+        return list(messages)
+
+    def _read(self) -> list[Message]:
         with _plainly():
-            aloud, whispered = self.log.tail(count), self.whispers.tail(count)
+            aloud, whispered = self.log.tail(REACH), self.whispers.tail(REACH)
         following = defaultdict(list)
         for record in whispered:
             following[said_after(record)].append(record)
-        records = following.pop("", []) if len(aloud) < count else []
+        records = following.pop("", []) if len(aloud) < REACH else []
         for record in aloud:
-            records += [record, *following.pop(record.id, [])]
+            records += [record, *following.pop(id_of(record), [])]
         return [message_of(each) for each in records if each.kind != "meta"]
 
 
@@ -72,8 +84,14 @@ def message_of(record: Record) -> Message:
         via,
         replayed,
         "scene" if more.get("scene") else record.kind,
-        record.id,
+        id_of(record),
+        values.text(more.get("was")),
     )
+
+
+def id_of(record: Record) -> str:
+    """A line that another program wrote may have no id, yet every kernel must know it again."""
+    return record.id or f"{zlib.crc32(record.json.encode(errors='replace')):08x}"
 
 
 def said_after(whisper: Record) -> str:
@@ -82,10 +100,18 @@ def said_after(whisper: Record) -> str:
 
 
 def _more(record: Record) -> dict[str, Any]:
-    if '"via"' not in record.json and '"to"' not in record.json:
+    if not any(key in record.json for key in ('"via"', '"to"', '"was"')):
         return {}
     fields: dict[str, Any] = json.loads(record.json, parse_int=float)
     return fields
+
+
+def _stamp(log: ChatLog) -> object:
+    try:
+        found = log.path.stat()
+    except OSError as error:
+        return error.errno
+    return found.st_ino, found.st_size, found.st_mtime_ns
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from moollm_nb.conversation.models import Model
 from moollm_nb.conversation.proposals import Seat
 from moollm_nb.conversation.requests import Request
 from moollm_nb.conversation.rooms import RoomConversation, as_agent
+from moollm_nb.conversation.usage import ModelError
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.rooms import Room
@@ -56,7 +57,10 @@ class Troupe:
             agent.function = function
 
     def _ask(self, prompt: str) -> str:
-        return self.model.ask(Request("", prompt)).text
+        answer = self.model.ask(Request("", prompt))
+        if not answer.text.strip():  # A stage would take that as an order to drop the item.
+            raise ModelError(f"{answer.model} gave an empty reply.")
+        return answer.text
 
 
 def troupe_of(turn: Turn) -> Troupe:

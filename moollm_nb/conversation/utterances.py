@@ -8,6 +8,7 @@ _ORDER = re.compile(
     r"^(DO|PICTURE|(?:WHISPER|PUBLISH)(?= ))(?: ([^:\n]+))?:[ \t]*(.*)\n?", re.MULTILINE
 )
 _PASS = re.compile(r"\W*PASS\W*")
+_UNDECIDED = re.compile(r"(?:\A|\n)(?:[A-Z]{1,7}|(?:WHISPER|PUBLISH) [^:\n]*|[ \t]*<.*)\Z")
 
 
 @dataclass(frozen=True)
@@ -39,3 +40,8 @@ def read(reply: str, speaker: str) -> Utterance:
     orders = tuple(Order(*(part.strip() for part in each)) for each in _ORDER.findall(rest))
     words = _ORDER.sub("", rest).strip().removeprefix(f"{speaker}:").strip()
     return Utterance(preamble, "" if _PASS.fullmatch(words) else words, orders)
+
+
+def words_so_far(reply: str, speaker: str) -> str:
+    """What may be shown of an unfinished reply, whose last line may yet turn into a whisper."""
+    return read(_UNDECIDED.sub("", reply), speaker).words

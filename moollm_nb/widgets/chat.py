@@ -39,7 +39,7 @@ from moollm_nb.world.errors import CommandError
 if TYPE_CHECKING:
     from moollm_nb.commands.session import Session
     from moollm_nb.conversation import Conversation
-    from moollm_nb.conversation.turns import Exchange
+    from moollm_nb.conversation.exchanges import Exchange
     from moollm_nb.rules.turn import Turn
 
 PAGE = 200  # How many lines are sent at first, and how many more for each "Show earlier".
@@ -152,8 +152,10 @@ class ChatView(View):
         """Wait for the agents on a thread of its own, so that the kernel stays free."""
         try:
             blocks = session.finish(reply).blocks
-        except CommandError as failure:
-            blocks = (Text(str(failure), "warning"),)
+        except CommandError as refusal:
+            blocks = (Text(str(refusal), "warning"),)
+        except Exception as fault:  # Left alone, it would land in some other cell.
+            blocks = (Text(f"{type(fault).__name__}: {fault}", "warning"),)
         self._report([each for each in blocks if not isinstance(each, Dialogue)])
 
     def _answered(self, exchange: Exchange) -> None:

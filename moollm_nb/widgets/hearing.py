@@ -12,7 +12,7 @@ from moollm_nb.chat.times import moment
 from moollm_nb.commands.chat import ACTIVE_SECONDS, excerpt
 from moollm_nb.commands.dialogue import credit
 from moollm_nb.conversation import Conversation, Message, routing
-from moollm_nb.conversation.transcript import message_of, said_after
+from moollm_nb.conversation.transcript import id_of, message_of, said_after
 
 KEPT = 2000  # Only a search goes further back than this.
 
@@ -63,11 +63,11 @@ class Hearing:
 
     def _hear(self, record: Record) -> None:
         self._add(record)
-        self._release(record.id)
+        self._release(id_of(record))
 
     def _overhear(self, whisper: Record) -> None:
         message = message_of(whisper)
-        if message.reaches({self.me}) or self._is_table_talk(message):
+        if message.reaches(self.me) or self._is_table_talk(message):
             if self._earlier is None:
                 self._add(whisper)
             else:
