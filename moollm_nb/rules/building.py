@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from moollm_nb.rules import inventory
+from moollm_nb.rules import filing, inventory
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.documents import Keys
@@ -73,7 +73,8 @@ def remove_exit(turn: Turn, way: Exit) -> None:
 
 
 def create(turn: Turn, name: str, fields: dict[str, Any]) -> Thing:
-    file = inventory.free_stem(turn, turn.here.path, _slug(name), ".yml") + ".yml"
+    filing.make_way(turn, turn.here.path, _slug(name), name)
+    file = filing.free_stem(turn, turn.here.path, _slug(name), ".yml") + ".yml"
     turn.write_yaml(file, {"object": {"name": _as_title(name), **fields}})
     return read_thing(turn.files, file)
 

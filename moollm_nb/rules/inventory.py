@@ -2,13 +2,12 @@
 
 from msgspec import Struct
 
-from moollm_nb.rules import parcels, reach, stacks
+from moollm_nb.rules import filing, parcels, reach, stacks
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
 from moollm_nb.world import compass, contents, folders, values, whereabouts
-from moollm_nb.world.contents import Taken
 from moollm_nb.world.errors import CommandError
-from moollm_nb.world.things import Character, Thing, is_thing_name, read_thing
+from moollm_nb.world.things import Character, Thing, read_thing
 
 DEEPEST_NESTING = 64
 
@@ -73,12 +72,7 @@ def put(turn: Turn, thing: Thing, holder: Thing) -> Thing:
     reach.check_open(holder)
     if any(each == holder for _, each in contents.unpacked(turn.atlas, [thing])):
         raise CommandError(f"{thing.name} cannot go inside itself.")
-    if (
-        holder.form == "inline"
-    ):  # It needs a file first, and that renumbers its neighbours' entries.
-        address = reach.address_of(turn, thing)
-        holder = _give_a_file(turn, holder, _folder_around(turn, holder))
-        thing = reach.find(turn, address) if thing.form == "inline" else thing
+    holder, thing = filing.file_in_place(turn, holder, thing)
     return move(turn, thing, contents.folders_of(turn.atlas, holder)[0])
 
 
@@ -98,11 +92,12 @@ def transport(turn: Turn, thing: Thing, folder: str) -> Thing:
         raise CommandError(f"{thing.name} cannot go inside itself.")
     if folder.count("/") >= DEEPEST_NESTING:
         raise CommandError(f"Containers nest at most {DEEPEST_NESTING} folders deep.")
-    if thing.form == "inline":
-        return _give_a_file(turn, thing, folder)
-    if whereabouts.place_of(turn.atlas, thing) == folder:
+    if thing.form != "inline" and whereabouts.place_of(turn.atlas, thing) == folder:
         raise CommandError(f"{thing.name} is already there.")
-    _note_departure(turn, thing)
+    filing.make_way(turn, folder, thing.id, thing.name)
+    if thing.form == "inline":
+        return filing.give_a_file(turn, thing, folder)
+    filing.note_departure(turn, thing)
     if thing.has_home:
         return _relocate(turn, thing, folder)
     moved = _move_files(turn, thing, folder)
@@ -116,21 +111,12 @@ def destroy(turn: Turn, thing: Thing) -> None:
         check_movable(thing)
     if any(each.form != "inline" for each in contents.of_thing(turn.atlas, thing)):
         raise CommandError(f"{thing.name} is not empty.")
-    _note_departure(turn, thing)
     if thing.form == "inline":
-        _remove_entry(turn, thing)
+        filing.strike_off(turn, thing)
     else:
+        filing.note_departure(turn, thing)
         turn.files.remove(thing.path)
         _tidy(turn, paths.parent(thing.path))
-
-
-def free_stem(turn: Turn, folder: str, stem: str, suffix: str) -> str:
-    """A path, less its suffix, where a thing neither lands on another nor takes its id."""
-    if not folders.is_queue(folder) and not is_thing_name(
-        stem + suffix
-    ):  # REPORT.pdf would be taken for a sidecar.
-        stem = stem.lower() if is_thing_name(stem.lower() + suffix) else f"{values.slug(stem)}-item"
-    return turn.files.free_path(folder, stem, suffix, "", ".yml", ".contents")
 
 
 def _tidy(turn: Turn, folder: str) -> None:
@@ -142,7 +128,7 @@ def _tidy(turn: Turn, folder: str) -> None:
 
 def _move_files(turn: Turn, thing: Thing, folder: str) -> Thing:
     suffix = paths.suffix(thing.path) if thing.form == "file" else ""
-    old, new = thing.path.removesuffix(suffix), free_stem(turn, folder, thing.id, suffix)
+    old, new = thing.path.removesuffix(suffix), filing.free_stem(turn, folder, thing.id, suffix)
     inside = contents.folders_of(turn.atlas, thing)
     passengers = _passengers(turn, thing, inside)
     for path in dict.fromkeys([thing.path, *inside]):
@@ -163,42 +149,6 @@ def _passengers(turn: Turn, thing: Thing, inside: list[str]) -> list[tuple[Thing
     places = ((each, whereabouts.place_of(turn.atlas, each) or "") for each in found)
     within = [(each, at) for each, at in places if any(paths.within(at, f) for f in inside)]
     return [(each, at) for each, at in within if each.location and each != thing]
-
-
-def _folder_around(turn: Turn, thing: Thing) -> str:
-    """The folder that an inline thing would be in, if it had a file."""
-    if room := turn.atlas.room_at(thing.path):
-        return room.path
-    if paths.stem(thing.path) == "OBJECT":
-        return paths.parent(thing.path)
-    return contents.folders_of(turn.atlas, read_thing(turn.files, thing.path))[0]
-
-
-def _give_a_file(turn: Turn, thing: Thing, folder: str) -> Thing:
-    _note_departure(turn, thing)
-    file = free_stem(turn, folder, thing.id, ".yml") + ".yml"
-    turn.write_yaml(file, {"object": {"name": thing.name, **thing.fields}})
-    _remove_entry(turn, thing)
-    return read_thing(turn.files, file)
-
-
-def _remove_entry(turn: Turn, thing: Thing) -> None:
-    if "objects" not in thing.sheet.at[:2]:
-        turn.unset(thing.sheet, ())
-
-
-def _note_departure(turn: Turn, thing: Thing) -> None:
-    """A room's `objects` list is never edited, so what has left it is noted elsewhere."""
-    room = turn.atlas.room_at(thing.path) if thing.form == "inline" else None
-    room = room or turn.atlas.room(paths.parent(thing.path))
-    if room is None or (thing.form == "inline" and thing.path != room.sheet.file):
-        return
-    names = {values.fold(thing.id), values.fold(thing.name)}
-    gone = records.load(turn.files, "taken", room.path, Taken).ids
-    objects = (each for each in contents.described_in(room) if not each.is_activation)
-    now_gone = {each.id for each in objects if each.id in names}
-    if now_gone:
-        records.save(turn.files, "taken", room.path, Taken(tuple(sorted({*gone, *now_gone}))))
 
 
 def _relocate(turn: Turn, thing: Thing, folder: str) -> Thing:

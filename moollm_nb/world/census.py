@@ -23,6 +23,7 @@ FOLDERS_A_SWEEP = 200
 ROAMERS_A_LOOK = 64
 # A file with none of these in it is neither a character nor a thing with a home.
 _SIGNS = (b"home", b"character", b"player", b"npc", b"location", b"world_position", b"\0")
+_PEOPLE = ("cat-", "staff-", "character-", "npc-", "player.")  # These need no other sign.
 _ACTIVE = {"logistics", "logistic_advertisements", "on_tick", "storage", "grid-cell"}
 
 
@@ -209,7 +210,7 @@ class Census:
 
     def _might_roam(self, file: str) -> bool:
         name = paths.name(file)
-        if is_character_file(file):
+        if is_character_file(file) or name.lower().startswith(_PEOPLE):
             return True
         try:
             raw = (self._files.read(file) or b"") if is_thing_name(name) else b""

@@ -71,7 +71,7 @@ def described_in(room: Room) -> list[Thing]:
     written = room.sheet.document.data
     entries = inline.entries(room.sheet, "objects") + inline.entries(room.sheet, "cards_in_play")
     things = (entry.thing for entry in entries if not entry.file)
-    return [thing for thing in things if isinstance(values.dig(written, *thing.sheet.at), dict)]
+    return [e for e in things if isinstance(values.dig(written, *inline.entry_keys(e)), dict)]
 
 
 def of_thing(atlas: Atlas, holder: Thing) -> list[Thing]:
@@ -79,13 +79,12 @@ def of_thing(atlas: Atlas, holder: Thing) -> list[Thing]:
     if holder.form == "stack":
         return [] if "instance" in holder.fields else stacks.instances_of(holder)
     held = [thing for folder in folders_of(atlas, holder) for thing in atlas.things_in(folder)]
-    entries = inline.entries(holder.sheet, "contents") + inline.entries(holder.sheet, "contains")
+    entries = inline.contents_of(holder.sheet)
     if not entries:
         return held
     beside = {thing.id: thing for thing in atlas.things_in(paths.parent(holder.path))}
     for entry in entries:
-        bare_name = entry.thing.fields.keys() == {"name"}
-        neighbour = beside.get(entry.thing.id) if entry.file or bare_name else None
+        neighbour = beside.get(entry.thing.id) if entry.file else None
         if neighbour and neighbour != holder:
             held.append(neighbour)
         elif not entry.file:

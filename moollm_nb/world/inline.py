@@ -29,6 +29,16 @@ def entries(sheet: Sheet, key: str, form: Form = "inline") -> list[Entry]:
     return _with_distinct_ids([entry for entry in found if entry.thing.id])
 
 
+def contents_of(sheet: Sheet) -> list[Entry]:
+    return entries(sheet, "contents") + entries(sheet, "contains")
+
+
+def entry_keys(thing: Thing) -> Keys:
+    """Where its whole entry is. That of `- purse: {...}` includes its label."""
+    at = thing.sheet.at
+    return at[:-1] if [type(key) for key in at[-2:]] == [int, str] else at
+
+
 def embedded_characters(sheet: Sheet) -> list[Character]:
     """The `npcs` of a ROOM.yml."""
     things = (entry.thing for entry in entries(sheet, "npcs"))
@@ -59,6 +69,7 @@ def _entry(sheet: Sheet, form: Form, keys: Keys, label: str, item: Any) -> Entry
         label or file or fields.keys() & {"id", "name", "item", "card", "instance"}
     ):
         [(label, about)] = item.items()
+        keys = (*keys, label)
         fields = dict(about) if isinstance(about, dict) else {"description": about}
     if "cards_in_play" in keys:
         label = values.line(values.first(fields, "instance", "instance_id")) or label

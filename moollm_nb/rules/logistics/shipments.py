@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from moollm_nb.rules import inventory, stacks, thresholds
+from moollm_nb.rules import filing, inventory, stacks, thresholds
 from moollm_nb.rules.logistics import network
 from moollm_nb.rules.stacks import Goods
 from moollm_nb.rules.turn import Turn
@@ -48,7 +48,7 @@ def load(turn: Turn, source: Room, thing: Thing, count: int, to: str, carrier: s
     item, kinds = network.kind_of(thing)
     about = {"name": f"{count} {item}", "item": item, "count": count, "from": source.path, "to": to}
     about |= {"carrier": carrier, "kinds": list(kinds)}
-    stem = inventory.free_stem(
+    stem = filing.free_stem(
         turn, paths.child(source.path, folders.TRANSIT), values.slug(item) or "goods", ".yml"
     )
     if thing.form == "stack":

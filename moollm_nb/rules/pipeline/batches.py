@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from moollm_nb.rules import inventory, parcels
+from moollm_nb.rules import filing, parcels
 from moollm_nb.rules.parcels import Hop, Parcel
 from moollm_nb.rules.pipeline import payloads, routing
 from moollm_nb.rules.pipeline.stages import Item, Result, Stage, stage_of
@@ -208,7 +208,7 @@ class _Delivery:
         queue, path = self._queue(folder), paths.child(folder, name)
         if folder == self._room.path and not is_thing_name(name):
             stem, suffix = payloads.split_name(name)
-            path = inventory.free_stem(self._turn, folder, stem, suffix) + suffix
+            path = filing.free_stem(self._turn, folder, stem, suffix) + suffix
         while self._turn.files.kind(path):
             stem, suffix = payloads.split_name(name)
             self._copies[folder, name] += 1
