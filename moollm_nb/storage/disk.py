@@ -62,7 +62,7 @@ def apply(disk: Files, changes: Sequence[Change], durable: bool) -> None:
         location, staged = disk.locate(change.path), disk.locate(f"{STAGING}/{number}")
         match change:
             case MakeFolder():
-                permissions.make_folder(location)
+                permissions.make_folder_alone(location)
             case RemoveFolder():
                 _remove_if_empty(location)
             case Move():

@@ -36,9 +36,11 @@ class Journal:
     """Use it only while holding the world's lock."""
 
     def __init__(self, location: str, durable: bool) -> None:
+        self._read_only: OSError | None = None
         try:
             descriptor = open_shared(location, os.O_RDWR | os.O_APPEND)
-        except OSError:
+        except OSError as why:
+            self._read_only = why.with_traceback(None)
             descriptor = os.open(location, os.O_RDONLY | BINARY | NO_LINKS)
         self._descriptor = descriptor
         self._durable = durable
@@ -70,6 +72,10 @@ class Journal:
             self._steps = list(decode_steps(self._read(0, self._end or 0)))
         return self._steps
 
+    def check_writable(self) -> None:
+        if why := self._read_only:
+            raise OSError(why.errno, why.strerror, why.filename)
+
     def begin(self, step: Step) -> None:
         try:
             line = memoryview(msgspec.json.encode(step))
@@ -82,8 +88,12 @@ class Journal:
 
     def finish(self, step: Step) -> None:
         os.write(self._descriptor, b"\n")
-        if self._durable:
-            os.fsync(self._descriptor)
+        try:
+            if self._durable:
+                os.fsync(self._descriptor)
+        except OSError:  # The user will hear that it failed, so it has to be rolled back.
+            os.ftruncate(self._descriptor, os.fstat(self._descriptor).st_size - 1)
+            raise
         self._end = os.lseek(self._descriptor, 0, os.SEEK_END)
         self._note([step])
 

@@ -19,6 +19,8 @@ else:
             try:
                 descriptor = open_shared(location, os.O_RDWR)  # NFS wants it writable.
             except OSError:
+                if not os.path.lexists(location):
+                    raise
                 descriptor = os.open(location, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
             self._descriptor = descriptor
 

@@ -1,4 +1,8 @@
-"""New files and folders follow their folder's group, so that a class can share one world."""
+"""New files and folders follow their folder's group, so that a class can share one world.
+
+A umask takes the group's rights away from whatever is made. So a shared thing is made under a
+draft name, opened to the group, and only then given its own: nobody ever finds it shut.
+"""
 
 import os
 import stat
@@ -7,23 +11,46 @@ from contextlib import suppress
 BINARY: int = getattr(os, "O_BINARY", 0)
 NO_LINKS: int = getattr(os, "O_NOFOLLOW", 0)
 
+_FILE_BITS = stat.S_IRGRP | stat.S_IWGRP
+_FOLDER_BITS = stat.S_IRWXG | stat.S_ISGID
+
 
 def make_folder(location: str) -> None:
-    """Make a folder, unless it is there."""
+    """Make a folder, unless it is there. Other users may be doing the same."""
+    if os.path.lexists(location):
+        return
+    if not _is_shared(os.path.dirname(location)):
+        make_folder_alone(location)
+        return
+    draft = _draft_beside(location)
+    try:
+        make_folder_alone(draft)
+        if not os.path.lexists(location):
+            os.rename(draft, location)
+    except OSError as error:
+        if not os.path.lexists(location):
+            raise OSError(error.errno, error.strerror, location) from error
+    finally:
+        with suppress(OSError):
+            os.rmdir(draft)
+
+
+def make_folder_alone(location: str) -> None:
+    """Make a folder where no draft is needed: under the world's lock, in a journalled step."""
     try:
         os.mkdir(location)
     except FileExistsError:
         return
     around = os.stat(os.path.dirname(location))
     if around.st_mode & stat.S_IWGRP:
-        _join_group(location, around.st_gid, around.st_mode & (stat.S_IRWXG | stat.S_ISGID))
+        _join_group(location, around.st_gid, around.st_mode & _FOLDER_BITS)
 
 
 def share_like(folder: str, location: str) -> None:
     """Open a new file to the group, if the folder that it is meant for is."""
     around = os.stat(folder)
     if around.st_mode & stat.S_IWGRP:
-        _join_group(location, around.st_gid, stat.S_IRGRP | stat.S_IWGRP)
+        _join_group(location, around.st_gid, _FILE_BITS)
 
 
 def copy_permissions(original: os.stat_result, location: str) -> None:
@@ -38,12 +65,37 @@ def copy_permissions(original: os.stat_result, location: str) -> None:
 
 def open_shared(location: str, flags: int) -> int:
     """Open one of our own files, making it if need be. A link in its place is refused."""
+    flags |= BINARY | NO_LINKS
+    with suppress(FileNotFoundError):
+        return os.open(location, flags)
+    folder = os.path.dirname(location)
+    if _is_shared(folder):
+        with suppress(OSError):  # Somebody else was first, or this file system has no hard links.
+            _make_shared_file(location)
     try:
-        descriptor = os.open(location, flags | BINARY | os.O_CREAT | os.O_EXCL, 0o666)
+        descriptor = os.open(location, flags | os.O_CREAT | os.O_EXCL, 0o666)
     except FileExistsError:
-        return os.open(location, flags | BINARY | NO_LINKS)
-    share_like(os.path.dirname(location), location)
+        return os.open(location, flags)
+    share_like(folder, location)
     return descriptor
+
+
+def _make_shared_file(location: str) -> None:
+    draft = _draft_beside(location)
+    try:
+        os.close(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666))
+        share_like(os.path.dirname(location), draft)
+        os.link(draft, location)  # Unlike a rename, it replaces nothing.
+    finally:
+        os.unlink(draft)
+
+
+def _is_shared(folder: str) -> bool:
+    return os.name == "posix" and bool(os.stat(folder).st_mode & stat.S_IWGRP)
+
+
+def _draft_beside(location: str) -> str:
+    return os.path.join(os.path.dirname(location), f".draft-{os.urandom(6).hex()}")
 
 
 def _join_group(location: str, group: int, bits: int) -> None:

@@ -35,6 +35,7 @@ class Store:
         self._journal: Journal | None = None
         self._lock: Lock | None = None
         self._holding: ExitStack | None = None
+        self._rollback: Transaction | None = None  # One that the disk would not take: we read it.
         self._check_version()
 
     @contextmanager
@@ -45,7 +46,9 @@ class Store:
             try:
                 if outer is None:
                     self._take_lock()
-                yield Transaction(self.files)
+                transaction = Transaction(self.files)
+                transaction.before = self._rollback or transaction.before
+                yield transaction
             except OSError as error:
                 raise self._explained(error) from error
             finally:
@@ -68,6 +71,7 @@ class Store:
         ):
             return None
         journal = self.establish()
+        journal.check_writable()
         self._recover(journal)
         step = Step(journal.last_number + 1, player, command, tuple(changes), **marks)
         try:
@@ -96,6 +100,10 @@ class Store:
             raise StorageError(f"{JOURNAL} and {LOCK} must be ordinary files.")
         return self._journal
 
+    def was_overtaken(self) -> bool:
+        """Whether another process began the world's first change while we read with no lock."""
+        return self._journal is None and os.path.isfile(self.files.locate(JOURNAL))
+
     def lock_for(self, name: str) -> Lock:
         """A lock besides the world's, for slow work on one part of it."""
         with self.transaction(), suppress(Conflict):
@@ -117,7 +125,7 @@ class Store:
 
     def close(self) -> None:
         with self.mutex:
-            self._journal = self._lock = None
+            self._journal = self._lock = self._rollback = None
 
     def _take_lock(self) -> None:
         self._attach()
@@ -145,6 +153,7 @@ class Store:
         """Hear of others' steps, and roll back one that was cut short."""
         steps, unfinished = journal.catch_up()
         self._announce(steps)
+        self._rollback = None
         if not unfinished:
             return
         rollback = Transaction(self.files)
@@ -152,10 +161,12 @@ class Store:
             for change in reversed(step.changes):
                 with suppress(StorageError):  # It was never made, so there is nothing to take back.
                     rollback.replay(change.inverse())
-        changes = rollback.changes()
+        changes, self._rollback = rollback.changes(), rollback
+        journal.check_writable()
         self._prepare(rollback, changes)
         disk.apply(self.files, changes, self._durable)
         journal.drop_unfinished()
+        self._rollback = None
         self._on_change(set(rollback.touched()))
 
     def _prepare(self, transaction: Transaction, changes: Sequence[Change]) -> None:

@@ -1,5 +1,6 @@
 """Changes held in memory: they can be read back at once, and reach the disk all or none."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,6 +23,9 @@ from moollm_nb.storage.files import Files, Kind, Snapshot
 
 T = TypeVar("T")
 
+# An empty part, `.`, `..`, or `.git` in any spelling that macOS or Windows takes for it.
+_FORBIDDEN = re.compile(r"(?:^|/)(?:\.{0,2}|(?:\.git|git~1)[. ]*(?::[^/]*)?)(?:/|\Z)|[\0\\]", re.I)
+
 
 @dataclass(frozen=True)
 class Moved:
@@ -38,7 +42,7 @@ class Transaction(Files):
 
     def __init__(self, files: Files) -> None:
         self.root = files.root
-        self.before = Snapshot(files)
+        self.before: Files = Snapshot(files)
         self._pending: dict[str, Pending] = {}
         self._earlier: list[tuple[str, bool, Pending]] = []
         self._names: dict[str, set[str]] = {}
@@ -185,10 +189,11 @@ class Transaction(Files):
 
 def _check_allowed(path: str) -> None:
     """A journal may come from a stranger, so no path is trusted to stay in the world."""
-    parts = path.split("/")
     if path.startswith("@"):
-        raise StorageError(f"{parts[0]} is a mounted folder, and those are read-only.")
-    if {"", ".", "..", ".git"}.intersection(parts) or "\0" in path or "\\" in path:
+        raise StorageError(
+            f"{path.partition('/')[0]} is a mounted folder, and those are read-only."
+        )
+    if _FORBIDDEN.search(path):
         raise StorageError(f"{path!r} is not a path that a command may change.")
 
 

@@ -3,8 +3,9 @@
 import json
 import os
 import shutil
-import tempfile
+import sys
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -69,21 +70,39 @@ def make_blank(template: Path, place: Path) -> None:
 
 
 def _replace(source: Path, place: Path, shown: Path) -> Path | None:
-    occupied = place.exists() and (not place.is_dir() or any(place.iterdir()))
-    if occupied and not (place / MANIFEST).is_file():
-        raise CommandError(f"{shown} exists and is not a play copy, so it was left alone.")
     place.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".copying-", dir=place.parent) as scratch:
-        fresh, kept = Path(scratch, "new"), None
+    with _scratch_beside(place) as scratch:
+        occupied = place.exists() and (not place.is_dir() or any(place.iterdir()))
+        if occupied and not (place / MANIFEST).is_file():
+            raise CommandError(f"{shown} exists and is not a play copy, so it was left alone.")
+        fresh, kept = scratch / "new", None
         _copy(source, fresh)
         if occupied and _was_edited(place):
             names = (place.with_name(f"{place.name}.kept-{n}") for n in count(1))
             kept = place.rename(next(name for name in names if not name.exists()))
             (kept / MANIFEST).unlink()  # It is the user's own now, and never replaced.
         elif occupied:
-            place.rename(Path(scratch, "old"))
+            place.rename(scratch / "old")
         fresh.rename(place)
     return shown.with_name(kept.name) if kept else None
+
+
+@contextmanager
+def _scratch_beside(place: Path) -> Iterator[Path]:
+    """It always has the same name, so the next copy clears away one that a kill left behind."""
+    scratch = place.with_name(f".copying-{place.name[:60]}")
+    with ExitStack() as afterwards:
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):  # Where folders can be locked, copies take turns.
+                folder = os.open(place.parent, os.O_RDONLY)
+                afterwards.callback(os.close, folder)
+                fcntl.flock(folder, fcntl.LOCK_EX)
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir()
+        afterwards.callback(shutil.rmtree, scratch, ignore_errors=True)
+        yield scratch
 
 
 def _copy(source: Path, fresh: Path) -> None:
