@@ -222,7 +222,10 @@ def open_world(path: str | Path, player: str | None = None, seed: int = 0) -> Pl
     """Open a world in place. Others see your changes at once, and you see theirs."""
     folder = opening.world_folder(path)
     session = _told_plainly(lambda: Session(World(folder), player, seed))
-    return Player(session, f"Opened {session.world.name} in place: commands change its files.")
+    opened = f"Opened {session.world.name} in place: commands change its files."
+    if player and not session.read(lambda turn: turn.files.kind(turn.actor_file)):
+        opened += " Others will see you once you speak, move or change something."
+    return Player(session, opened)
 
 
 def new_world(path: str | Path, player: str | None = None, seed: int = 0) -> Player:

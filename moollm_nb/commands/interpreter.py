@@ -11,7 +11,7 @@ from functools import partial
 from moollm_nb.commands import acting, moving, registry, turtle
 from moollm_nb.commands.parsing import Call, Words, parse
 from moollm_nb.commands.reply import Reply, Text, Title, settled
-from moollm_nb.rules import parcels, ways
+from moollm_nb.rules import parcels, rivals, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import values
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean
@@ -39,10 +39,10 @@ def interpret(turn: Turn, line: str, as_character: bool = False) -> Reply:
         if not forms:
             raise _unknown(turn, words)
         return _run(replace(turn, verb=words[0]), parse(turn, words, forms), as_character)
-    except NoMatch:
+    except NoMatch as mistake:
         deed = None if words[0] in ALWAYS_OURS else acting.any_deed(turn, words, loosely=not forms)
         if deed is None:
-            raise
+            raise rivals.explained(turn, mistake) from None
         return acting.act(turn, deed)
 
 

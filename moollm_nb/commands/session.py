@@ -121,18 +121,23 @@ class Session:
         self, line: str | Callable[[T], str], rule: Callable[[Turn], T], continues: bool, tries: int
     ) -> tuple[T, bool]:
         with self._new_turn() as turn:
-            outcome = rule(turn)
             try:
-                text = line if isinstance(line, str) else line(outcome)
-                return outcome, self._commit(turn, text, continues)
-            except Conflict:
-                if tries == 1:
+                outcome = rule(turn)
+            except (CommandError, StorageError):
+                if tries == 1 or not self.world.store.was_overtaken():
                     raise
+            else:
+                try:
+                    text = line if isinstance(line, str) else line(outcome)
+                    return outcome, self._commit(turn, text, continues)
+                except Conflict:
+                    if tries == 1:
+                        raise
         return self._step(line, rule, continues, tries - 1)
 
     def _commit(self, turn: Turn, line: str, continues: bool) -> bool:
         store = self.world.store
-        if turn.files.touched() and not turn.marks:
+        if (turn.files.touched() or turn.afterwards) and not turn.marks:
             turn.give_actor_a_file()
         step = store.commit(
             turn.files,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -55,19 +56,19 @@ def play(
     source: str, into: str | None = None, seed: str = "0", player: str | None = None
 ) -> Result:
     """Play a fresh copy of a world folder, or of a bundled world."""
-    return _take_seat(moollm_nb.play(source, into=into, seed=_seed(seed), player=player))
+    return _take_seat(moollm_nb.play(source, into=into, seed=_seed(seed), player=_name(player)))
 
 
 @subcommand("open PATH [--player NAME] [--seed N]")
 def open_in_place(path: str, player: str | None = None, seed: str = "0") -> Result:
     """Open a world in place: commands change its files."""
-    return _take_seat(moollm_nb.open_world(path, player=player, seed=_seed(seed)))
+    return _take_seat(moollm_nb.open_world(path, player=_name(player), seed=_seed(seed)))
 
 
 @subcommand("new PATH [--player NAME] [--seed N]")
 def new(path: str, player: str | None = None, seed: str = "0") -> Result:
     """Start a world of one empty room, and open it in place."""
-    return _take_seat(moollm_nb.new_world(path, player=player, seed=_seed(seed)))
+    return _take_seat(moollm_nb.new_world(path, player=_name(player), seed=_seed(seed)))
 
 
 @subcommand("mount NAME PATH")
@@ -172,6 +173,15 @@ def _amounts(flag: str, text: str) -> Any:
             else "a number"
         )
         raise CommandError(f'--{flag} takes {wanted}, not "{text}".') from None
+
+
+def _name(player: str | None) -> str | None:
+    """`--player $USER` lets a whole class run the same notebook."""
+    if player is None or not re.fullmatch(r"\$[A-Za-z_]\w*", player):
+        return player
+    if name := os.environ.get(player[1:]):
+        return name
+    raise CommandError(f"{player} is not set in this kernel's environment. Write a name instead.")
 
 
 def _seed(text: str) -> int:

@@ -16,6 +16,14 @@ Scope = Literal["anywhere", "carried", "room"]
 Addressed = tuple[str, Thing]  # A thing, and what to type for it.
 
 
+class NotHere(NoMatch):
+    """Nothing in the room goes by that name."""
+
+    def __init__(self, message: str, wanted: str = "") -> None:
+        super().__init__(message)
+        self.wanted = wanted
+
+
 @dataclass(frozen=True)
 class Shelf:
     """Some things that lie together, and the path that leads to them."""
@@ -74,7 +82,8 @@ def find(
         return exact[0]
     if thing := best_match(text, [each for each in _within_reach(turn, scope) if only(each[1])]):
         return thing
-    raise NoMatch(_not_found(turn, text, scope, [address for address, _ in near]))
+    message = _not_found(turn, text, scope, [address for address, _ in near])
+    raise NoMatch(message) if scope == "carried" or only is is_somebody else NotHere(message, text)
 
 
 def find_in(turn: Turn, text: str, holder: Thing) -> Thing:

@@ -136,7 +136,7 @@ class Turn:
         self.files.write(file, to_yaml(data, comment).encode())
 
     def give_actor_a_file(self) -> None:
-        """A new player is written down at their first change, and not before."""
+        """A new player is written down at their first change or first word, and not before."""
         if self.files.kind(self.actor_file):
             return
         shelf = paths.parent(paths.parent(self.actor_file))
