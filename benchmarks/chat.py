@@ -1,10 +1,9 @@
-"""The chat log's speed, as ratios in one run: python benchmarks/chat.py [--records N]
+"""The chat log's speed.
 
 Each scan is a whole program, start-up included, against a program that gives every line to
 json.loads. Programs are compared by their least CPU time over several runs, taken in turn.
 """
 
-import argparse
 import json
 import os
 import queue
@@ -19,9 +18,11 @@ from pathlib import Path
 
 import pyinotify
 
+from benchmarks.measuring import report
 from moollm_nb.chat import ChatLog
 from moollm_nb.widgets.chat import ChatView
 
+RECORDS, RUNS = 1_000_000, 7
 PROGRAMS = Path(sys.executable).parent
 BASELINE = """
 import json, sys
@@ -84,14 +85,10 @@ def run(command):
     return float(cpu), int(kilobytes) / 1000
 
 
-def report(name, figures, target, met):
-    print(f"{name:24}{figures:58}{target:18}{'met' if met else 'MISSED'}", flush=True)
-
-
 def scans(log, runs):
     commands = [[PROGRAMS / "simple-room-scan", log.room, *words] for words, _ in SCANS]
     (baseline, _), *results = measure([[sys.executable, "-c", BASELINE, log.path], *commands], runs)
-    print(f"{'json.loads of each line':24}{baseline * 1000:6.0f} ms")
+    report("json.loads of each line", f"{baseline * 1000:6.0f} ms")
     for (words, goal), (cpu, memory) in zip(SCANS, results, strict=True):
         figures = f"{cpu * 1000:6.0f} ms, {baseline / cpu:.1f}x faster, {memory:.0f} MB"
         report(" ".join(words), figures, f"{goal}x, 60 MB", baseline / cpu >= goal and memory < 60)
@@ -182,23 +179,15 @@ def cpu_seconds(pid):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--records", type=int, default=1_000_000)
-    parser.add_argument("--runs", type=int, default=7)
-    args = parser.parse_args()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Installed programs start from bytecode.
     with tempfile.TemporaryDirectory() as folder:
         os.environ["SIMPLE_AGENT_ROOM_DIR"] = folder
         log = ChatLog("big")
-        write_log(log.path, args.records)
-        print(f"{args.records:,} records, {log.path.stat().st_size / 1e6:.0f} MB")
-        scans(log, args.runs)
+        write_log(log.path, RECORDS)
+        print(f"{RECORDS:,} records, {log.path.stat().st_size / 1e6:.0f} MB")
+        scans(log, RUNS)
         send()
         latency(Path(folder))
         backfill(log)
         idle(log)
         burst(folder)
-
-
-if __name__ == "__main__":
-    main()

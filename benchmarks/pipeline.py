@@ -8,6 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import moollm_nb
+from benchmarks.measuring import least, report_cost
 
 ROOMS = ("a", "b", "c", "out")
 
@@ -58,11 +59,6 @@ def bare(items: int) -> float:
 
 
 def main() -> None:
-    runs = [(ours(10_000), bare(10_000), ours(1000)) for _ in range(3)]
-    large, loop, small = map(min, zip(*runs, strict=True))
-    print(f"10,000 items / a bare loop:        {large / loop:.1f}  ({large:.1f} s)")
-    print(f"Cost an item, at 10,000 / at 1,000: {large / small / 10:.2f}")
-
-
-if __name__ == "__main__":
-    main()
+    large, loop, small = least(3, lambda: ours(10_000), lambda: bare(10_000), lambda: ours(1000))
+    report_cost("10,000 items / a bare loop", large, loop, at_most=5)
+    report_cost("an item, at 10,000 / at 1,000", large / 10_000, small / 1000, at_most=1)

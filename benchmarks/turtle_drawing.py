@@ -8,6 +8,7 @@ import time
 import jupyturtle
 
 import moollm_nb
+from benchmarks.measuring import least, report_cost
 
 
 def ours(segments: int) -> float:
@@ -32,13 +33,6 @@ def theirs(segments: int) -> float:
 
 
 def main() -> None:
-    small, large, peer = (
-        min(draw(count) for _ in range(7))
-        for draw, count in ((ours, 1000), (ours, 10_000), (theirs, 10_000))
-    )
-    print(f"10,000 segments / 1,000:      {large / small:.1f}  ({large * 1000:.0f} ms)")
-    print(f"jupyturtle / ours, at 10,000: {peer / large:.2f}")
-
-
-if __name__ == "__main__":
-    main()
+    small, large, peer = least(9, lambda: ours(1000), lambda: ours(10_000), lambda: theirs(10_000))
+    report_cost("10,000 segments / 1,000", large, small, at_most=11)
+    report_cost("10,000 segments / jupyturtle", large, peer, at_most=1)

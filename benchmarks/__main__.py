@@ -1,0 +1,12 @@
+"""python -m benchmarks [NAME...]"""
+
+import importlib
+import sys
+
+NAMES = ["commands", "opening", "scale", "turtle_drawing", "pipeline", "chat", "views"]
+
+if unknown := set(sys.argv[1:]) - set(NAMES):
+    sys.exit(f"There is no benchmark {unknown.pop()}. There are: {', '.join(NAMES)}")
+for name in sys.argv[1:] or NAMES:
+    print(f"\n{name}")
+    importlib.import_module(f"benchmarks.{name}").main()
