@@ -74,6 +74,7 @@ class Run:
         self._session, self._line, self._stopped = session, line, stopped
         self._sizes: defaultdict[str, int] = defaultdict(lambda: FIRST_BATCH)
         self._taken = 0
+        self._replayed_before = session.troupe.model.spent.replayed
 
     def begin_again(self) -> None:
         """Make the batches from now on a new command."""
@@ -116,7 +117,11 @@ class Run:
             for each in tally.failures[:FAILURES_SHOWN]
         ]
         table = Table(("Room", "In", "Out", "Failed"), rows)
-        return [table, *failures] if rows else [Text("Nothing was waiting for any stage.")]
+        if not rows:
+            return [Text("Nothing was waiting for any stage.")]
+        model = self._session.troupe.model
+        label = Text(f"The answers to prompts were replayed from a recording of {model.name}.")
+        return [table, *failures, *[label] * (model.spent.replayed > self._replayed_before)]
 
     def _counts(self) -> dict[str, int]:
         return {room: tally.taken for room, tally in self.tallies.items()}
