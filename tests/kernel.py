@@ -55,6 +55,9 @@ class Kernel:
         reply = self._client.complete(cell, reply=True, timeout=60)["content"]
         return [cell[: reply["cursor_start"]] + match for match in reply["matches"]]
 
+    def interrupt(self):
+        self._manager.interrupt_kernel()
+
     def close(self):
         self._client.stop_channels()
         self._manager.shutdown_kernel(now=True)

@@ -193,9 +193,9 @@ def prompt(turn: Turn, agent: Agent) -> Reply:
     room = conversation_of(turn)
     request, (_, due, _) = room.prompt(agent.id), prompts.history_of(room, agent)
     return Reply(
-        Text(f"Cached, the same each turn (about {tokens_in(request.system):,} tokens):", "aside"),
+        Title("Cached", f"the same each turn, about {tokens_in(request.system):,} tokens"),
         Code(request.system),
-        Text(f"Then, for this turn (about {tokens_in(request.user):,} tokens):", "aside"),
+        Title("Not cached", f"for this turn, about {tokens_in(request.user):,} tokens"),
         Code(request.user),
         Text(f"First, {len(due)} older lines will go into its summary.", "aside") if due else "",
         value=request,

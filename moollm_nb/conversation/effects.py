@@ -13,7 +13,8 @@ MOST_COMMANDS = 8
 SCHEMA = shape(commands={"type": "array", "items": {"type": "string"}, "maxItems": MOST_COMMANDS})
 TASK = (
     "You turn an author's note into commands of a text adventure. Reply in JSON, as "
-    '{"commands": [...]}, with the fewest commands that make the note come true, or with none.'
+    '{"commands": [...]}, with the fewest commands that make the note come true, or with none. '
+    'For the note "The door swings open", you would reply {"commands": ["open door"]}.'
 )
 
 
@@ -27,6 +28,7 @@ def read_effect(
         examples and f"Some that fit here: {examples}",
         f"{actor.name} has just done this: {deed}",
         f"The author's note: {effect}",
+        "Which commands make the note come true? One is usually enough.",
     )
     answer = room.consult(room.add_worker(Agent("Narrator")), Request(lasting, passing, SCHEMA))
     commands = object_in(answer).get("commands")

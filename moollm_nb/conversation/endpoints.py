@@ -29,9 +29,7 @@ class Service:
         try:
             import openai
         except ImportError:
-            raise ModelError(
-                'A model needs the openai package: pip install "moollm-nb[llm]"'
-            ) from None
+            raise ModelError("A model needs the openai package: %pip install openai") from None
         variables = (key_variable,) if key_variable else KEY_VARIABLES
         self._key = next(filter(None, map(os.environ.get, variables)), "").strip()
         self._variable, self._timeout = variables[0], timeout

@@ -125,7 +125,10 @@ class RoomConversation(Conversation):
 
         def rule(turn: Turn) -> None:
             everyone = {each.path: each for each in [*turn.atlas.characters(), turn.actor]}
-            body = everyone.pop(agent.file)
+            if (body := everyone.pop(agent.file, None)) is None:
+                raise CommandError(
+                    f"{old} is written inside {agent.file}. Try: set {agent.id}.name"
+                )
             rivals = (each for each in everyone.values() if as_agent(turn, each).answers_to(name))
             if rival := guest or next(rivals, None):
                 raise CommandError(f"Somebody in this world is called {rival.name} already.")

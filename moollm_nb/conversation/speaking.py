@@ -58,11 +58,15 @@ class Cue:
         if line := self._retort():
             return Message(agent.id, line, via="script")
         prompts.compact(room, agent)
-        if not message.to:  # What else was said aloud is in its prompt, so this answers that too.
-            room.floor.claim([each for each in self.exchange.unanswered if not each.to], agent.id)
+        room.floor.claim(self._answered_too(), agent.id)
         instruction = "" if message.id else message.text  # An opening is not in the log.
         answer = room.consult(agent, prompts.prompt_for(room, agent, instruction), self._show)
         return Message(agent.id, answer.text, via=answer.model, replayed=answer.replayed)
+
+    def _answered_too(self) -> list[Message]:
+        """All that was said aloud is in a model's prompt, so one reply aloud does for it all."""
+        waiting = () if self.message.to else self.exchange.unanswered
+        return [each for each in waiting if not (each.to or replace(self, message=each)._retort())]
 
     def _retort(self) -> str:
         """A script does not butt in on what is said to somebody else, or repeat itself."""

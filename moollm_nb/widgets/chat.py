@@ -159,6 +159,8 @@ class ChatView(View):
         self._report([each for each in blocks if not isinstance(each, Dialogue)])
 
     def _answered(self, exchange: Exchange) -> None:
+        if exchange.messages:  # An earlier failure is no longer news.
+            self.answer = ""
         self._report(aftermath(exchange))
 
     def _report(self, blocks: list[Block]) -> None:

@@ -4,6 +4,7 @@ import pytest
 
 from moollm_nb.chat import ChatLog
 from tests.chat.logs import append, eventually, line, lines, said
+from tests.conversation.service import Service, Streamed
 from tests.worlds import HOUSE, write_files
 
 
@@ -99,3 +100,38 @@ def test_the_readers_place_is_held_through_a_burst(notebook, expect):
     notebook.save()
     notebook.reload()
     expect(view.get_by_text("more 9999")).to_be_in_viewport()
+
+
+def test_a_reply_streams_without_blocking_the_kernel(notebook, expect):
+    with Service() as service:
+        setup = "%load_ext moollm_nb\n%env MOOLLM_API_KEY=none\n%world play salon\n"
+        setup += f"%world model tiny {service.url}\n%room conversation turn_mode directed"
+        notebook.create([setup, "%chat", "6 * 7", "%say @owl And after that?"])
+        notebook.run(0)
+        view = notebook.run(1).locator(".moollm-chat")
+        typing, lines = view.locator(".moollm-chat-typing"), view.get_by_role("log")
+
+        def type_in(words):
+            view.get_by_label("Message", exact=True).fill(words)
+            notebook.page.keyboard.press("Enter")
+
+        type_in("/whisper tortoise What is your secret?")
+        expect(view.locator(".moollm-chat-whisper")).to_have_count(2)
+        first, second = service.gate(), service.gate()
+        service.will_say(Streamed([first, "Begin with <b>Aesop</b>, ", second, "@guest. Shall I?"]))
+        type_in("@owl What should I read?")
+        expect(typing).to_have_text("owl•••")
+        first.set()
+        expect(typing).to_contain_text("Begin with <b>Aesop</b>,")
+        expect(typing).to_be_in_viewport()
+        expect(notebook.run(2)).to_contain_text("42")
+        notebook.screenshot("chat-streaming", cell=1)
+
+        second.set()
+        expect(lines).to_contain_text("Begin with <b>Aesop</b>, @guest. Shall I?tiny")
+        expect(typing).to_have_count(0)
+        expect(view).to_contain_text("Waiting for a human to answer.")
+
+        service.will_say("La Fontaine.")
+        expect(notebook.run(3)).to_contain_text("Owl: La Fontaine.")
+        assert "La Fontaine." in json.dumps(notebook.save()["cells"][3]["outputs"])

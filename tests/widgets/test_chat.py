@@ -14,6 +14,8 @@ from moollm_nb.widgets import chat, hearing
 from moollm_nb.widgets.chat import ChatView, show_named_chat
 from moollm_nb.widgets.view import close_all
 from tests.chat.logs import append, eventually, line, lines, said
+from tests.conversation.service import Raw, Service, Streamed
+from tests.worlds import files_of
 
 
 @pytest.fixture(autouse=True)
@@ -25,6 +27,16 @@ def _close_views():
 @pytest.fixture
 def log():
     return ChatLog("kitchen")
+
+
+@pytest.fixture
+def service(house, monkeypatch):
+    """Bob, in the house, speaks through it."""
+    monkeypatch.setenv("MOOLLM_API_KEY", "none")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with Service() as running:
+        house.use_model("tiny", running.url)
+        yield running
 
 
 def shown(view):
@@ -126,3 +138,52 @@ def test_closing_leaves_no_thread(house, closed):
     view = ChatView(session_of(house)).start()
     (view if closed == "view" else house).close()
     eventually(lambda: set(threading.enumerate()) <= before)
+
+
+def test_opening_the_view_writes_nothing(house):
+    before = files_of(house.world.root, ours=True)
+    ChatView(session_of(house)).start().picture()
+    assert files_of(house.world.root, ours=True) == before
+
+
+def test_a_reply_streams_while_the_world_stays_free(house, service):
+    view, gate = ChatView(session_of(house)).start(), service.gate()
+    service.will_say(Streamed(["Well, ", gate, "@ann, and you?"]))
+    send(view, say="How are you?")
+    eventually(lambda: view.typing == [["bob", "Well,"]])
+    assert (house.do("get lamp").value.id, view.mood) == ("lamp", "")
+    gate.set()
+    eventually(lambda: (view.typing, view.mood) == ([], "Waiting for a human to answer."))
+    eventually(lambda: shown(view) == ["How are you?", "Well, @ann, and you?"])
+    assert view.page["lines"][-1]["source"] == "tiny"
+
+
+def test_an_outsider_is_answered_and_a_failure_is_shown(house, service):
+    view, log = ChatView(session_of(house)).start(), session_of(house).chat_log()
+    service.will_say(Raw("{}", 429), "Welcome.")
+    log.send("knock", agent="scout")
+    eventually(lambda: "429" in view.answer)
+    log.send("knock again", agent="scout")
+    eventually(lambda: shown(view)[-1:] == ["Welcome."])
+    eventually(lambda: view.answer == "")
+
+
+def test_only_our_own_whispers_are_shown_each_in_its_place(house):
+    house.agent("Cy")(lambda cue: "WHISPER bob: not for Ann" if cue.text == "one" else None)
+    for command in ("say one", "whisper bob two", "say three"):
+        house.do(command)
+    view = ChatView(session_of(house)).start()
+    assert shown(view) == ["one", "two", "three"]
+    send(view, say="/whisper cy four")
+    eventually(lambda: shown(view) == ["one", "two", "three", "four"])
+    assert [each["to"] for each in view.page["lines"]] == ["", "bob", "", "Cy"]
+
+
+def test_a_slash_runs_a_command_and_two_are_said(house):
+    view = ChatView(session_of(house)).start()
+    send(view, say="/adjourn")
+    eventually(lambda: view.mood.startswith("Adjourned"))
+    send(view, say="//shrug")
+    eventually(lambda: shown(view) == ["/shrug"])
+    send(view, say="/whisper zed hi")
+    assert 'Nobody here is called "zed"' in view.error

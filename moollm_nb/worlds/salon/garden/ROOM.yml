@@ -3,3 +3,4 @@ room:
   description: A lawn, with a finishing line painted across it.
   exits:
     north: ../parlour/
+    east: ../meadow/
