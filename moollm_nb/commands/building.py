@@ -18,12 +18,14 @@ from moollm_nb.world.things import Thing
 
 Subject = Thing | Room | Exit
 
+MOST_DOTS = 8  # In an id.
+
 
 def _field(turn: Turn, text: str) -> tuple[Subject, Keys]:
     """`lamp.glow.colour`. An id may have dots of its own, so each place to divide it is tried."""
     parts = text.split(".")
     mistake = NoMatch(f'"{text}" names no field. Write thing.key, as in lamp.state or here.name.')
-    for at in range(len(parts) - 1, 0, -1):
+    for at in range(min(len(parts) - 1, MOST_DOTS), 0, -1):
         try:
             subject = SLOTS["ANYTHING"].read(turn, ".".join(parts[:at]).strip('"'))
         except NoMatch as error:

@@ -12,7 +12,7 @@ from moollm_nb.world import folders
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.things import Thing, read_thing
 
-_SETTING = r"""([\w-]+)=("[^"]*"|'[^']*'|\[[^\]]*\]|\{[^}]*\}|\S+)"""
+_SETTING = r"""(?<![\w-])([\w-]++)=("[^"]*"|'[^']*'|\[[^\]]*\]|\{[^}]*\}|\S+)"""
 
 
 def _cards(turn: Turn) -> list[reach.Addressed]:
@@ -57,5 +57,5 @@ def complete(turn: Turn, instance: Thing, written: str) -> Reply:
 def settings_in(text: str) -> dict[str, object]:
     """Read `depth=3 goal="find it"`."""
     if rest := re.sub(_SETTING, "", text).strip(" ,"):
-        raise CommandError(f'"{rest}" is not a setting. Write them as name=value.')
+        raise CommandError(f'"{rest[:60]}" is not a setting. Write them as name=value.')
     return {name: parse_value(value.rstrip(",")) for name, value in re.findall(_SETTING, text)}

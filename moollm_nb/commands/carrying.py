@@ -5,7 +5,7 @@ from dataclasses import replace
 from moollm_nb.commands.acting import quoted
 from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Choice, Listing, Reply
-from moollm_nb.commands.scenes import item, view_of_room
+from moollm_nb.commands.scenes import item, view_of_room, warnings
 from moollm_nb.rules import inventory, light, reach, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.things import Character, Thing
@@ -35,7 +35,7 @@ def show_inventory(turn: Turn) -> Reply:
     held = reach.at_hand(turn, "carried")
     items = tuple(replace(item(thing), choices=_buttons(turn, thing)) for _, thing in held)
     shown = Listing(f"{turn.actor.name} carries", items) if items else "You carry nothing."
-    return Reply(shown, value=[thing for _, thing in held])
+    return Reply(*warnings(turn.actor.sheet), shown, value=[thing for _, thing in held])
 
 
 @command("light THING", character=True, handling=True)

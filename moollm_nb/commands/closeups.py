@@ -1,6 +1,8 @@
 """What one sees on looking closely at a thing, an exit or a room."""
 
+import re
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 from moollm_nb.commands.reply import (
@@ -20,7 +22,7 @@ from moollm_nb.rules import access, actions
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.emit import to_yaml
-from moollm_nb.storage.encodings import decode
+from moollm_nb.storage.encodings import decode, text_of
 from moollm_nb.world import contents, nesting, values, whereabouts
 from moollm_nb.world.codebase import Definition
 from moollm_nb.world.errors import CommandError
@@ -31,6 +33,7 @@ from moollm_nb.world.things import Character, Thing
 MOST_LINES = 200  # Of a file that is not YAML.
 LONGEST_LINE = 2000
 LINES_AROUND = 15
+_LINE = re.compile("^.*", re.MULTILINE)
 _PROSE = ("description", "examine")
 
 
@@ -116,16 +119,18 @@ def _view_of_file(path: str, raw: bytes, marked: int | None) -> Iterator[Block]:
     if "\0" in decode(raw[:4096]) or not raw.strip():
         yield Text(f"A file of {len(raw):,} bytes.")
         return
-    lines = decode(raw).replace("\r\n", "\n").removesuffix("\n").split("\n")
-    if marked and marked > len(lines):
-        raise CommandError(f"{path} has only {len(lines)} lines.")
+    whole = text_of(raw).removesuffix("\n")
+    length = whole.count("\n") + 1
+    if marked and marked > length:
+        raise CommandError(f"{path} has only {length} lines.")
     first = max(1, marked - LINES_AROUND) if marked else 1
-    last = min(len(lines), marked + LINES_AROUND if marked else MOST_LINES)
-    text = "\n".join(line[:LONGEST_LINE] for line in lines[first - 1 : last])
+    last = min(length, marked + LINES_AROUND if marked else MOST_LINES)
+    lines = islice(_LINE.finditer(whole), first - 1, last)
+    text = "\n".join(line[0][:LONGEST_LINE] for line in lines)
     is_prose = paths.suffix(path).lower() == ".md" and not marked
     yield Markdown(text) if is_prose else Source(path, text, first, marked)
-    if last - first + 1 < len(lines):
-        yield Text(f"Lines {first} to {last} of {len(lines):,}.", "aside")
+    if last - first + 1 < length:
+        yield Text(f"Lines {first} to {last} of {length:,}.", "aside")
 
 
 def _prose(fields: Mapping[str, Any]) -> Iterator[Block]:

@@ -2,6 +2,7 @@
 
 from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Checklist, Reply, Text
+from moollm_nb.commands.scenes import warnings
 from moollm_nb.commands.slots import SLOTS, Slot
 from moollm_nb.rules import goals
 from moollm_nb.rules.goals import Goal
@@ -35,9 +36,11 @@ def expect(turn: Turn, condition: str) -> Reply:
 def show_goals(turn: Turn) -> Reply:
     """List the world's goals, and tick those that you have met. `%room goals` keeps it live."""
     met = {goal: goals.is_met(turn, goal) for goal in goals.goals_of(turn)}
+    faults = warnings(turn.atlas.adventure)
     if not met:
-        return Reply("This world sets no goals.", value={})
+        return Reply(*faults, "This world sets no goals.", value={})
     return Reply(
+        *faults,
         Checklist(tuple((goal.description, done) for goal, done in met.items())),
         Text(f"{sum(met.values())} of {len(met)} met.", "aside"),
         value={goal.id: done for goal, done in met.items()},

@@ -22,8 +22,8 @@ from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, offer
 MOST_STOPS = 500
 
 _NUMBER = r"([-+]?\d+(?:\.\d+)?)"
-_POINT = re.compile(rf"\(?\s*{_NUMBER}(?:\s*,\s*|\s+){_NUMBER}\s*\)?", re.ASCII)
-_THEN = re.compile(r'\s+then\s+(?=(?:[^"]*"[^"]*")*[^"]*$)', re.IGNORECASE)
+_POINT = re.compile(rf"\(?\s*+{_NUMBER}(?:\s*+,\s*+|\s++){_NUMBER}\s*+\)?", re.ASCII)
+_STOP = re.compile(r'(?:^|\sthen\s)((?:"[^"]*+"|(?!\sthen\s).)*+)', re.IGNORECASE | re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -63,10 +63,10 @@ def _target(turn: Turn, text: str) -> Target:
 
 
 def _trail(turn: Turn, text: str) -> list[Target]:
-    stops = _THEN.split(text, MOST_STOPS)
+    stops = _STOP.findall(text)
     if len(stops) > MOST_STOPS:
         raise CommandError(f"One drag can have at most {MOST_STOPS} stops.")
-    return [_target(turn, stop.strip('"')) for stop in stops]
+    return [_target(turn, stop.strip().strip('"')) for stop in stops]
 
 
 def _addresses(turn: Turn) -> list[str]:

@@ -9,6 +9,8 @@ from moollm_nb.commands.slots import SLOTS
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.errors import CommandError, NoMatch, either
 
+LONGEST_LINE = 100_000
+
 _WORD = re.compile(r'"[^"]*"(?=\s|$)|\S+')
 
 Span = tuple[str, int, int]  # A slot, and the words that go to it.
@@ -18,6 +20,8 @@ class Words:
     """A line, as words that remember where they were."""
 
     def __init__(self, line: str) -> None:
+        if len(line) > LONGEST_LINE:
+            raise CommandError(f"A command may have at most {LONGEST_LINE:,} characters.")
         self.line = line
         self._found = list(_WORD.finditer(line))
 

@@ -6,13 +6,15 @@ from moollm_nb.commands.reply import Block, Folded, Item, Listing, Markdown, Sou
 from moollm_nb.rules import cards, light, parcels, reach, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
+from moollm_nb.storage.errors import StorageError
 from moollm_nb.world import contents, folders, values
 from moollm_nb.world.codebase import Definition
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.sheets import Sheet
+from moollm_nb.world.sheets import Sheet, read_sheet
 from moollm_nb.world.things import Thing
 
+LONGEST_README = 100_000
 MOST_LINES = 300  # Of a definition. EXAMINE file.py:N shows any other part.
 
 
@@ -21,6 +23,9 @@ def view_of_room(turn: Turn) -> Iterator[Block]:
     part_of = f", part of {room.whole.name}" if room.is_region else ""
     yield Title(room.name, f"{room.path}/{part_of}")
     yield from warnings(room.sheet)
+    for file, fields in room.layers[1:]:
+        if not fields:
+            yield from warnings(read_sheet(turn.files, file))
     if not lit:
         yield Text("It is too dark to see. You can still feel your way.")
     elif isinstance(room, Definition):
@@ -34,8 +39,8 @@ def view_of_room(turn: Turn) -> Iterator[Block]:
     inner = [way for way in known if way.kind == "inner" and isinstance(room, Definition)]
     yield from listing("Chambers", (Item(way.name) for way in inner))
     yield from listing("Exits", (_way(way) for way in known if way not in inner))
-    if lit and (readme := room.readme).strip():
-        yield Folded("README.md", (Markdown(readme),))
+    if lit:
+        yield from _readme(room)
 
 
 def listing(label: str, items: Iterable[Item]) -> Iterator[Listing]:
@@ -82,6 +87,17 @@ def seen_inside(turn: Turn, room: Room) -> list[Thing]:
     """What can be seen of a room from the one around it."""
     is_in_view = room.parent == turn.here and room.lets_out("visible_from_parent")
     return reach.in_sight(turn, room) if is_in_view else []
+
+
+def _readme(room: Room) -> Iterator[Block]:
+    try:
+        readme = room.readme
+    except StorageError as error:
+        yield Text(str(error), "warning")
+        return
+    rest = [Text("The rest is left out.", "aside")] if len(readme) > LONGEST_README else []
+    if shown := readme[:LONGEST_README].rstrip():
+        yield Folded("README.md", (Markdown(shown), *rest))
 
 
 def _occupants(turn: Turn, room: Room) -> Iterator[Listing]:

@@ -1,6 +1,7 @@
 """Time. On each tick needs drain, and every autonomous character does what appeals most."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import count, islice
 from random import Random
@@ -18,6 +19,7 @@ from moollm_nb.world.exits import Exit
 from moollm_nb.world.things import Thing
 
 MOST_TICKS = 1000
+MOST_STEPS = 50_000  # Of `do:` lists, by everybody in all the ticks of one TICK.
 ROOMS_CONSIDERED = 30
 COST_OF_A_STEP = 2  # Points off an offer's score, for each room away that it is.
 
@@ -55,11 +57,12 @@ def advance(turn: Turn, ticks: int) -> list[Event]:
         for each in needy:
             needs.decay(each)
         for character in free:
-            unseen = replace(turn.taken_by(character), told=[], steps_taken=count())
-            if what := _act(unseen, Random(f"{turn.host.seed} {tick} {character.path}")):
-                events.append(Event(tick, character.name, what))
+            with _on_account(replace(turn.taken_by(character), told=[])) as unseen:
+                if what := _act(unseen, Random(f"{turn.host.seed} {tick} {character.path}")):
+                    events.append(Event(tick, character.name, what))
         told = len(turn.told)
-        moves = list(engine.run(replace(turn, steps_taken=count()), tick))
+        with _on_account(turn) as rooms_turn:
+            moves = list(engine.run(rooms_turn, tick))
         events += [
             Event(tick, who, what)
             for who, what in moves + [("", each) for each in turn.told[told:]]
@@ -68,6 +71,16 @@ def advance(turn: Turn, ticks: int) -> list[Event]:
         for each in needy:
             needs.note(each, tick)
     return events
+
+
+@contextmanager
+def _on_account(turn: Turn) -> Iterator[Turn]:
+    """Each part of a tick may take as many steps as a command, but they all add up."""
+    yield (part := replace(turn, steps_taken=count()))
+    if turn.spend(next(part.steps_taken)) > MOST_STEPS:
+        raise CommandError(
+            f"One TICK may take at most {MOST_STEPS:,} steps of do: lists. Try fewer ticks."
+        )
 
 
 def _act(turn: Turn, chance: Random) -> str:

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from moollm_nb.rules import movement
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage.encodings import decode
+from moollm_nb.storage.encodings import text_of
 from moollm_nb.world import values
 from moollm_nb.world.actions import score_of
+from moollm_nb.world.errors import CommandError
 from moollm_nb.world.rooms import Room
 
 USUAL_BUDGET = 4000
+LARGEST_BUDGET = 1_000_000
 CHARACTERS_A_TOKEN = 4  # A fair guess for English. No model's own tokenizer is used.
 WORTH_CUTTING = 50  # With fewer tokens than this left, a file is left out rather than cut.
 PRIORITIES = {"critical": 100, "high": 75, "normal": 50, "medium": 50, "low": 25}
@@ -34,6 +37,8 @@ class Loaded:
 
 def load(turn: Turn, budget: int | None = None) -> list[Loaded]:
     """The current frame is served first, and in each frame the highest priority."""
+    if budget and budget > LARGEST_BUDGET:
+        raise CommandError(f"A context may have at most {LARGEST_BUDGET:,} tokens.")
     left, loaded = budget or budget_of(turn.here), []
     scope = list(_scope(turn.here))
     callers = [room for room in reversed(movement.stack(turn)) if room not in scope]
@@ -45,7 +50,8 @@ def load(turn: Turn, budget: int | None = None) -> list[Loaded]:
 
 
 def budget_of(room: Room) -> int:
-    return max(0, int(values.number(room.fields.get("context_budget")) or USUAL_BUDGET))
+    wanted = int(values.number(room.fields.get("context_budget")) or USUAL_BUDGET)
+    return min(max(0, wanted), LARGEST_BUDGET)
 
 
 def _scope(room: Room) -> Iterator[Room]:
@@ -64,12 +70,17 @@ def _entries(turn: Turn, room: Room, in_scope: bool) -> Iterator[Loaded]:
         written = values.text(values.first(values.mapping(entry), "path", "file") or entry)
         path = turn.atlas.follow(room.path, written)
         raw = turn.atlas.read(path) if path else None
-        text = decode(raw or b"")
-        if path is None or raw is None or "\0" in text:
+        text = _text_in(raw or b"")
+        if path is None or raw is None or text is None:
             why = "outside the world" if path is None else "missing" if raw is None else "not text"
             yield Loaded(room.path, written, "", in_scope, why)
         else:
             yield Loaded(room.path, path, text, in_scope)
+
+
+@lru_cache(maxsize=1)
+def _text_in(raw: bytes) -> str | None:
+    return None if "\0" in (text := text_of(raw)) else text
 
 
 def _priority(entry: Any) -> float:

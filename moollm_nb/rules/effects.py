@@ -16,7 +16,8 @@ from moollm_nb.world.things import Character, Thing, read_thing
 Owner = Thing | Room
 
 DEEPEST = 16  # A `do:` list may run a command that sets off another.
-MOST_STEPS = 20_000  # In one command.
+MOST_STEPS = 5000  # In one command.
+COST_OF_A_SPAWN = 10
 
 
 def carry_out(turn: Turn, steps: Any, owner: Owner) -> None:
@@ -27,7 +28,7 @@ def carry_out(turn: Turn, steps: Any, owner: Owner) -> None:
         )
     inner = replace(turn, depth=turn.depth + 1)
     for step in values.several(steps):
-        if next(turn.steps_taken) > MOST_STEPS:
+        if turn.spend(1) > MOST_STEPS:
             raise CommandError(f"One command may take at most {MOST_STEPS:,} steps of do: lists.")
         _take(inner, step if isinstance(step, dict) else {"run": step}, _as_it_is_now(turn, owner))
 
@@ -82,6 +83,7 @@ def _add(turn: Turn, amounts: Any, owner: Owner) -> None:
 
 def _spawn(turn: Turn, what: Any, owner: Owner) -> None:
     """A name, the fields of a new thing, or a file to copy."""
+    turn.spend(COST_OF_A_SPAWN - 1)
     fields = dict(values.mapping(what))
     if paths.is_yaml(written := values.text(what)):
         file = paths.resolve(paths.parent(owner.sheet.file), written)

@@ -5,7 +5,6 @@ from typing import Any
 
 from moollm_nb.rules import parcels
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage import paths
 from moollm_nb.world import conditions, contents, drawing, values
 from moollm_nb.world.conditions import Described, Functions, Lookup, Truth, Unknown
 from moollm_nb.world.exits import direction
@@ -114,7 +113,7 @@ def _standing(turn: Turn, name: str, subject: Subject) -> dict[str, Any]:
         case "depth":
             return {name: len({*takewhile(lambda path: path != here.path, turn.mind.stack)}) + 1}
         case "lines":
-            strokes = drawing.strokes_in(turn.files.read(paths.child(here.path, "floor.svg")))
+            strokes = drawing.strokes_in(drawing.read_floor(turn.files, here.path))
             return {name: sum(len(each.points) - 1 for each in strokes)}
         case "flags":
             return {name: list(turn.mind.flags)}

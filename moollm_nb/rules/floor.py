@@ -12,7 +12,6 @@ from typing import Literal
 from moollm_nb.rules import light, placing, reach, turtle, ways
 from moollm_nb.rules.placing import WALL, Point
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage import paths
 from moollm_nb.world import drawing, values
 from moollm_nb.world.drawing import Stroke
 from moollm_nb.world.exits import Exit
@@ -62,7 +61,7 @@ def plan_of(turn: Turn, room: Room | None = None) -> Plan:
     room = room or turn.here
     lit, exits = light.can_see(turn, room), ways.ways_from(turn, room)
     things = standing_in(turn, room)
-    strokes, backdrop, corners = _read(turn.files.read(file_of(room)) if lit else None)
+    strokes, backdrop, corners = _read(drawing.read_floor(turn.files, room.path) if lit else None)
     spots, scale = _placed(turn, things)
     doors = exits[:MOST_DOORS]
     wall = placing.wall_for([*corners, *(_elbow(each, scale) for each in spots)], len(doors))
@@ -117,7 +116,7 @@ def links_in(room: Room) -> list[tuple[str, str]]:
 
 
 def file_of(room: Room) -> str:
-    return paths.child(room.path, "floor.svg")
+    return drawing.floor_file(room.atlas.files, room.path)
 
 
 def _restlessness(thing: Thing) -> tuple[bool, ...]:

@@ -52,6 +52,8 @@ def note_those_met(turn: Turn) -> list[Goal]:
 
 def what_is_so_instead(turn: Turn, condition: str) -> list[str]:
     """Nothing if the condition is true. Otherwise, a remark on each part of it that is not."""
+    if len(condition) > conditions.LONGEST:
+        raise CommandError(f"A condition may have at most {conditions.LONGEST:,} characters.")
     tree = conditions.parse(condition)
     if tree is None:
         raise CommandError(

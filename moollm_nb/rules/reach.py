@@ -1,5 +1,6 @@
 """Which thing is meant: by exact id, then by name or alias, then by a word of its name."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
@@ -49,9 +50,9 @@ def at_hand(turn: Turn, scope: Scope = "anywhere") -> list[Addressed]:
     shelves = [Shelf("inventory/", carried(turn))] if scope != "room" else []
     in_own_pocket = scope == "anywhere" and turn.here.path == turn.actor.inventory_folder
     shelves += [Shelf("./", in_sight(turn))] if scope != "carried" and not in_own_pocket else []
-    ids = [thing.id for shelf in shelves for thing in shelf.things if thing.form != "listed"]
+    ids = Counter(each.id for shelf in shelves for each in shelf.things if each.form != "listed")
     return [
-        (_address(thing, shelf, ambiguous=ids.count(thing.id) > (thing.form != "listed")), thing)
+        (_address(thing, shelf, ambiguous=ids[thing.id] > (thing.form != "listed")), thing)
         for shelf in shelves
         for thing in shelf.things
     ]

@@ -13,6 +13,8 @@ from moollm_nb.world.things import Thing, read_thing
 
 Holder = Room | Thing
 
+FEW = 20  # So many instances are moved an entry at a time. For more, the list is written afresh.
+
 
 @dataclass(frozen=True)
 class Goods:
@@ -72,8 +74,12 @@ def take(turn: Turn, holder: Holder, item: str, count: int, first: int = 0) -> G
         only_one = len(values.mapping(sheet.fields["stacks"])) == 1
         turn.unset(sheet, ("stacks",) if only_one else ("stacks", stack.item))
         return goods
-    for _ in goods.instances:
-        turn.unset(sheet, ("stacks", stack.item, "instances", first))
+    keys = ("stacks", stack.item, "instances")
+    if len(goods.instances) > FEW:
+        turn.set(sheet, keys, [*stack.instances[:first], *stack.instances[first + count :]])
+    else:
+        for _ in goods.instances:
+            turn.unset(sheet, (*keys, first))
     turn.set(sheet, stack.count_keys, stack.count - count)
     return goods
 
@@ -85,8 +91,12 @@ def put(turn: Turn, holder: Holder, goods: Goods) -> None:
     item, count = (stack.item, stack.count + goods.count) if stack else (goods.item, goods.count)
     if stack and stack.is_a_map:
         turn.set(sheet, stack.count_keys, count)
-        for instance in goods.instances:
-            turn.append(sheet, ("stacks", item, "instances"), instance)
+        keys = ("stacks", item, "instances")
+        if len(goods.instances) > FEW:
+            turn.set(sheet, keys, [*stack.instances, *goods.instances])
+        else:
+            for instance in goods.instances:
+                turn.append(sheet, keys, instance)
     else:
         more = {**goods.about, **({"instances": list(goods.instances)} if goods.instances else {})}
         turn.set(sheet, ("stacks", item), {"count": count, **more} if more else count)

@@ -78,19 +78,15 @@ def draw(turn: Turn, trail: Sequence[Point], colour: str) -> None:
 def erase(turn: Turn, plan: Plan, trail: Sequence[Point]) -> tuple[int, int]:
     """Rub out each straight piece of line and each link that the trail touches, and count them."""
     path, radius = list(pairwise(trail)) or [(trail[0], trail[0])], ERASER * plan.wall / WALL
-    xs, ys = zip(*trail, strict=True)
-    west, east, south, north = (
-        min(xs) - radius,
-        max(xs) + radius,
-        min(ys) - radius,
-        max(ys) + radius,
-    )
+    runs = [path[start : start + 20] for start in range(0, len(path), 20)]
+    boxed = [(_box([end for each in run for end in each], radius), run) for run in runs]
 
     def is_touched(piece: Segment) -> bool:
-        (ax, ay), (bx, by) = piece
-        if max(ax, bx) < west or min(ax, bx) > east or max(ay, by) < south or min(ay, by) > north:
-            return False
-        return any(_gap(piece, each) <= radius for each in path)
+        west, east, south, north = _box(piece, 0)
+        near = (
+            r for (w, e, s, n), r in boxed if w <= east and west <= e and s <= north and south <= n
+        )
+        return any(_gap(piece, each) <= radius for run in near for each in run)
 
     touches = {each: list(map(is_touched, pairwise(each.points))) for each in plan.strokes}
     if rubbed := [each for each in plan.strokes if any(touches[each])]:
@@ -174,6 +170,12 @@ def _remains(stroke: Stroke, touched: list[bool]) -> Iterator[Stroke]:
         if not is_rubbed:
             pieces = list(run)
             yield replace(stroke, points=stroke.points[pieces[0] : pieces[-1] + 2])
+
+
+def _box(points: Sequence[Point], margin: float) -> tuple[float, float, float, float]:
+    """West, east, south and north. What is outside it need not be measured."""
+    xs, ys = zip(*points, strict=True)
+    return min(xs) - margin, max(xs) + margin, min(ys) - margin, max(ys) + margin
 
 
 def _gap(one: Segment, other: Segment) -> float:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 from msgspec import structs
@@ -110,6 +110,10 @@ class Turn:
         """Narrate something, ahead of the command's own reply."""
         if text:
             self.told.append(text)
+
+    def spend(self, steps: int) -> int:
+        """Count some steps of `do:` lists, and say how many this command has taken."""
+        return next(islice(self.steps_taken, steps - 1, None)) + 1 if steps else 0
 
     def remember(self, **changes: Any) -> None:
         records.save(self.files, "players", self.actor_file, structs.replace(self.mind, **changes))

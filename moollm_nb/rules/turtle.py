@@ -5,7 +5,7 @@ from random import Random
 
 from moollm_nb.rules import inventory
 from moollm_nb.rules.logo import compiler, reading
-from moollm_nb.rules.logo.machine import COMMANDS, REPORTERS, Machine
+from moollm_nb.rules.logo.machine import COMMANDS, MOST_STEPS, REPORTERS, Machine
 from moollm_nb.rules.logo.reading import Procedure
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
@@ -13,6 +13,8 @@ from moollm_nb.world import drawing, values
 from moollm_nb.world.errors import CommandError, NoMatch
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character, Thing
+
+STEPS_AS_ONE = 250  # This many of Logo's steps count as one step of a `do:` list.
 
 
 @dataclass(frozen=True)
@@ -111,9 +113,10 @@ def run(turn: Turn, program: str) -> Outcome:
             )
     was = state_of(turtle)
     machine = Machine((was.x, was.y), was.heading, was.pen_down, was.pen_color, was.pen_width)
-    floor = turn.files.read(paths.child(turn.here.path, "floor.svg")) or b""
+    floor = drawing.read_floor(turn.files, turn.here.path)
     machine.random = Random(f"{turn.host.seed} {was} {len(floor)}")
     compiler.run(words, procedures_of(turtle) | {each.name: each for each in learned}, machine)
+    turn.spend((MOST_STEPS - machine.steps_left) // STEPS_AS_ONE)
     for each in learned:
         turn.set(turtle.sheet, ("procedures", each.name), each.source)
     x, y, heading = (round(each, 6) + 0.0 for each in (machine.x, machine.y, machine.heading))
@@ -141,7 +144,7 @@ def _save(turn: Turn, turtle: Thing, was: State, now: State) -> None:
 
 
 def _draw(turn: Turn, machine: Machine) -> int:
-    file, strokes = paths.child(turn.here.path, "floor.svg"), machine.strokes()
+    file, strokes = drawing.floor_file(turn.files, turn.here.path), machine.strokes()
     floor = turn.files.read(file)
     if machine.cleaned and floor:
         floor = drawing.without_strokes(floor, lambda _: True)

@@ -61,6 +61,16 @@ def text_of(raw: bytes) -> str:
     return _LINE_END.sub("\n", text)
 
 
+def narrowed(raw: bytes) -> bytes:
+    """Bytes in which ASCII can be sought: a UTF-16 or UTF-32 file as UTF-8, any other as it is."""
+    return decode(raw).encode() if _wide_codec(raw) else raw
+
+
+def saved_like(raw: bytes, narrow: bytes) -> bytes:
+    """The way back from `narrowed`, to the encoding that the file had."""
+    return _take_apart(raw).encode(narrow.decode()) if _wide_codec(raw) else narrow
+
+
 def holds_unicode(raw: bytes) -> bool:
     """Whether the file's encoding can spell every character."""
     return _take_apart(raw).codec != "cp1252"

@@ -14,7 +14,7 @@ from moollm_nb.storage.emit import Pen, as_data
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.outline import Entry, Node, Outline
 from moollm_nb.storage.patches import Ways
-from moollm_nb.storage.values import Keys
+from moollm_nb.storage.values import MAX_NESTING, Keys
 
 _MISSING: Any = object()
 _MERGED = "it is merged in from elsewhere with <<"
@@ -89,6 +89,10 @@ class _Edit:
                     f"line {problem.line}: {problem.message}. Mend that by hand first."
                 )
         self.keys: Keys = ()
+        if len(keys) > MAX_NESTING:
+            raise self.refusal(
+                f"that key goes deeper than the nesting limit of {MAX_NESTING} levels"
+            )
         self.old = self.document.data
         for key in keys:
             self._step(key)

@@ -73,7 +73,7 @@ def score_of(written: Any) -> float:
     score = values.number(written)
     if score is None:
         return USUAL_SCORE
-    return round(score * 100, 6) if isinstance(written, float) and 0 < score <= 1 else score
+    return round(score * 100, 6) if 0 < score <= 1 and "." in values.text(written) else score
 
 
 @lru_cache(maxsize=4096)

@@ -89,13 +89,13 @@ class Atlas:
     def follow(self, start: str, written: str) -> str | None:
         """The path that an author meant. None if it is outside the world and every mount."""
         if not written.startswith(("$", "@", "/")):
-            return paths.resolve(start, written)
+            return self._resolve(start, written)
         name, _, rest = written[1:].partition("/")
         if mount := self.world.mounts.get(name.lower()):
             path = paths.resolve(f"@{mount.name}", rest)
             return path if path and paths.within(path, f"@{mount.name}") else None
         is_ours = name == {"$": "ADVENTURE"}.get(written[0], self.world.root.name)
-        return paths.resolve(paths.ROOT, rest) if is_ours else None
+        return self._resolve(paths.ROOT, rest) if is_ours else None
 
     def kind(self, path: str) -> Kind | None:
         files, inner = self._source_of(path)
@@ -134,6 +134,12 @@ class Atlas:
             files = sorted(self.world.census.roamers_near(folder).union(self._touched_yaml()))
         found = (read_thing(self.files, file) for file in files if self.files.kind(file) == "file")
         return [each for each in found if isinstance(each, Character) or each.has_home]
+
+    def _resolve(self, start: str, written: str) -> str | None:
+        path = paths.resolve(start, written)
+        if not path or written.isascii() or path.startswith("@"):
+            return path
+        return folders.with_accents_as_on_disk(self.files, path)
 
     def _rooms_at(self, point: Point) -> list[Room]:
         with self.world.store.mutex:

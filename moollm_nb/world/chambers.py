@@ -9,6 +9,7 @@ from importlib.util import decode_source
 
 from moollm_nb.storage.documents import Problem
 from moollm_nb.storage.encodings import decode
+from moollm_nb.storage.values import MAX_FILE_BYTES
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 Address = tuple[str, ...]  # The names from the module inwards. The module's own is empty.
@@ -49,6 +50,11 @@ class Module:
 
 @lru_cache(maxsize=64)
 def read_module(raw: bytes) -> Module:
+    if len(raw) > MAX_FILE_BYTES:
+        too_big = Problem(
+            "broken", 1, f"the file is past the size limit of {MAX_FILE_BYTES:,} bytes"
+        )
+        return Module([""], Chamber((), "module", 1, 1, ""), (too_big,))
     try:
         source = decode_source(raw)
     except (SyntaxError, UnicodeError, LookupError):

@@ -4,21 +4,28 @@ On the floor y grows northward. In SVG it grows downward, so it is negated in th
 """
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import isfinite
 
-from moollm_nb.world import values
+from moollm_nb.storage import encodings, paths
+from moollm_nb.storage.files import Files
+from moollm_nb.world import folders, values
 from moollm_nb.world.errors import CommandError
 
 Point = tuple[float, float]
 
 HALF_WIDTH = 200
+LARGEST_FLOOR = 16_000_000  # In bytes: about a million lines.
 USUAL_COLOUR = "#e94560"
-_OPENING = b'<svg xmlns="http://www.w3.org/2000/svg" class="floor" viewBox="%d %d %d %d">\n'
-_OUR_OPENING = re.compile(rb'<svg [^>]*class="floor" viewBox="-(\d{1,12}) [^>]*>\r?\n')
-_STROKE = re.compile(rb'[ \t]*<polyline class="pen"([^<>]*)/>\r?\n?')
-_ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
+_OPENING = b'<svg xmlns="http://www.w3.org/2000/svg" class="floor" viewBox="%d %d %d %d">'
+_OUR_OPENING = re.compile(rb'<svg [^>]*class="floor" viewBox="-(\d{1,12}) [^>]*>')
+# A drawing program may have put the attributes in another order, on several lines.
+_STROKE = re.compile(
+    rb"(?<![ \t])[ \t]*+<polyline\s([^<>]*+)(?:(?<=/)>|>\s*</polyline>)(?:\r\n|\n|\r)?"
+)
+_ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]++)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _COLOUR = re.compile(r"#[0-9a-fA-F]{3}(?:[0-9a-fA-F]{3})?|[a-zA-Z]{3,20}")
 _STYLE = 'fill="none" stroke-linecap="round" stroke-linejoin="round"'
 
@@ -35,18 +42,32 @@ def is_colour(text: str) -> bool:
     return _COLOUR.fullmatch(text) is not None
 
 
+def floor_file(files: Files, room: str) -> str:
+    return folders.spelt(files, room, "floor.svg") or paths.child(room, "floor.svg")
+
+
+def read_floor(files: Files, room: str) -> bytes:
+    file = floor_file(files, room)
+    if len(raw := files.read(file) or b"") > LARGEST_FLOOR:
+        raise CommandError(f"{file} is over the limit of {LARGEST_FLOOR:,} bytes. Move it away.")
+    return raw
+
+
 def strokes_in(raw: bytes | None) -> list[Stroke]:
-    return [stroke for found in _STROKE.finditer(raw or b"") if (stroke := _read(found[1]))]
+    every = _STROKE.finditer(encodings.narrowed(raw or b""))
+    return [stroke for found in every if (stroke := _read(found[1]))]
 
 
 def with_strokes(raw: bytes | None, strokes: Sequence[Stroke]) -> bytes:
     """The file with more strokes at its end, and its view widened for them if it is ours."""
-    raw = raw if raw and raw.strip() else _opening(HALF_WIDTH) + b"</svg>\n"
-    raw = re.sub(rb"(<svg\b[^<>]*)/>", rb"\1>\n</svg>", raw) if b"</svg>" not in raw else raw
-    before, end, after = raw.rpartition(b"</svg>")
+    svg = encodings.narrowed(raw or b"")
+    svg = svg if svg.removeprefix(BOM_UTF8).strip() else _opening(HALF_WIDTH) + b"\n</svg>\n"
+    svg = re.sub(rb"(<svg\b[^<>]*)/>", rb"\1>\n</svg>", svg) if b"</svg>" not in svg else svg
+    before, end, after = svg.rpartition(b"</svg>")
     if not end:
-        raise CommandError("floor.svg is not a whole SVG file in UTF-8, so it cannot be drawn on.")
-    if ours := _OUR_OPENING.match(before):
+        last = encodings.text_of(svg).rstrip().count("\n") + 1
+        raise CommandError(f"Cannot draw on floor.svg: line {last}: it ends with no </svg>.")
+    if ours := _OUR_OPENING.search(before, 0, 1000):
         half = was = max(1, int(ours[1]))
         reach = max(
             (max(map(abs, axis)) for s in strokes for axis in zip(*s.points, strict=True)),
@@ -54,18 +75,28 @@ def with_strokes(raw: bytes | None, strokes: Sequence[Stroke]) -> bytes:
         )
         while half < reach:
             half *= 2
-        before = _opening(half) + before[ours.end() :] if half != was else before
-    return before + "".join(map(_written, strokes)).encode() + end + after
+        before = before.replace(ours[0], _opening(half), 1) if half != was else before
+    lines = "".join(map(_written, strokes)).encode()
+    lines = lines.replace(b"\n", b"\r\n") if b"\r\n" in before[:1000] else lines
+    drawn = encodings.saved_like(raw or b"", before + lines + end + after)
+    if len(drawn) > LARGEST_FLOOR:
+        raise CommandError(f"floor.svg would pass its limit of {LARGEST_FLOOR:,} bytes. Try: clean")
+    return drawn
 
 
 def without_strokes(raw: bytes, erase: Callable[[Stroke], bool]) -> bytes:
-    return _STROKE.sub(lambda found: b"" if (s := _read(found[1])) and erase(s) else found[0], raw)
+    def kept(found: re.Match[bytes]) -> bytes:
+        return b"" if (stroke := _read(found[1])) and erase(stroke) else found[0]
+
+    return encodings.saved_like(raw, _STROKE.sub(kept, encodings.narrowed(raw)))
 
 
 def foreign_svg(raw: bytes | None) -> bytes | None:
     """What an author drew besides. It may hold anything, so show it only as an image."""
-    rest = _STROKE.sub(b"", raw or b"")
-    return rest if len(re.findall(rb"<[A-Za-z]", rest)) > 1 else None
+    svg = encodings.narrowed(raw or b"")
+    rest = _STROKE.sub(lambda found: b"" if _pen_fields(found[1]) else found[0], svg)
+    has_more = len(re.findall(rb"<[A-Za-z]", rest)) > 1
+    return encodings.saved_like(raw or b"", rest) if has_more else None
 
 
 def _opening(half: int) -> bytes:
@@ -80,8 +111,15 @@ def _written(stroke: Stroke) -> str:
     return f'  <polyline class="pen" {pen} {_STYLE} points="{points}"/>\n'
 
 
+def _pen_fields(attributes: bytes) -> dict[str, str]:
+    """Empty unless the line is ours. One that an editor has moved or turned is its author's."""
+    found = _ATTRIBUTE.findall(attributes.decode(errors="replace"))
+    fields = {name: double or single for name, double, single in found}
+    return fields if fields.get("class") == "pen" and "transform" not in fields else {}
+
+
 def _read(attributes: bytes) -> Stroke | None:
-    fields = dict(_ATTRIBUTE.findall(attributes.decode(errors="replace")))
+    fields = _pen_fields(attributes)
     try:
         numbers = list(map(float, fields.get("points", "").replace(",", " ").split()))
     except ValueError:

@@ -1,5 +1,7 @@
 """What a directory declares itself to be."""
 
+from unicodedata import normalize
+
 from moollm_nb.storage import paths
 from moollm_nb.storage.files import Files
 
@@ -12,14 +14,32 @@ NOT_OF_THE_WORLD = {"__pycache__", "node_modules", "moollm-play", "__MACOSX"}
 
 def declaration(files: Files, folder: str, word: str) -> str | None:
     """The folder's ROOM.yml, CHARACTER.yml or the like, however its name was spelt."""
-    usual = paths.child(folder, f"{word}.yml")
+    return spelt(files, folder, f"{word}.yml", f"{word}.yaml")
+
+
+def spelt(files: Files, folder: str, *names: str) -> str | None:
+    """The folder's file with one of these names, in any letter case."""
+    usual = paths.child(folder, names[0])
     if files.kind(usual) == "file":
         return usual
-    spellings = (f"{word.lower()}.yml", f"{word.lower()}.yaml")
+    spellings = [name.lower() for name in names]
     for name, kind in files.listing(folder).items():
         if kind == "file" and name.lower() in spellings:
             return paths.child(folder, name)
     return None
+
+
+def with_accents_as_on_disk(files: Files, path: str) -> str:
+    """An é is one character as it is typed, but two in a name that was made on a Mac."""
+    if path.isascii() or files.kind(path):
+        return path
+    found = paths.ROOT
+    for part in path.split("/"):
+        forms = (normalize(form, part) for form in ("NFC", "NFD"))
+        paths_to = [paths.child(found, each) for each in (part, *forms)]
+        there = (each for each in paths_to if files.kind(each) or files.kind(f"{each}.yml"))
+        found = next(there, paths_to[1])
+    return found
 
 
 def is_ignored(name: str) -> bool:

@@ -25,11 +25,15 @@ def containers_around(files: Files, path: str) -> Iterator[Sheet]:
 
 
 def inherited_layers(files: Files, path: str) -> list[Layer]:
-    """Every container's `inherits` and `ambient`, and only then their `defaults.room`."""
+    """Every container's `inherits` and `ambient`, and only then their `defaults.room`.
+
+    A container that is broken adds an empty layer, so that the room can say so.
+    """
     containers = list(containers_around(files, path))
     inherits = [(each.file, _handed_down(each.fields)) for each in containers]
     defaults = [(each.file, values.dig(each.fields, "defaults", "room")) for each in containers]
-    return [(file, values.mapping(fields)) for file, fields in inherits + defaults if fields]
+    layers = [(file, values.mapping(fields)) for file, fields in inherits + defaults if fields]
+    return layers + [(each.file, {}) for each in containers if each.document.broken]
 
 
 def flatten(layers: list[Layer]) -> Mapping[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from moollm_nb.storage import paths
@@ -25,8 +26,7 @@ class Entry:
 
 def entries(sheet: Sheet, key: str, form: Form = "inline") -> list[Entry]:
     """The entries under a key: a list of names or of maps, or a map of maps or of lists."""
-    found = (_entry(sheet, form, *each) for each in _items(sheet.fields.get(key), (key,)))
-    return _with_distinct_ids([entry for entry in found if entry.thing.id])
+    return list(_entries(sheet, key, form)) if sheet.fields.get(key) else []
 
 
 def contents_of(sheet: Sheet) -> list[Entry]:
@@ -43,6 +43,12 @@ def embedded_characters(sheet: Sheet) -> list[Character]:
     """The `npcs` of a ROOM.yml."""
     things = (entry.thing for entry in entries(sheet, "npcs"))
     return [Character(thing.id, thing.path, "inline", thing.sheet) for thing in things]
+
+
+@lru_cache(maxsize=1024)
+def _entries(sheet: Sheet, key: str, form: Form) -> list[Entry]:
+    found = (_entry(sheet, form, *each) for each in _items(sheet.fields[key], (key,)))
+    return _with_distinct_ids([entry for entry in found if entry.thing.id])
 
 
 def _items(value: Any, at: Keys) -> Iterator[tuple[Keys, str, Any]]:

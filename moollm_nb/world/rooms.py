@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from moollm_nb.storage import paths
-from moollm_nb.storage.encodings import decode
+from moollm_nb.storage.encodings import text_of
 from moollm_nb.world import compass, inheritance, nesting, values
 from moollm_nb.world.exits import Exit, ExitKind, declared_exits, implied_exit
 from moollm_nb.world.sheets import Sheet, blank_sheet
@@ -192,7 +192,7 @@ class Room:
     @property
     def readme(self) -> str:
         names = [name for name in self.atlas.listing(self.path) if name.lower() == "readme.md"]
-        return decode(self.atlas.read(paths.child(self.path, names[0])) or b"") if names else ""
+        return text_of(self.atlas.read(paths.child(self.path, names[0])) or b"") if names else ""
 
     @property
     def is_dark(self) -> bool:

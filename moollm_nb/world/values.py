@@ -108,5 +108,6 @@ def merged(near: Any, far: Any) -> Any:
     if isinstance(near, dict) and isinstance(far, dict):
         return {key: merged(near.get(key), far.get(key)) for key in near | far}
     if isinstance(near, list) and isinstance(far, list):
-        return near + [each for each in far if each not in near]
+        known = set(map(repr, near))
+        return near + [each for each in far if repr(each) not in known]
     return far if near is None else near

@@ -137,17 +137,21 @@ class _Compiler:
 
         def call() -> Any:
             turtle.spend(size)
-            if len(turtle.scopes) > DEEPEST_CALL:
+            if turtle.calls >= DEEPEST_CALL:
                 raise CommandError(
                     f"{name} went {DEEPEST_CALL:,} calls deep. It needs an IF that can STOP."
                 )
-            turtle.scopes.append({each: value() for each, value in inputs})
+            given = {each: value() for each, value in inputs}
+            hidden = {each: turtle.variables.get(each) for each in given}
+            turtle.variables |= given
+            turtle.calls += 1
             try:
                 return bodies[name]()
             except _Return as returned:
                 return returned.args[0]
             finally:
-                turtle.scopes.pop()
+                turtle.variables |= hidden
+                turtle.calls -= 1
 
         return call
 

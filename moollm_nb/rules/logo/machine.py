@@ -30,7 +30,8 @@ class Machine:
         self.heading, self.pen_down, self.colour, self.width = heading, pen_down, colour, width
         self.cleaned = False
         self.printed: list[str] = []
-        self.scopes: list[dict[str, Value]] = [{}]
+        self.variables: dict[str, Value | None] = {}
+        self.calls = 0
         self.repcount = 0
         self.steps_left = MOST_STEPS
         self.random = Random(0)
@@ -107,14 +108,12 @@ class Machine:
             raise CommandError(f"Stopped after {MOST_STEPS:,} steps. Does the program ever end?")
 
     def value_of(self, name: str) -> Value:
-        for scope in reversed(self.scopes):
-            if name in scope:
-                return scope[name]
-        raise CommandError(f":{name} has no value.")
+        if (value := self.variables.get(name)) is None:
+            raise CommandError(f":{name} has no value.")
+        return value
 
     def make(self, name: Value, value: Value) -> None:
-        key = str(name).lower()
-        next((each for each in reversed(self.scopes) if key in each), self.scopes[0])[key] = value
+        self.variables[str(name).lower()] = value
 
     def strokes(self) -> list[Stroke]:
         self._end_stroke()
