@@ -16,7 +16,7 @@ from moollm_nb.rules.logistics import network, shipments
 from moollm_nb.rules.parcels import Parcel
 from moollm_nb.rules.turn import Turn
 from moollm_nb.rules.ways import ways_from
-from moollm_nb.storage import paths
+from moollm_nb.storage import paths, records
 from moollm_nb.world import folders
 from moollm_nb.world.errors import NoMatch
 from moollm_nb.world.exits import Exit
@@ -134,7 +134,7 @@ def _map_of(turn: Turn, rooms: Iterable[Room], whole: bool) -> Reply:
 def _place(turn: Turn, room: Room, drawn: dict[str, Room]) -> Place:
     ways = ways_from(turn, room)
     folded = {way.target for way in ways if way.target and way.target not in drawn}
-    others = [each.name for each in room.characters if each.path != turn.actor.path]
+    others = _others_in(turn, room)
     return Place(
         room.path,
         room.name,
@@ -145,6 +145,15 @@ def _place(turn: Turn, room: Room, drawn: dict[str, Room]) -> Place:
         len(parcels.in_order(turn, paths.child(room.path, "failed"))),
         tuple(_traffic(turn, room, waiting)),
     )
+
+
+def _others_in(turn: Turn, room: Room) -> list[str]:
+    """The map has space for one name, so those who have walked here come before the fixtures."""
+    others = [each for each in room.characters if each.path != turn.actor.path]
+    if len(others) > 1:
+        walkers = records.keys(turn.files, "players", (each.path for each in others))
+        others.sort(key=lambda each: each.path not in walkers)
+    return [each.name for each in others]
 
 
 def _traffic(turn: Turn, room: Room, waiting: list[Parcel]) -> Iterator[tuple[str, str, str]]:
