@@ -69,13 +69,15 @@ class ChatLog:
         self, phrase: str, *, agent: str | None = None, since_seq: int | None = None
     ) -> Iterator[Record]:
         """The records whose message holds the phrase, in any case, oldest first."""
-        from moollm_nb.chat.search import Sieve
+        from moollm_nb.chat.search import Sieve, lines_through, spellings_of
 
-        sieve, phrase = Sieve(phrase), phrase.lower()
+        spellings = spellings_of(phrase)
+        sieves = [Sieve(each) for each in spellings]
         for block in self._blocks():
-            for record in records_in(sieve.lines(block)):
+            for record in records_in(lines_through(sieves, block)):
                 recent = since_seq is None or record.seq is None or record.seq >= since_seq
-                if recent and agent in (None, record.agent) and phrase in record.msg.lower():
+                says_it = any(map(record.msg.lower().__contains__, spellings))
+                if recent and says_it and agent in (None, record.agent):
                     yield record
 
     def count(self) -> int:

@@ -43,6 +43,22 @@ class Sieve:
                 hit = block.find(sign, _line_end(block, hit))
 
 
+def spellings_of(phrase: str) -> set[str]:
+    """In lower case. An é may be one character or, as a Mac often has it, two."""
+    if phrase.isascii():
+        return {phrase.lower()}
+    from unicodedata import normalize
+
+    return {phrase.lower(), normalize("NFC", phrase.lower()), normalize("NFD", phrase.lower())}
+
+
+def lines_through(sieves: list[Sieve], block: bytes) -> list[bytes]:
+    if len(sieves) == 1:
+        return sieves[0].lines(block)
+    through = {line for sieve in sieves for line in sieve.lines(block)}
+    return [line for line in block.split(b"\n") if line in through] if through else []
+
+
 @cache
 def _quick_holds() -> Callable[[bytes, bytes], object]:
     """The C library's search, which is many times faster than `in`, but stops at a NUL."""

@@ -129,6 +129,8 @@ def remove(turn: Turn, thing: Thing) -> Reply:
 @command("flag [NAME]")
 def flag(turn: Turn, name: str | None) -> Reply:
     """Give yourself a flag, which can meet a room's `requires`. Alone, list your flags."""
+    if name and not values.is_unicode(name):
+        raise CommandError(f"{name!a} is not valid Unicode.")
     if name:
         turn.remember(flags=tuple(sorted({*turn.mind.flags, values.fold(name)})))
     return _flags(turn)

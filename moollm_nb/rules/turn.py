@@ -133,6 +133,8 @@ class Turn:
 
     def locate(self, thing: Thing, place: str) -> None:
         """Change a `location`, keeping to its author's way with the final slash."""
+        if not values.is_unicode(place):
+            raise CommandError(f"The name of the folder {place!a} is not in UTF-8. Rename it.")
         slash = "" if thing.location and not thing.location.endswith("/") else "/"
         self.set(thing.sheet, thing.location_keys, place + slash)
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 _GAPS = re.compile(r"[\s_-]+")
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 _YES = {"yes", "y", "on", "true", "1"}
 _NO = {"no", "n", "off", "false", "0", "none"}
 
@@ -26,6 +27,11 @@ def slug(name: str) -> str:
         for c in re.sub(r"['’]", "", unicodedata.normalize("NFC", name))
     )
     return fold(kept)[:50].strip("-")
+
+
+def is_unicode(name: str) -> bool:
+    """A name from an old zip file may be in no known encoding, and then has no spelling in YAML."""
+    return name.isascii() or not _HALF_A_CHARACTER.search(name)
 
 
 def title(stem: str) -> str:

@@ -1,7 +1,7 @@
 """Checking a world. Ordinary play causes no finding that was not there before it."""
 
 from moollm_nb.world.atlas import Atlas
-from moollm_nb.world.lint import files, links
+from moollm_nb.world.lint import files, links, slips
 from moollm_nb.world.lint.finding import Finding, summary_of
 
 __all__ = ["Finding", "lint", "summary_of"]
@@ -10,6 +10,9 @@ CHECKS = (
     files.undeclared_directories,
     files.faulty_yaml,
     files.missing_listed_files,
+    slips.misnamed_files,
+    slips.unread_fields,
+    slips.unread_chat,
     links.dangling_exits,
     links.colliding_aliases,
     links.unreachable_rooms,

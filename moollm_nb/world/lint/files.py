@@ -31,7 +31,9 @@ def undeclared_directories(atlas: Atlas) -> Iterator[Finding]:
 
 
 def faulty_yaml(atlas: Atlas) -> Iterator[Finding]:
-    for file in atlas.world.census.yaml_files():
+    census = atlas.world.census
+    marked = (each for each in census.folders() if ".meta.yml" in atlas.files.listing(each))
+    for file in (*census.yaml_files(), *(paths.child(each, ".meta.yml") for each in marked)):
         for problem in read_sheet(atlas.files, file).problems:
             type, suggestion = _YAML_FAULTS[problem.kind]
             is_error = problem.kind == "broken"
