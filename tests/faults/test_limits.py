@@ -1,0 +1,77 @@
+"""The limits are as documented, and what passes one is turned away without much work."""
+
+import json
+import re
+import subprocess
+import sys
+from pkgutil import resolve_name
+
+import pytest
+
+from tests.faults.excesses import EXCESSES
+
+CONSTANTS = {
+    "Size of a YAML file, or of a mounted Python file": "storage.values:MAX_FILE_BYTES",
+    "Size of any file that is read": "storage.files:MAX_READ_BYTES",
+    "Maps and lists inside each other": "storage.values:MAX_NESTING",
+    "What one file's aliases stand for": "storage.values:MAX_ALIAS_EXPANSION",
+    "Parsing spent on mending one file": "storage.repair:MAX_REPAIR_WORK",
+    "Size of `floor.svg`": "world.drawing:LARGEST_FLOOR",
+    "A `README.md` in LOOK": "commands.scenes:LONGEST_README",
+    "A text file in EXAMINE": "commands.closeups:MOST_LINES",
+    "Folders above a room": "world.atlas:DEEPEST",
+    "Folders above a thing in containers": "rules.inventory:DEEPEST_NESTING",
+    "Rooms read to find one by its `name`": "rules.places:MOST_ROOMS_READ",
+    "Rooms on one map": "commands.overview:MOST_ROOMS",
+    "Things on one floor": "rules.floor:MOST_THINGS",
+    "Doors on one floor": "rules.floor:MOST_DOORS",
+    "Length of a command": "commands.parsing:LONGEST_LINE",
+    "Length of a condition": "world.conditions:LONGEST",
+    "Budget of CONTEXT": "rules.context:LARGEST_BUDGET",
+    "Stops in one DRAG": "commands.floor:MOST_STOPS",
+    "Lists that set each other off": "rules.effects:DEEPEST",
+    "Steps in one command, or in one character's part of a tick": "rules.effects:MOST_STEPS",
+    "Steps that a `spawn` counts as": "rules.effects:COST_OF_A_SPAWN",
+    "Logo steps that count as one": "rules.turtle:STEPS_AS_ONE",
+    "Ticks in one TICK": "rules.clock:MOST_TICKS",
+    "Steps of `do:` lists in one TICK": "rules.clock:MOST_STEPS",
+    "Length of a program": "rules.logo.reading:LONGEST",
+    "Turns of REPEAT and calls, weighted by their length": "rules.logo.machine:MOST_STEPS",
+    "Lines drawn by one command": "rules.logo.machine:MOST_POINTS",
+    "Depth of calls": "rules.logo.machine:DEEPEST_CALL",
+    "Depth of brackets": "rules.logo.compiler:DEEPEST_BRACKETS",
+    "Distance from the centre": "rules.logo.machine:FARTHEST",
+    "Rooms that one item passes through": "rules.pipeline.batches:MOST_HOPS",
+    "Items that any RUN may process": "commands.running:RUNS_ANYWAY",
+    "Items processed for each that was waiting": "commands.running:RUNS_AN_ITEM",
+    "A script's time, unless its room sets a `timeout`": "rules.pipeline.scripts:USUAL_SECONDS",
+    "A script's `timeout`": "rules.pipeline.scripts:LONGEST_SECONDS",
+    "A script's output": "rules.pipeline.scripts:MOST_OUTPUT",
+    "Size of a message": "chat.writing:LARGEST_MESSAGE",
+    "Length of a log's name or an agent's id": "chat.names:LONGEST",
+    "Nesting of a record": "chat.records:DEEPEST",
+    "Steps of SIMULATE": "conversation.simulation:MOST_STEPS",
+    "Commands read from one prose `effect`": "conversation.effects:MOST_COMMANDS",
+    "Live views in one kernel": "widgets.cells:MOST_VIEWS",
+}
+
+
+def test_the_table_of_limits_has_the_figures_in_the_code(checkout):
+    page = (checkout / "docs/limits.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\|[^|]*\| ([^|]+) \| ([\d,]+)( MiB)?", page, re.MULTILINE)
+    stated = {what: int(n.replace(",", "")) * (2**20 if mib else 1) for what, n, mib in rows}
+    assert stated == {what: resolve_name(f"moollm_nb.{name}") for what, name in CONSTANTS.items()}
+
+
+@pytest.fixture(scope="module")
+def outcomes(checkout, tmp_path_factory):
+    command = [sys.executable, "-m", "tests.faults.excesses", tmp_path_factory.mktemp("excesses")]
+    done = subprocess.run(command, cwd=checkout, capture_output=True, text=True, check=True)
+    return dict(map(json.loads, done.stdout.splitlines())), done.stderr
+
+
+@pytest.mark.parametrize("excess", EXCESSES)
+def test_too_much_is_turned_away_within_a_cap_on_memory_and_time(outcomes, excess):
+    said, tracebacks = outcomes
+    assert excess in said, tracebacks or "It ran out of processor time."
+    assert EXCESSES[excess][2] in said[excess]
