@@ -112,3 +112,37 @@ def test_cards_in_play_are_read_from_the_room(make_world):
     assert "In play: Log Imp (imp-001)" in me.do("look").text
     do(me, "complete imp-001 42; remove imp-001")
     assert me.here.data["cards_in_play"] == []
+
+
+def test_an_item_inside_one_of_a_rooms_objects_is_taken_once(house_with):
+    room = "objects:\n  - {name: Hamper, contents: [pie, bun]}\n"
+    me = house_with({"hall/ROOM.yml": room})
+    assert ids(do(me, "get hamper/pie; open hamper").value) == ["bun"]
+    assert ids(me.inventory) == ["pie"]
+    assert (me.world.root / "hall/ROOM.yml").read_text() == room
+
+
+def test_a_newcomer_does_not_hide_an_entry_of_the_same_name(house_with):
+    me = house_with(
+        {
+            "study/ROOM.yml": "objects: [{name: Lamp, colour: green}]\n",
+            "study/box.yml": "contents: [apple, apple]\n",
+        }
+    )
+    do(me, "get lamp; north; drop brass lamp; get box/apple; drop inventory/apple")
+    assert {"lamp", "lamp-2", "apple"} <= set(ids(me.here.things))
+    assert [each.form for each in me.do("open box").value] == ["inline"]
+
+
+def test_entries_keep_their_places_when_one_is_given_a_file(house_with):
+    box = "contents:\n  - purse: {contents: [locket, hair]}\n  - pin\n  - note: Blank.\n"
+    me = house_with({"hall/box.yml": box})
+    do(me, "set box/note.size 2; put box/pin in box/purse/locket")
+    inside = [line.strip() for line in me.do("search box").text.split("\n")[1:]]
+    assert inside == ["note", "purse", "purse/hair", "purse/locket", "purse/locket/pin"]
+    assert me.do("examine box/note").value.data == {"description": "Blank.", "size": 2}
+
+
+def test_somebody_known_only_by_a_file_name_can_be_played(house_with):
+    me = house_with({"hall/cat-tom.yml": "name: Tom\n"})
+    assert ids(do(me, "get lamp; give lamp to tom; as tom; inventory").value) == ["lamp"]
