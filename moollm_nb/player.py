@@ -23,7 +23,7 @@ from moollm_nb.storage.emit import as_data
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.world import copying, opening, values
 from moollm_nb.world.actions import Action
-from moollm_nb.world.errors import CommandError
+from moollm_nb.world.errors import CommandError, harmless
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
 from moollm_nb.world.world import World
@@ -67,7 +67,9 @@ class Player:
     def __repr__(self) -> str:
         if self._session.closed:
             return "<Player, closed>"
-        return self._session.read(lambda turn: f"<Player {turn.actor.id} in {turn.here.path}>")
+        return self._session.read(
+            lambda turn: harmless(f"<Player {turn.actor.id} in {turn.here.path}>")
+        )
 
     def __enter__(self) -> Self:
         return self

@@ -159,7 +159,8 @@ class Store:
         rollback = Transaction(self.files)
         for step in decode_steps(unfinished):
             for change in reversed(step.changes):
-                with suppress(StorageError):  # It was never made, so there is nothing to take back.
+                # If it is refused, it was never made, so there is nothing to take back.
+                with suppress(StorageError), rollback.savepoint():
                     rollback.replay(change.inverse())
         changes, self._rollback = rollback.changes(), rollback
         journal.check_writable()

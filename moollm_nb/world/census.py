@@ -244,7 +244,7 @@ def _label(path: str) -> str:
 def _signature(location: str) -> Signature | None:
     try:
         found = os.stat(location)
-    except OSError:
+    except (OSError, ValueError):  # A stranger's journal may name an impossible path.
         return None
     return found.st_ino, found.st_size, found.st_ctime_ns
 

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterable
 
 MOST_CHOICES = 12
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
 
 
 class CommandError(Exception):
     """A command was refused, and nothing was changed."""
 
     def __init__(self, message: str) -> None:
-        super().__init__(_CONTROLS.sub(" ", message).strip())
+        super().__init__(harmless(message))
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows this instead of a traceback."""
@@ -21,6 +21,11 @@ class CommandError(Exception):
 
 class NoMatch(CommandError):
     """The words fit nothing here, so another reading of the line may be tried."""
+
+
+def harmless(text: str) -> str:
+    """One line, with nothing in it that a terminal would obey."""
+    return _CONTROLS.sub(" ", text).strip()
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from moollm_nb.storage import paths
 from moollm_nb.storage.encodings import text_of
 from moollm_nb.world import compass, inheritance, nesting, values
+from moollm_nb.world.errors import harmless
 from moollm_nb.world.exits import Exit, ExitKind, declared_exits, implied_exit
 from moollm_nb.world.sheets import Sheet, blank_sheet
 
@@ -29,7 +30,7 @@ class Room:
         self.sheet = sheet
 
     def __repr__(self) -> str:
-        return f"<Room {self.path}: {self.name}>"
+        return harmless(f"<Room {self.path}: {self.name}>")
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Room) and other.path == self.path

@@ -10,6 +10,7 @@ from moollm_nb.storage.store import Store
 from moollm_nb.world import values
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.census import Census
+from moollm_nb.world.errors import harmless
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.sheets import Sheet
 
@@ -30,7 +31,7 @@ class World:
         self.rooms: Mapping[str, Room] = _Rooms(self)
 
     def __repr__(self) -> str:
-        return f"<World {self.name}>"
+        return harmless(f"<World {self.name}>")
 
     @property
     def name(self) -> str:

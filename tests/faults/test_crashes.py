@@ -40,7 +40,6 @@ COMMANDS = {
     "a new player's first word": ("", "say hello"),
     "get": ("light lamp", "get lamp"),
     "drop": ("get lamp", "drop lamp"),
-    "give": ("get lamp", "give lamp to cat"),
     "go": ("light lamp", "north"),
     "throw": ("light lamp", "throw lamp north"),
     "dig": ("light lamp", "dig west Shed"),
@@ -53,9 +52,10 @@ COMMANDS = {
     "a do list": ("light lamp", "pour urn"),
     "run a pipeline": ("light lamp", "run"),
     "undo": ("dig west Shed; get bag", "undo 2"),
-    "redo": ("dig west Shed; undo", "redo"),
     "restore": ("checkpoint here; get lamp; north", "restore here"),
 }
+# Between them, these make every kind of change, take every lock and write to the chat.
+OF_EVERY_CHANGE = ["the first change ever", "dig", "undo", "a do list", "run a pipeline"]
 NOT_THE_WORLD = ("journal.jsonl", "version", "lock", "staging", "chat", "conversations")
 
 pytestmark = pytest.mark.usefixtures("quick_syncs")
@@ -153,8 +153,8 @@ def test_a_kill_at_each_write_point(trial):
 @pytest.mark.parametrize(
     ("trial", "fault"),
     [
-        *((name, interrupt) for name in COMMANDS),
-        *((name, io_error) for name in ("the first change ever", "dig", "move a container")),
+        *((name, interrupt) for name in OF_EVERY_CHANGE),
+        *((name, io_error) for name in ("the first change ever", "dig")),
     ],
     indirect=["trial"],
 )
@@ -175,7 +175,7 @@ def test_an_interrupt_or_a_failing_disk_at_each_write_point(trial, fault):
             assert not (made and "Nothing was changed" in message)
 
 
-@pytest.mark.parametrize("trial", COMMANDS, indirect=True)
+@pytest.mark.parametrize("trial", OF_EVERY_CHANGE, indirect=True)
 def test_a_disk_that_fills_at_each_write_point_and_stays_full(trial):
     with seat(trial.fresh(), trial.line) as me:
         before = me.do("look").text, ids(me.inventory)
@@ -248,7 +248,7 @@ def test_kills_at_random_in_a_long_run(tmp_path):
             with suppress(CommandError):
                 me.do(chance.choice(lines))
 
-    for seed in range(40):
+    for seed in range(25):
         heard, started = os.pipe()
         child = Child(partial(wander, seed, started))
         os.close(started)

@@ -47,7 +47,7 @@ class Script:
             raise CommandError(f"The script of {self.room} names a file outside the world.")
         found = {path for path in named if path and files.kind(path) == "file"}
         for folder in {self.room, *map(paths.parent, found)}:
-            found.update(_code_in(files, folder))
+            found.update(_code_in(files, folder, set()))
         digest = hashlib.sha256(repr((self.room, self.command)).encode())
         for path in sorted(found):
             digest.update(ascii(path).encode() + hashlib.sha256(files.read(path) or b"").digest())
@@ -111,13 +111,14 @@ class Script:
                 process.wait()
 
 
-def _code_in(files: Files, folder: str) -> Iterator[str]:
-    """What a script could import. The queues are not searched."""
+def _code_in(files: Files, folder: str, seen: set[str]) -> Iterator[str]:
+    """What a script could import, through links too. The queues are not searched."""
+    if (real := os.path.realpath(files.locate(folder))) in seen:
+        return
+    seen.add(real)
     for name, kind in files.listing(folder).items():
         path = paths.child(folder, name)
         if kind == "file" and name.lower().endswith(_CODE):
             yield path
-        elif kind == "folder" and not (
-            name[0] == "." or folders.is_system(name) or files.is_link(path)
-        ):
-            yield from _code_in(files, path)
+        elif kind == "folder" and not (name[0] == "." or folders.is_system(name)):
+            yield from _code_in(files, path, seen)
