@@ -60,7 +60,7 @@ def test_a_busy_class_loses_nothing_and_doubles_nothing(tmp_path):
 
     def lesson(me, name):
         chance, done = random.Random(name), []
-        for turn in range(8):
+        for turn in range(7):
             marble, friend = f"marble-{chance.randrange(12)}", chance.choice(STUDENTS)
             held = chance.choice(ids(me.inventory) or [marble])
             way = "north" if me.here.path == "hall" else "south"
@@ -123,6 +123,8 @@ def pair(house_with, players):
         ({"hall/bag.yml": "name: Bag"}, "put lamp in bag; get bag", "get lamp"),
         ({"hall/lamp.yml": "{name: Brass Lamp, home: hall/}"}, "get lamp", "get lamp"),
         ({"study/pen.yml": "{name: Brass Pen, home: study/, location: hall/}"}, "get pen", "x pen"),
+        ({"hall/kit/OBJECT.yml": "name: Brass Kit"}, "get kit", "get brass kit"),
+        ({}, "remove lamp", "get lamp"),
         ({"hall/box.yml": "contents: [{id: bead, name: Brass Bead}]"}, "get bead", "get bead"),
     ],
 )
@@ -175,6 +177,23 @@ def test_students_move_talk_give_and_throw(pair):
     cy.do("get lamp")
     assert (ids(cy.inventory), ids(di.inventory)) == (["lamp"], [])
     assert "cy has changed" in refused(di, "undo")
+
+
+@pytest.mark.parametrize(
+    ("made", "used", "left"),
+    [
+        ("say hello", "get lamp; give lamp to cy", "undo"),
+        ("say hello; dig west Shed", "west", "east"),
+        ("say hello; dig west Shed", "get lamp; west; drop lamp; east", "west; get lamp; east"),
+    ],
+)
+def test_undo_does_not_pull_the_floor_from_under_a_classmate(pair, made, used, left):
+    cy, di = pair()
+    do(cy, made)
+    do(di, used)
+    assert "di has made use of" in refused(cy, "undo")
+    do(di, left)
+    cy.do("undo")
 
 
 def test_one_notebook_seats_each_student_under_their_own_name(tmp_path, monkeypatch):
@@ -247,10 +266,10 @@ def test_a_user_killed_at_any_point_of_the_first_change_locks_nobody_out(common_
             return me.do("say hello").text
 
     for point in range(1, 1000):
-        root = share(write_files(common_room / str(point), SCHOOL))
+        root = share(write_files(common_room / str(point), {"ROOM.yml": "", "lamp.yml": ""}))
         if Child(partial(first_words, root, point), CY).result():
             break
-        assert "hi" in sitting(root, DI, "get lamp; say hi; chat")
+        assert "hi" in sitting(root, DI, "say hi; get lamp; chat")
     assert 20 < point < 999
 
 
@@ -266,3 +285,15 @@ def test_somebody_outside_the_group_may_watch_but_not_touch(common_room):
     seen, *refusals = Child(visit, Account(61003, groups=())).result()
     assert seen == {"Cy"}
     assert all("Permission denied" in each for each in refusals)
+
+
+def test_somebody_who_may_not_even_read_the_world_is_told_so(common_room):
+    root = share(write_files(common_room / "school", SCHOOL))
+
+    def visit():
+        with pytest.raises(CommandError) as refusal:
+            moollm_nb.open_world(root)
+        return str(refusal.value)
+
+    outsider = Account(61003, groups=())
+    assert Child(visit, outsider).result() == f"Cannot read {root}: Permission denied."

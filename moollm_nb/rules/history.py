@@ -5,13 +5,15 @@ from itertools import chain, islice, takewhile
 from typing import cast
 
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage.changes import Change, paths_of
+from moollm_nb.storage import paths
+from moollm_nb.storage.changes import Change, Create, paths_of
 from moollm_nb.storage.errors import Conflict
 from moollm_nb.storage.journal import Step
 from moollm_nb.world.errors import CommandError, did_you_mean, offer
 from moollm_nb.world.things import read_thing
 
 START = "start"  # The checkpoint that every world has.
+_DECLARATIONS = ("ROOM.yml", "CHARACTER.yml")
 
 Command = list[Step]  # Newest first. A long command is committed in several steps.
 
@@ -125,7 +127,27 @@ def _revert(turn: Turn, newest_first: Iterable[Step], verb: str) -> None:
     if turn.files.touched():
         raise CommandError("History cannot be changed from inside another command.")
     for step in newest_first:
+        _check_nobody_has_moved_in(turn, step, verb)
         _replay(turn, step, [change.inverse() for change in reversed(step.changes)], verb)
+
+
+def _check_nobody_has_moved_in(turn: Turn, step: Step, verb: str) -> None:
+    """To unmake a room or a character would strand what other players have since put there."""
+    for change in step.changes:
+        if isinstance(change, Create) and paths.name(change.path) in _DECLARATIONS:
+            folder = paths.parent(change.path)
+            room = turn.atlas.room(folder)
+            visitors = {each.id for each in room.characters} if room else set()
+            for later in _others_since(turn, step):
+                touched = (path for each in later.changes for path in paths_of(each))
+                if later.player in visitors or any(
+                    paths.within(path, folder) and turn.files.kind(path) == "file"
+                    for path in touched
+                ):
+                    raise CommandError(
+                        f'Cannot {verb} "{step.command}": {later.player} has made use of '
+                        f'{folder}/ since, with "{later.command}".'
+                    )
 
 
 def _replay(turn: Turn, step: Step, changes: Sequence[Change], verb: str) -> None:
@@ -139,10 +161,14 @@ def _replay(turn: Turn, step: Step, changes: Sequence[Change], verb: str) -> Non
 
 
 def _who(turn: Turn, step: Step, path: str) -> str:
+    for later in _others_since(turn, step):
+        if any(path in paths_of(each) for each in later.changes):
+            return f'{later.player} has changed {path} since, with "{later.command}"'
+    return f"{path} has been changed since, outside any command"
+
+
+def _others_since(turn: Turn, step: Step) -> Iterator[Step]:
     since = takewhile(
         lambda later: later.number > step.number, reversed(turn.atlas.world.store.steps())
     )
-    for later in in_effect(since):
-        if later.player != step.player and any(path in paths_of(each) for each in later.changes):
-            return f'{later.player} has changed {path} since, with "{later.command}"'
-    return f"{path} has been changed since, outside any command"
+    return (later for later in in_effect(since) if later.player != step.player)

@@ -3,21 +3,24 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from moollm_nb.rules import history, light, reach
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
-from moollm_nb.storage.changes import Change, Edit
+from moollm_nb.storage.changes import paths_of
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.journal import Step
 from moollm_nb.storage.transaction import Transaction
-from moollm_nb.world import opening
+from moollm_nb.world import opening, values
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.errors import CommandError, NoMatch
-from moollm_nb.world.things import Thing
+from moollm_nb.world.things import Thing, read_thing
 
 RECENT = 300  # Steps. It is ten each for a class of thirty.
-_DEPARTURES = (f"{paths.HOME}/taken/", f"{paths.HOME}/away/")
+# Everybody else is waiting for the lock meanwhile, so the search is kept short.
+MOST_CHANGES = 1000
+MOST_LOOKS = 20
 
 
 def explained(turn: Turn, mistake: NoMatch) -> NoMatch:
@@ -27,7 +30,7 @@ def explained(turn: Turn, mistake: NoMatch) -> NoMatch:
     me, steps = history.player_id(turn), turn.atlas.world.store.steps()[-RECENT:]
     if all(step.player == me for step in steps):
         return mistake
-    for step, before in _going_back(turn, steps):
+    for step, before in islice(_going_back(turn, steps, mistake.wanted), MOST_LOOKS):
         with suppress(CommandError):
             thing = reach.find(before, mistake.wanted, "room", only=_is_a_thing)
             if step.player == me:
@@ -38,31 +41,29 @@ def explained(turn: Turn, mistake: NoMatch) -> NoMatch:
     return mistake
 
 
-def _going_back(turn: Turn, steps: Sequence[Step]) -> Iterator[tuple[Step, Turn]]:
-    """Each step that may have taken something from this room, and the room just before it."""
-    files, here = Transaction(turn.atlas.world.store.files), turn.here.path
-    before = replace(turn, atlas=Atlas(turn.atlas.world, files), files=files, place=here)
+def _going_back(turn: Turn, steps: Sequence[Step], wanted: str) -> Iterator[tuple[Step, Turn]]:
+    """Each step that touched something of that name, and this room just before it."""
+    files, changes = Transaction(turn.atlas.world.store.files), 0
+    before = replace(turn, atlas=Atlas(turn.atlas.world, files), files=files, place=turn.here.path)
     for step in reversed(steps):
+        if (changes := changes + len(step.changes)) > MOST_CHANGES:
+            return
+        touched = [path for change in step.changes for path in paths_of(change)]
+        is_about_it = any(_goes_by(wanted, files, path) for path in touched)
         for change in reversed(step.changes):
             with suppress(StorageError):
                 files.replay(change.inverse())
-        if _may_have_moved_something(step, here):
+        if is_about_it or any(_goes_by(wanted, files, path) for path in touched):
             yield step, before
 
 
-def _may_have_moved_something(step: Step, room: str) -> bool:
-    """Reading the room again is slow, so pass over the steps that were all elsewhere."""
-    return any(
-        paths.within(change.path, room)
-        or change.path.startswith(_DEPARTURES)
-        or _is_pocketed(change)
-        for change in step.changes
-    )
-
-
-def _is_pocketed(change: Change) -> bool:
-    """A thing with a home stays in its file, and its `location` becomes an inventory."""
-    return isinstance(change, Edit) and b"inventory" in change.new
+def _goes_by(wanted: str, files: Transaction, path: str) -> bool:
+    if path.startswith(paths.HOME) or not (kind := files.kind(path)):
+        return False
+    if kind == "folder":
+        return values.fold(paths.name(path)) == values.fold(wanted)
+    thing = read_thing(files, path)
+    return reach.best_match(wanted, [(thing.id, thing)]) is not None
 
 
 def _is_a_thing(thing: Thing) -> bool:

@@ -1,5 +1,6 @@
 """Finding a world's root, its player and the room to start in."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -24,6 +25,12 @@ def world_folder(source: str | Path, bundled: bool = False) -> Path:
     folder = Path(source).expanduser()
     if bundled and str(source) in bundled_worlds() and not _declares_a_world(folder):
         return BUNDLED / source
+    try:
+        os.scandir(folder).close()
+    except PermissionError:
+        raise CommandError(f"Cannot read {source}: Permission denied.") from None
+    except (OSError, ValueError):
+        pass  # The checks below say more.
     if folder.is_file():
         raise CommandError(f"{source} is a file. A world is a folder: try {folder.parent}.")
     if not folder.is_dir():
