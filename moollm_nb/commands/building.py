@@ -5,7 +5,7 @@ from moollm_nb.commands.moving import go
 from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Reply, Table
 from moollm_nb.commands.slots import SLOTS, Slot
-from moollm_nb.rules import building, cards, inventory, ways
+from moollm_nb.rules import building, cards, inventory, reach, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage.documents import Keys, parse_value
 from moollm_nb.world import values
@@ -24,6 +24,8 @@ MOST_DOTS = 8  # In an id.
 def _field(turn: Turn, text: str) -> tuple[Subject, Keys]:
     """`lamp.glow.colour`. An id may have dots of its own, so each place to divide it is tried."""
     parts = text.split(".")
+    if " " in text and "." in text.rpartition(" ")[0] and not text.startswith('"'):
+        raise NoMatch(f'"{text[:60]}" is more than a field.')
     mistake = NoMatch(f'"{text}" names no field. Write thing.key, as in lamp.state or here.name.')
     for at in range(min(len(parts) - 1, MOST_DOTS), 0, -1):
         try:
@@ -38,6 +40,14 @@ def _field(turn: Turn, text: str) -> tuple[Subject, Keys]:
     raise mistake
 
 
+def _full_name(turn: Turn, text: str) -> Thing:
+    """Only a whole name may run to several words, or it would eat into the description."""
+    thing = reach.find(turn, text)
+    if values.fold(text) not in map(values.fold, (thing.name, thing.id)):
+        raise NoMatch("Try: describe THING as TEXT")
+    return thing
+
+
 def _sentence(_: Turn, text: str) -> str:
     """Set apart from a thing's name, so that a slip in that does not describe the room instead."""
     if not (text[0].isupper() or text[0] in "\"'"):
@@ -45,7 +55,8 @@ def _sentence(_: Turn, text: str) -> str:
     return text
 
 
-SLOTS["FIELD"] = Slot("THING.KEY", _field, SLOTS["ANYTHING"].suggest, most_words=1)
+SLOTS["FIELD"] = Slot("THING.KEY", _field, SLOTS["ANYTHING"].suggest, most_words=6)
+SLOTS["NAMED"] = Slot("THING", _full_name, SLOTS["THING"].suggest)
 SLOTS["SUBJECT"] = Slot("THING", SLOTS["ANYTHING"].read, SLOTS["ANYTHING"].suggest, most_words=1)
 SLOTS["SENTENCE"] = Slot("TEXT", _sentence, most_words=None)
 SLOTS["DIRECTION"] = Slot("DIRECTION", SLOTS["WORD"].read, lambda turn: DIRECTIONS, most_words=1)
@@ -98,7 +109,12 @@ def create(turn: Turn, name: str, settings: str | None) -> Reply:
     return Reply(f"You create {thing.name}, in {thing.path}.", value=thing)
 
 
-@command("describe ANYTHING as TEXT", "describe SUBJECT TEXT", "describe [SUBJECT] SENTENCE")
+@command(
+    "describe ANYTHING as TEXT",
+    "describe NAMED TEXT",
+    "describe SUBJECT TEXT",
+    "describe [SUBJECT] SENTENCE",
+)
 def describe(turn: Turn, subject: Subject | None, text: str) -> Reply:
     """Write the description of a thing, an exit or the room: `describe here A dusty attic.`"""
     subject = subject or turn.here

@@ -12,7 +12,7 @@ from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
 
 
-@command("look|l [at] [ANYTHING]", character=True)
+@command("look|l [at] [ANYTHING]", "look|l in|inside THING", character=True)
 def look(turn: Turn, what: Thing | Exit | Room | None) -> Reply:
     """Describe the room, from its ROOM.yml and README.md. With a thing, examine that."""
     if what is not None and what != turn.here:

@@ -28,6 +28,15 @@ def enter(turn: Turn, place: Exit | Room | None) -> Reply:
     return arrival(turn)
 
 
+@command("cd ..", "cd PLACE", character=True)
+def cd(turn: Turn, place: Exit | Room | None = None) -> Reply:
+    """A room is a directory, so `cd lab/` is ENTER and `cd ..` is EXIT."""
+    if place:
+        return enter(turn, place)
+    movement.leave(turn)
+    return arrival(turn)
+
+
 @command("zoom in ROOM")
 def zoom_in(turn: Turn, room: Room) -> Reply:
     """Jump straight to a room, past any locked doors."""

@@ -1,14 +1,15 @@
 """The capitalised words in a command's pattern: how each is read, and what Tab offers for it."""
 
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
 from moollm_nb.commands import registry
-from moollm_nb.rules import places, reach, ways
+from moollm_nb.rules import floor, places, reach, turtle, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import contents, values, whereabouts
-from moollm_nb.world.errors import NoMatch
+from moollm_nb.world.errors import MOST_CHOICES, CommandError, NoMatch, either
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
@@ -56,12 +57,26 @@ def _place(turn: Turn, text: str) -> Exit | Room:
     try:
         return ways.way_named(turn, text) or places.find_room(turn, text)
     except NoMatch:
+        if values.fold(text) in ("door", "the-door"):
+            return _the_door(turn)
         with suppress(NoMatch):  # A thing that is also a room goes by any of its names.
             if room := turn.atlas.room_at(
                 reach.find(turn, text, only=lambda each: each.is_room).path
             ):
                 return room
         raise
+
+
+def _the_door(turn: Turn) -> Exit:
+    """The one that the turtle has come to, or else the only one."""
+    if mount := turtle.ridden(turn):
+        now = turtle.state_of(mount)
+        if (spot := floor.near(turn, (now.x, now.y))) and spot.kind == "door":
+            return ways.find_way(turn, spot.name)
+    names = _exit_names(turn)
+    if len(names) > 1:
+        raise CommandError(f"Which door: {either(names[:MOST_CHOICES])}?")
+    return ways.find_way(turn, names[0] if names else "door")
 
 
 def _anything(turn: Turn, text: str) -> Thing | Exit | Room:
@@ -106,6 +121,7 @@ def _number(_: Turn, text: str) -> float:
 
 
 def _count(_: Turn, text: str) -> int:
+    text = text.replace(",", "") if re.fullmatch(r"\d{1,3}(,\d{3})+", text) else text
     if not (text.isascii() and text.isdigit() and len(text) < 16 and int(text) > 0):
         raise NoMatch(f'"{text}" is not a whole number above 0.')
     return int(text)

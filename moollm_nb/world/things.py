@@ -44,7 +44,8 @@ class Thing:
 
     @property
     def name(self) -> str:
-        return values.line(values.first(self.fields, "name", "title")) or values.title(self.id)
+        written = values.line(values.first(self.fields, "name", "title"))
+        return written or values.title(self.id.removeprefix("object-").removeprefix("character-"))
 
     @property
     def description(self) -> str:

@@ -73,3 +73,14 @@ def test_names_cannot_leave_the_world_or_become_sidecars(house):
     assert files_of(house.world.root).keys() - before.keys() == {
         *("inbox-room", "inbox-room/ROOM.yml", "hall/readme.yml", "hall/room-item.yml")
     }
+
+
+def test_a_name_of_several_words_can_be_described_and_set(house):
+    do(house, "create red ball; describe red ball A bouncy ball.; set red ball.size about 4.5")
+    house.do("describe lamp brass, and v1.2 of it")
+    assert house.do("examine ball").value.data == {
+        "name": "Red ball",
+        "description": "A bouncy ball.",
+        "size": "about 4.5",
+    }
+    assert house.do("examine lamp").value.description == "brass, and v1.2 of it"

@@ -146,3 +146,13 @@ def test_entries_keep_their_places_when_one_is_given_a_file(house_with):
 def test_somebody_known_only_by_a_file_name_can_be_played(house_with):
     me = house_with({"hall/cat-tom.yml": "name: Tom\n"})
     assert ids(do(me, "get lamp; give lamp to tom; as tom; inventory").value) == ["lamp"]
+
+
+def test_looking_in_something_shows_what_it_holds(house_with):
+    me = house_with({"hall/object-jar.yml": "contents: [jam]\n"})
+    assert me.do("look in jar").text.startswith("Jar (hall/object-jar.yml)\n\nHolds: jam")
+
+
+def test_a_count_may_be_typed_as_it_is_shown(house_with):
+    me = house_with({"hall/ROOM.yml": "stacks: {arrow: 2500}\n"})
+    assert "Arrow (1,500)" in do(me, "get 1,000 arrows; look").text

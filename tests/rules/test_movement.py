@@ -78,3 +78,14 @@ def test_lighting_and_extinguishing_leave_the_file_as_it_was(house):
     assert "already lit" in refused(house, "light lamp")
     house.do("extinguish lamp")
     assert (house.world.root / "hall/lamp.yml").read_bytes() == before
+
+
+def test_cd_enters_and_returns(house):
+    assert do(house, "cd study/; cd nook").value.path == "study/nook"
+    assert do(house, "cd ..; cd ..").value.path == "hall"
+
+
+def test_the_door_is_the_one_that_the_turtle_has_come_to(house):
+    assert refused(house, "enter door") == "Which door: north, down or east?"
+    assert do(house, "create turtle; ride turtle; fd 190; enter door").value.path == "study"
+    assert do(house, "dismount; nook; enter the door").value.path == "study"
