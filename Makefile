@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: lab test check course
+.PHONY: lab test check course reference bench
 
 # Open JupyterLab on the tour. Options go in ARGS: make lab ARGS=--no-browser
 lab: $(READY)
@@ -15,6 +15,15 @@ test: $(READY)
 # Run the lessons and store their outputs in them. For just one: make course ARGS=04
 course: $(READY)
 	$(BIN)/python -m tests.course $(ARGS)
+
+# Write docs/commands.md from the commands' docstrings.
+reference: $(READY)
+	$(BIN)/python -m tests.reference
+
+# Run the benchmarks. For just some: make bench ARGS="commands opening"
+bench: $(READY)
+	$(BIN)/python -m pip install --quiet --editable '.[dev,bench]'
+	$(BIN)/python -m benchmarks $(ARGS)
 
 # Check the style, the types and the order of the layers.
 check: $(READY)
