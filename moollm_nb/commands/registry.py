@@ -6,7 +6,7 @@ import pkgutil
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
 from typing import TypeVar
 
@@ -34,7 +34,7 @@ class Command:
         """The words before the colon in its module's docstring."""
         return (inspect.getdoc(inspect.getmodule(self.run)) or "Other").partition(":")[0]
 
-    @property
+    @cached_property
     def verbs(self) -> tuple[str, ...]:
         return tuple(verb for pattern in self.patterns for verb in pattern.split()[0].split("|"))
 

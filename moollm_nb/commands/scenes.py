@@ -33,9 +33,9 @@ def view_of_room(turn: Turn) -> Iterator[Block]:
     elif room.description:
         yield Text(room.description)
     yield from (Text(text, "aside") for text in (_ambience(room), _greeting(turn, room)) if text)
-    if lit:
-        yield from _occupants(turn, room)
     known = ways.ways_from(turn, room)
+    if lit:
+        yield from _occupants(turn, room, known)
     inner = [way for way in known if way.kind == "inner" and isinstance(room, Definition)]
     yield from listing("Chambers", (Item(way.name) for way in inner))
     yield from listing("Exits", (_way(way) for way in known if way not in inner))
@@ -100,7 +100,7 @@ def _readme(room: Room) -> Iterator[Block]:
         yield Folded("README.md", (Markdown(shown), *rest))
 
 
-def _occupants(turn: Turn, room: Room) -> Iterator[Listing]:
+def _occupants(turn: Turn, room: Room, known: list[Exit]) -> Iterator[Listing]:
     seen = reach.in_sight(turn)
     things = [each for each in seen if not (reach.is_somebody(each) or each.is_activation)]
     if "storage" in room.types:
@@ -109,7 +109,7 @@ def _occupants(turn: Turn, room: Room) -> Iterator[Listing]:
         yield from listing("Things", map(item, things))
     yield from listing("In play", (item(each) for each in seen if each.is_activation))
     yield from listing("Characters", (item(each) for each in seen if reach.is_somebody(each)))
-    for way in ways.ways_from(turn, room):
+    for way in known:
         if (
             way.target
             and paths.within(way.target, room.path)

@@ -53,6 +53,8 @@ class Session:
 
     def finish(self, reply: Reply) -> Reply:
         """Do the slow work that a reply has put off. The lock is free meanwhile."""
+        if Deferred not in map(type, reply.blocks):
+            return reply
         blocks: list[Block] = []
         value = reply.value
         for block in reply.blocks:

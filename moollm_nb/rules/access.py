@@ -72,7 +72,7 @@ def unlock(turn: Turn, lock: Exit | Thing) -> None:
 
 def _thresholds(turn: Turn, room: Room) -> Iterator[Room]:
     """The rooms that the actor would have to get into, to be in this one. Outermost first."""
-    if any(room.path == each.path for each in _inside(turn.here)):
+    if not (room.access or room.parent) or room in _inside(turn.here):
         return
     if around := room.parent:
         yield from _thresholds(turn, around)

@@ -3,12 +3,14 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from moollm_nb.rules import facts
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import conditions, contents, values
 from moollm_nb.world.conditions import Unknown
 from moollm_nb.world.errors import CommandError, did_you_mean
+from moollm_nb.world.sheets import Sheet
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,12 @@ class Goal:
 
 def goals_of(turn: Turn) -> list[Goal]:
     """Those in ADVENTURE.yml that have a `when`. Others are prose, which nothing can check."""
-    written = turn.atlas.adventure.fields.get("goals")
+    return _goals_in(turn.atlas.adventure)
+
+
+@lru_cache(maxsize=16)
+def _goals_in(adventure: Sheet) -> list[Goal]:
+    written = adventure.fields.get("goals")
     entries = [*values.mapping(written).items(), *(("", each) for each in values.several(written))]
     found = []
     for key, fields in ((key, values.mapping(each)) for key, each in entries):

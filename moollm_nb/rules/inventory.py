@@ -120,8 +120,13 @@ def destroy(turn: Turn, thing: Thing) -> None:
 
 
 def _tidy(turn: Turn, folder: str) -> None:
-    """Take away a folder that was made only to hold things, once it holds none."""
-    is_pocket = folder.endswith(("/inventory", ".inventory", ".contents", folders.TRANSIT))
+    """Take away a folder that was made only to hold things, once it holds none.
+
+    An inventory stays: it will soon be wanted again, and a folder is slow to remove.
+    """
+    if folder.endswith(("/inventory", ".inventory")) or turn.files.listing(folder):
+        return
+    is_pocket = folder.endswith((".contents", folders.TRANSIT))
     if is_pocket or (turn.atlas.room(folder) and not compass.cell_at(folder)):
         turn.files.prune(folder)
 

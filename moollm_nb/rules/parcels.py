@@ -29,7 +29,9 @@ class _Record(Struct, frozen=True):
 
 def in_order(turn: Turn, folder: str) -> list[Parcel]:
     """First come, first listed. Files from outside join the end once they are fully written."""
-    listing = turn.files.listing(folder)
+    if not (listing := turn.files.listing(folder)):
+        turn.host.sightings.pop(folder, None)
+        return []
     known = [each for each in _recorded(turn, folder) if each.name in listing]
     if not folders.is_queue(folder):
         return known

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from moollm_nb.rules import effects
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
-from moollm_nb.world import inheritance, values
+from moollm_nb.world import values
 from moollm_nb.world.rooms import Room
 
 
@@ -42,7 +42,7 @@ def _hooks(turn: Turn, name: str, room: Room, other: Room) -> Iterator[object]:
     """The room's hook, then those of the containers whose edge lies between the two rooms."""
     if not _is_part_of(other, room):
         yield values.dig(room.fields, "narrative", name) or room.fields.get(name)
-    for container in inheritance.containers_around(turn.files, room.path):
+    for container in turn.atlas.containers_around(room.path):
         if not paths.within(other.path, paths.parent(container.file)):
             yield container.fields.get(name)
 

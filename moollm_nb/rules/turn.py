@@ -67,13 +67,13 @@ class Turn:
 
     @property
     def actor(self) -> Character:
-        return self.files.remember(("actor", self.actor_file), self._read_actor)
+        return self.files.remember(self._read_actor, self.actor_file)
 
     @property
     def here(self) -> Room:
         if self.place and (room := self.atlas.room(self.place)):
             return room
-        return self.files.remember(("here", self.actor_file), self._find_here)
+        return self.files.remember(self._find_here, self.actor_file)
 
     @property
     def mind(self) -> Mind:
@@ -146,7 +146,7 @@ class Turn:
         if self.files.kind(self.actor_file):
             return
         shelf = paths.parent(paths.parent(self.actor_file))
-        about = {"name": self.actor.name, "location": f"{self._find_here().path}/"}
+        about = {"name": self.actor.name, "location": f"{self._find_here(self.actor_file).path}/"}
         if not self.files.kind(shelf):
             meta = {"type": "system", "purpose": "Players' characters", "requires_room_yml": False}
             self.write_yaml(f"{shelf}/.meta.yml", {"meta": meta})
@@ -161,15 +161,17 @@ class Turn:
         except StorageError as error:
             raise CommandError(f"Cannot edit {sheet.file}: {error}") from error
 
-    def _read_actor(self) -> Character:
-        found = read_thing(self.files, self.actor_file)
-        if not self.files.kind(self.actor_file):
-            sheet = blank_sheet(self.actor_file, name=values.title(found.id))
+    def _read_actor(self, file: str) -> Character:
+        found = read_thing(self.files, file)
+        if not self.files.kind(file):
+            sheet = blank_sheet(file, name=values.title(found.id))
             return Character(found.id, found.path, "file", sheet)
+        if isinstance(found, Character):
+            return found
         return Character(found.id, found.path, "file", found.sheet)
 
-    def _find_here(self) -> Room:
+    def _find_here(self, actor_file: str) -> Room:
         room = whereabouts.room_named_by(self.atlas, self.actor.location)
-        if room is None and self.actor_file != self.host.player:
+        if room is None and actor_file != self.host.player:
             room = whereabouts.room_of(self.atlas, self.actor)
         return room or opening.start_room(self.atlas)

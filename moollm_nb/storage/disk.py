@@ -18,7 +18,8 @@ from moollm_nb.storage.changes import (
     paths_of,
 )
 from moollm_nb.storage.errors import Conflict, StorageError
-from moollm_nb.storage.files import Files
+from moollm_nb.storage.files import Files, read_file
+from moollm_nb.storage.swapping import replace_quickly
 from moollm_nb.storage.transaction import Transaction
 
 STAGING = f"{paths.HOME}/staging"
@@ -51,9 +52,10 @@ def check(transaction: Transaction, changes: Sequence[Change], disk: Files) -> N
         if bool(mode) != bool(transaction.before.kind(path)):
             raise Conflict(path)
     for change in changes:
-        path = change.path
-        if isinstance(change, Edit | Delete) and disk.read(path) != transaction.before.read(path):
-            raise Conflict(path)
+        if isinstance(change, Edit | Delete):
+            path = change.path
+            if read_file(disk.locate(path), path) != transaction.before.read(path):
+                raise Conflict(path)
 
 
 def apply(disk: Files, changes: Sequence[Change], durable: bool) -> None:
@@ -73,19 +75,26 @@ def apply(disk: Files, changes: Sequence[Change], durable: bool) -> None:
                 permissions.share_like(os.path.dirname(location), staged)
                 os.rename(staged, location)
             case Edit():
-                os.replace(staged, location)
+                (os.replace if durable else replace_quickly)(staged, location)
     if durable and os.name == "posix":
         _sync({disk.locate(paths.parent(path)) for each in changes for path in paths_of(each)})
 
 
 def _write_new(location: str, content: bytes, durable: bool) -> None:
-    if os.path.lexists(location):  # Left by a command that was cut short, perhaps another user's.
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | permissions.BINARY
+    try:
+        descriptor = os.open(location, flags, 0o666)
+    except FileExistsError:  # Left by a command that was cut short, perhaps another user's.
         os.unlink(location)
-    with open(location, "xb") as file:
-        file.write(content)
+        descriptor = os.open(location, flags, 0o666)
+    try:
+        unwritten = memoryview(content)
+        while unwritten:
+            unwritten = unwritten[os.write(descriptor, unwritten) :]
         if durable:
-            file.flush()
-            os.fsync(file.fileno())
+            os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def _remove_if_empty(location: str) -> None:

@@ -48,7 +48,7 @@ class Document:
 
 
 class _Recent:
-    """The documents last used, up to a total size."""
+    """The documents last parsed, up to a total size."""
 
     def __init__(self) -> None:
         self._documents: OrderedDict[bytes, Document] = OrderedDict()
@@ -56,10 +56,7 @@ class _Recent:
         self._lock = threading.Lock()
 
     def get(self, raw: bytes) -> Document | None:
-        with self._lock:
-            if document := self._documents.get(raw):
-                self._documents.move_to_end(raw)
-            return document
+        return self._documents.get(raw)
 
     def keep(self, document: Document) -> Document:
         if len(document.raw) > MAX_FILE_BYTES:

@@ -2,17 +2,21 @@
 
 import os
 import stat
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Literal, TypeVar
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.documents import Document, parse
 from moollm_nb.storage.errors import StorageError
+from moollm_nb.storage.permissions import BINARY
 
 Kind = Literal["file", "folder"]
 T = TypeVar("T")
 
 MAX_READ_BYTES = 256 * 2**20
+_SMALL = 2**16
+_NAMES_ARE_EXACT = sys.platform == "linux"  # Elsewhere, a folder that lists Lamp also has lamp.
 
 
 class Files:
@@ -25,38 +29,33 @@ class Files:
         return f"{self.root}/{path}"
 
     def kind(self, path: str) -> Kind | None:
-        if path == paths.ROOT:
-            return "folder"
         folder, _, name = path.rpartition("/")
         if name in ("", ".", "..") or path[0] == "/":
-            return None
+            return "folder" if path == paths.ROOT else None
         if folder and self.kind(folder) != "folder":
             return None
-        return self._kind_on_disk(self.locate(path))
+        return self._kind_on_disk(f"{self.root}/{path}")
 
     def read(self, path: str) -> bytes | None:
-        if self.kind(path) != "file":
-            return None
-        try:
-            with open(self.locate(path), "rb", buffering=0) as file:
-                if os.fstat(file.fileno()).st_size > MAX_READ_BYTES:
-                    raise StorageError(f"{path} is over the limit of {MAX_READ_BYTES >> 20} MB.")
-                return file.readall()
-        except FileNotFoundError:
-            return None
-        except OSError as error:
-            raise StorageError(f"Cannot read {path}: {error.strerror}.") from error
+        return read_file(f"{self.root}/{path}", path) if self.kind(path) == "file" else None
 
     def listing(self, folder: str) -> Mapping[str, Kind]:
         """What is in a folder, by name. A missing or forbidden folder is empty."""
         if self.kind(folder) != "folder":
             return {}
+        kinds: dict[str, Kind] = {}
         try:
-            with os.scandir(self.locate(folder)) as entries:
-                kinds = [(entry.name, self._kind_of_entry(entry)) for entry in entries]
+            with os.scandir(f"{self.root}/{folder}") as entries:
+                for entry in entries:
+                    if entry.is_file(follow_symlinks=False):
+                        kinds[entry.name] = "file"
+                    elif entry.is_dir(follow_symlinks=False):
+                        kinds[entry.name] = "folder"
+                    elif kind := self._kind_on_disk(entry.path):
+                        kinds[entry.name] = kind
         except OSError:
             return {}
-        return {name: kind for name, kind in sorted(kinds) if kind}
+        return dict(sorted(kinds.items()))
 
     def document(self, path: str) -> Document | None:
         raw = self.read(path)
@@ -73,18 +72,16 @@ class Files:
             if kind == "folder" and not self.is_link(path):
                 yield from self.walk(path)
 
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Something worked out from the files. Only a transaction can know that it still holds."""
-        return compute()
+    def remember(self, compute: Callable[[str], T], path: str) -> T:
+        """What a function finds out about a path, from the world's own files.
+
+        Only a transaction can know that an earlier answer still holds.
+        """
+        return compute(path)
 
     def touched(self) -> Iterable[str]:
         """The paths that differ from the disk."""
         return ()
-
-    def _kind_of_entry(self, entry: os.DirEntry[str]) -> Kind | None:
-        if entry.is_file(follow_symlinks=False):
-            return "file"
-        return "folder" if entry.is_dir(follow_symlinks=False) else self._kind_on_disk(entry.path)
 
     def _kind_on_disk(self, location: str) -> Kind | None:
         try:
@@ -101,22 +98,44 @@ class Snapshot(Files):
 
     def __init__(self, files: Files) -> None:
         self.root = files.root
-        self._kinds: dict[str, Kind | None] = {}
+        self._kinds: dict[str, Kind | None] = {paths.ROOT: "folder"}
         self._contents: dict[str, bytes | None] = {}
         self._listings: dict[str, Mapping[str, Kind]] = {}
 
     def kind(self, path: str) -> Kind | None:
         if path not in self._kinds:
-            listed = self._listings.get(paths.parent(path), {}).get(paths.name(path))
-            self._kinds[path] = listed or super().kind(path)
+            folder, slash, name = path.rpartition("/")
+            listed = self._listings.get(folder if slash else paths.ROOT)
+            is_answer = listed and (_NAMES_ARE_EXACT or name in listed)
+            self._kinds[path] = listed.get(name) if listed and is_answer else Files.kind(self, path)
         return self._kinds[path]
 
     def read(self, path: str) -> bytes | None:
         if path not in self._contents:
-            self._contents[path] = super().read(path)
+            self._contents[path] = Files.read(self, path)
         return self._contents[path]
 
     def listing(self, folder: str) -> Mapping[str, Kind]:
         if folder not in self._listings:
-            self._listings[folder] = super().listing(folder)
+            self._listings[folder] = Files.listing(self, folder)
         return self._listings[folder]
+
+
+def read_file(location: str, path: str) -> bytes | None:
+    """A file's bytes, or None if it has gone. Most are small, and need no file object."""
+    try:
+        descriptor = os.open(location, os.O_RDONLY | BINARY)
+        try:
+            start = os.read(descriptor, _SMALL)
+            if not (more := os.read(descriptor, _SMALL)):
+                return start
+            if os.fstat(descriptor).st_size > MAX_READ_BYTES:
+                raise StorageError(f"{path} is over the limit of {MAX_READ_BYTES >> 20} MB.")
+            with open(descriptor, "rb", buffering=0, closefd=False) as file:
+                return start + more + file.readall()
+        finally:
+            os.close(descriptor)
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise StorageError(f"Cannot read {path}: {error.strerror}.") from error

@@ -35,7 +35,7 @@ _decoder = msgspec.json.Decoder(Step)
 class Journal:
     """Use it only while holding the world's lock."""
 
-    def __init__(self, location: str, durable: bool) -> None:
+    def __init__(self, location: str, durable: bool, all_is_news: bool = False) -> None:
         self._read_only: OSError | None = None
         try:
             descriptor = open_shared(location, os.O_RDWR | os.O_APPEND)
@@ -44,7 +44,7 @@ class Journal:
             descriptor = os.open(location, os.O_RDONLY | BINARY | NO_LINKS)
         self._descriptor = descriptor
         self._durable = durable
-        self._end: int | None = None  # Just past the last whole step that we have seen.
+        self._end = 0 if all_is_news else None  # Just past the last whole step that we have seen.
         self._steps: list[Step] | None = None
         self.identity = os.fstat(descriptor).st_ino
         self.last_number = 0

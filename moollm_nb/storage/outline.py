@@ -4,9 +4,9 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate, pairwise
 
+from moollm_nb.storage.caching import cached
 from moollm_nb.storage.tape import Recorded, Tape
 from moollm_nb.storage.values import Keys
 
@@ -22,7 +22,7 @@ class Outline:
         self.events = events
         self._repaired = repaired
 
-    @cached_property
+    @cached
     def roots(self) -> list["Node"]:
         """The top value of each document."""
         roots, index = [], 1
@@ -50,7 +50,7 @@ class Outline:
             entries = found[-1].value.entries
         return trail
 
-    @cached_property
+    @cached
     def top(self) -> list["Node"]:
         """The documents that are joined to make the file's data."""
         maps = [root for root in self.roots if root.is_map]
@@ -70,7 +70,7 @@ class Outline:
             return written[row]
         return max(written[row], written[row + 1] - (repaired[row + 1] - index))
 
-    @cached_property
+    @cached
     def _line_starts(self) -> list[list[int]]:
         texts = self._repaired, self.text
         return [[0, *accumulate(len(line) + 1 for line in text.split("\n"))] for text in texts]
@@ -94,6 +94,8 @@ class Outline:
 
     def comments(self, nodes: list["Node"], start: int, end: int) -> list[re.Match[str]]:
         """The comments in a stretch of text that holds no values but these."""
+        if "#" not in self.text[start:end]:
+            return []
         scalars = [span for node in nodes for span in node.scalars() if span[1] > start]
         return [
             comment
@@ -118,11 +120,11 @@ class Node:
     last: int
     in_flow: bool
 
-    @property
+    @cached
     def event(self) -> Recorded:
         return self.outline.events[self.first]
 
-    @property
+    @cached
     def is_map(self) -> bool:
         return self.event.kind == "MappingStartEvent"
 
@@ -130,7 +132,7 @@ class Node:
     def is_list(self) -> bool:
         return self.event.kind == "SequenceStartEvent"
 
-    @property
+    @cached
     def is_block(self) -> bool:
         """Whether this is a map or list laid out by indentation, not in brackets."""
         return (self.is_map or self.is_list) and not self.event.flow
@@ -140,18 +142,18 @@ class Node:
         """A scalar's quote, `|` or `>`; otherwise nothing."""
         return self.event.style or ""
 
-    @property
+    @cached
     def start(self) -> int:
         return self.outline.offset(self.event.start)
 
-    @property
+    @cached
     def content(self) -> int:
         """Where the value starts, after any anchor and tag."""
         if not (self.event.anchor or self.event.tag):
             return self.start
         return self.outline.after_labels(self.event)
 
-    @cached_property
+    @cached
     def end(self) -> int:
         """Just past the value's last character. The parser's own marks overrun it."""
         if self.is_block or (self.is_map and self.outline.text[self.content] != "{"):
@@ -170,7 +172,7 @@ class Node:
             lines.pop()
         return self.content + len("\n".join(lines))
 
-    @cached_property
+    @cached
     def entries(self) -> list["Entry"]:
         """The keys and values of a map, or the items of a list, in the order written."""
         nodes, index = [], self.first + 1
@@ -218,7 +220,7 @@ class Entry:
             return (self.key or self.value).start
         return self.sign or 0
 
-    @cached_property
+    @cached
     def sign(self) -> int | None:
         """Where the colon or dash is. Between brackets there may be neither."""
         outline = self.parent.outline

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
+from functools import lru_cache
 
 ROOT = "."
 HOME = ".moollm"
@@ -28,6 +29,7 @@ def suffix(path: str) -> str:
     return name(path)[len(stem(path)) :]
 
 
+@lru_cache(maxsize=4096)
 def is_yaml(path: str) -> bool:
     return path[-5:].lower().endswith((".yml", ".yaml"))
 
@@ -43,6 +45,7 @@ def within(path: str, folder: str) -> bool:
     return folder in (ROOT, path) or path.startswith(folder + "/")
 
 
+@lru_cache(maxsize=4096)
 def resolve(folder: str, relative: str) -> str | None:
     """Follow a path as an author wrote it. None if it leaves the world."""
     path = posixpath.normpath(posixpath.join(folder, relative.replace("\\", "/")))

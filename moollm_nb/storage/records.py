@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TypeVar
 from urllib.parse import quote
 
@@ -42,6 +43,7 @@ def keys(files: Files, shelf: str, among: Iterable[str]) -> list[str]:
     return sorted(key for key in among if paths.name(path_of(shelf, key)) in names) if names else []
 
 
+@lru_cache(maxsize=1024)
 def path_of(shelf: str, key: str) -> str:
     name = quote(key, safe="", errors="surrogateescape")
     if len(name) > LONGEST_NAME:

@@ -6,6 +6,7 @@ result that reads as meant is returned.
 
 import dataclasses
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from moollm_nb.storage import encodings, patches
@@ -138,9 +139,8 @@ class _Edit:
     def checked(self, meant: Any, ways: Callable[[Pen], Ways]) -> bytes:
         """The first way of patching the file that reads back as meant."""
         raw = self.document.raw
-        pen = _pen_of(self.outline, encodings.holds_unicode(raw))
         result = self.document
-        for attempt in (pen, dataclasses.replace(pen, prose=False, unicode=False)):
+        for attempt in _pens_for(raw):
             for way in ways(attempt):
                 result = outlined(encodings.apply(raw, way))[0]
                 if not result.broken and result.data == meant:
@@ -173,6 +173,13 @@ def _is_open(node: Node) -> bool:
         return True
     opening = node.outline.text[node.content : node.content + 2]
     return node.is_map and opening[0] == "{" and opening != "{{"
+
+
+@lru_cache(maxsize=16)
+def _pens_for(raw: bytes) -> tuple[Pen, Pen]:
+    """The one that matches the file, and a plainer one to fall back on."""
+    pen = _pen_of(outlined(raw)[1], encodings.holds_unicode(raw))
+    return pen, dataclasses.replace(pen, prose=False, unicode=False)
 
 
 def _pen_of(outline: Outline, unicode: bool) -> Pen:

@@ -4,11 +4,11 @@ import os
 import stat
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from moollm_nb.storage import disk, paths, permissions, records
-from moollm_nb.storage.changes import Change, paths_of
+from moollm_nb.storage.changes import Change, Create, Edit, paths_of
 from moollm_nb.storage.errors import Conflict, StorageError
 from moollm_nb.storage.files import Files
 from moollm_nb.storage.journal import Journal, Step, decode_steps
@@ -34,25 +34,29 @@ class Store:
         self._on_change = on_change
         self._journal: Journal | None = None
         self._lock: Lock | None = None
-        self._holding: ExitStack | None = None
+        self._held: Lock | None = None
+        self._is_open = self._came_before_journal = False
         self._rollback: Transaction | None = None  # One that the disk would not take: we read it.
         self._check_version()
 
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
         """Hold the lock and give the files to work on. What is not committed is forgotten."""
-        with self.mutex, ExitStack() as holding:
-            outer, self._holding = self._holding, holding
+        with self.mutex:
+            is_outermost, self._is_open = not self._is_open, True
+            transaction = Transaction(self.files)
             try:
-                if outer is None:
+                if is_outermost:
                     self._take_lock()
-                transaction = Transaction(self.files)
                 transaction.before = self._rollback or transaction.before
                 yield transaction
             except OSError as error:
                 raise self._explained(error) from error
             finally:
-                self._holding = outer
+                transaction.forget()
+                if is_outermost:
+                    self._is_open = False
+                    self._let_go()
 
     def commit(
         self,
@@ -65,7 +69,7 @@ class Store:
 
         `marks` are the step's other fields.
         """
-        changes = transaction.changes()
+        changes = transaction.changes() if transaction.touched() else []
         if not changes and not (
             marks.get("undoes") or marks.get("redoes") or marks.get("checkpoint")
         ):
@@ -129,10 +133,17 @@ class Store:
 
     def _take_lock(self) -> None:
         self._attach()
-        if self._lock and self._journal and self._holding:
-            self._holding.enter_context(self._lock)
+        if self._lock and self._journal and self._is_open:
+            self._let_go()
+            self._lock.__enter__()
+            self._held = self._lock
             with suppress(OSError, StorageError):  # Looking works anyway; `commit` will refuse.
                 self._recover(self._journal)
+
+    def _let_go(self) -> None:
+        held, self._held = self._held, None
+        if held:
+            held.__exit__()
 
     def _attach(self) -> None:
         """Open the journal and the lock, afresh if the folder was replaced under us."""
@@ -140,6 +151,7 @@ class Store:
             found = os.lstat(self.files.locate(JOURNAL))
         except (FileNotFoundError, NotADirectoryError):
             self.close()
+            self._came_before_journal = True
             return
         if self._journal and self._journal.identity == found.st_ino:
             return
@@ -147,7 +159,8 @@ class Store:
         if stat.S_ISREG(found.st_mode) and not self.files.is_link(paths.HOME):
             with suppress(OSError):
                 self._lock = Lock(self.files.locate(LOCK))
-                self._journal = Journal(self.files.locate(JOURNAL), self._durable)
+                location = self.files.locate(JOURNAL)
+                self._journal = Journal(location, self._durable, self._came_before_journal)
 
     def _recover(self, journal: Journal) -> None:
         """Hear of others' steps, and roll back one that was cut short."""
@@ -171,8 +184,9 @@ class Store:
         self._on_change(set(rollback.touched()))
 
     def _prepare(self, transaction: Transaction, changes: Sequence[Change]) -> None:
-        self._make_own_folder(disk.STAGING)
-        disk.stage(transaction, changes, self._durable)
+        if any(isinstance(change, Create | Edit) for change in changes):
+            self._make_own_folder(disk.STAGING)
+            disk.stage(transaction, changes, self._durable)
         disk.check(transaction, changes, self.files)
 
     def _make_own_folder(self, path: str) -> None:

@@ -1,11 +1,12 @@
 """Changes held in memory: they can be read back at once, and reach the disk all or none."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
-from typing import Literal, TypeVar, cast
+from typing import Any, Literal, TypeVar
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.changes import (
@@ -46,7 +47,7 @@ class Transaction(Files):
         self._pending: dict[str, Pending] = {}
         self._earlier: list[tuple[str, bool, Pending]] = []
         self._names: dict[str, set[str]] = {}
-        self._memo: dict[Hashable, object] = {}
+        self._memo: dict[tuple[str, str], Any] = {}
 
     def kind(self, path: str) -> Kind | None:
         if path not in self._pending:
@@ -68,10 +69,24 @@ class Transaction(Files):
         names = sorted({*self.before.listing(folder), *self._names[folder]})
         return {name: kind for name in names if (kind := self.kind(paths.child(folder, name)))}
 
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def remember(self, compute: Callable[[str], T], path: str) -> T:
+        key = compute.__name__, path
         if key not in self._memo:
-            self._memo[key] = compute()
-        return cast(T, self._memo[key])
+            self._memo[key] = compute(path)
+        known: T = self._memo[key]
+        return known
+
+    def forget(self) -> None:
+        """What is remembered points back here, and would wait for the garbage collector."""
+        self._memo.clear()
+
+    @contextmanager
+    def still_knowing(self, *computed: Callable[[str], object]) -> Iterator[None]:
+        """Make changes that cannot alter what these functions have found out."""
+        names = [each.__name__ for each in computed]
+        kept = {key: known for key, known in self._memo.items() if key[0] in names}
+        yield
+        self._memo.update(kept)
 
     def touched(self) -> Iterable[str]:
         return self._pending.keys()
@@ -104,9 +119,10 @@ class Transaction(Files):
     def remove(self, path: str) -> None:
         """Remove a file, or a folder and all that it holds."""
         _check_allowed(path)
-        for name in self.listing(path):
+        kind = self.kind(path)
+        for name in self.listing(path) if kind == "folder" else ():
             self.remove(paths.child(path, name))
-        if kind := self.kind(path):
+        if kind:
             self._put(path, None, kind)
 
     def prune(self, folder: str) -> None:
@@ -184,9 +200,11 @@ class Transaction(Files):
         self._earlier.append((path, path in self._pending, self._pending.get(path)))
         self._pending[path] = entry
         self._names.setdefault(paths.parent(path), set()).add(paths.name(path))
-        self._memo.clear()
+        if not path.startswith(paths.HOME):
+            self._memo.clear()
 
 
+@lru_cache(maxsize=1024)
 def _check_allowed(path: str) -> None:
     """A journal may come from a stranger, so no path is trusted to stay in the world."""
     if path.startswith("@"):

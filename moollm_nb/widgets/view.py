@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Glimpse", "View", "close_all"]
 
-GATHER_SECONDS = 0.03  # Changes that come this close together are drawn once.
+GATHER_SECONDS = 0.03  # The first change is drawn at once. Those this soon after it, together.
 
 # A trusted notebook that is reopened would otherwise say "model not found" under each picture.
 _HIDE_DEAD_VIEW = (
@@ -132,9 +132,7 @@ class View(AnyWidget):
         return "(Run this cell for the live view.)"
 
     def _catch_up(self) -> None:
-        pause = GATHER_SECONDS
         while True:
-            time.sleep(pause)
             with self._schedule:
                 if self._stopped or not self._stale:
                     self._catching_up = False
@@ -143,7 +141,7 @@ class View(AnyWidget):
             began = time.thread_time()
             self._redraw()
             # Rest for longer than the work took, so that a busy cell keeps most of the processor.
-            pause = max(GATHER_SECONDS, 4 * (time.thread_time() - began))
+            time.sleep(max(GATHER_SECONDS, 4 * (time.thread_time() - began)))
 
     def _redraw(self) -> None:
         with self._drawing, self._reporting_to("trouble"):

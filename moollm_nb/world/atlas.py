@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from moollm_nb.storage import paths
@@ -12,6 +12,7 @@ from moollm_nb.world import (
     compass,
     contents,
     folders,
+    inheritance,
     inline,
     nesting,
     values,
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from moollm_nb.world.world import World
 
 DEEPEST = 100  # Folders inside folders.
+_NO_ADVENTURE = blank_sheet("ADVENTURE.yml")
 
 
 class Atlas:
@@ -37,15 +39,16 @@ class Atlas:
 
     @property
     def adventure(self) -> Sheet:
-        file = (
-            folders.declaration(self.files, paths.ROOT, "ADVENTURE")
-            if self.world.census.has_adventure()
-            else None
-        )
-        return read_sheet(self.files, file) if file else blank_sheet("ADVENTURE.yml")
+        is_there = self.world.census.has_adventure()
+        file = folders.declaration(self.files, paths.ROOT, "ADVENTURE") if is_there else None
+        return read_sheet(self.files, file) if file else _NO_ADVENTURE
 
     def room(self, path: str) -> Room | None:
-        return self.files.remember(("room", path), lambda: self._read_room(path))
+        return self.files.remember(self.read_room, path)
+
+    def containers_around(self, path: str) -> list[Sheet]:
+        """The CONTAINER.yml files of a folder and of those around it, nearest first."""
+        return self.files.remember(self.read_containers, path)
 
     def room_at(self, path: str) -> Room | None:
         """The room at a path, which may also be that of the file that declares it."""
@@ -131,8 +134,11 @@ class Atlas:
     def roamers_near(self, folder: str) -> list[Thing]:
         """Every character, and thing with a home, that may be somewhere within a folder."""
         with self.world.store.mutex:
-            files = sorted(self.world.census.roamers_near(folder).union(self._touched_yaml()))
-        found = (read_thing(self.files, file) for file in files if self.files.kind(file) == "file")
+            files = self.world.census.roamers_near(folder)
+        files.update(filter(contents.may_hold_a_thing, self.files.touched()))
+        if not files:
+            return []
+        found = [read_thing(self.files, f) for f in sorted(files) if self.files.kind(f) == "file"]
         return [each for each in found if isinstance(each, Character) or each.has_home]
 
     def _resolve(self, start: str, written: str) -> str | None:
@@ -152,13 +158,15 @@ class Atlas:
     def _source_of(self, path: str) -> tuple[Files, str]:
         return codebase.mounted(self, path) or (self.files, path)
 
-    def _read_room(self, path: str) -> Room | None:
+    def read_room(self, path: str) -> Room | None:
         if path.count("/") > DEEPEST:
             return None
         if path.startswith("@"):
             return codebase.room_at(self, path) if codebase.mounted(self, path) else None
-        if file := folders.declaration(self.files, path, "ROOM"):
+        if file := self._room_file(path):
             return Room(self, path, read_sheet(self.files, file))
+        if path == paths.ROOT:
+            return None
         sheet = (
             nesting.in_one_file(self, path)
             or nesting.as_inventory(self, path)
@@ -168,14 +176,23 @@ class Atlas:
             sheet = blank_sheet(f"{path}/ROOM.yml", name=paths.name(path), type="grid-cell")
         return Room(self, path, sheet) if sheet else None
 
+    def read_containers(self, path: str) -> list[Sheet]:
+        outer = [] if path == paths.ROOT else self.containers_around(paths.parent(path))
+        file = inheritance.container_file(self.files, path)
+        return [read_sheet(self.files, file), *outer] if file else outer
+
+    def _room_file(self, folder: str) -> str | None:
+        if self.world.census.is_crowded_and_no_room(folder):  # Too slow to search for room.yaml.
+            usual = paths.child(folder, "ROOM.yml")
+            return usual if self.files.kind(usual) == "file" else None
+        return folders.declaration(self.files, folder, "ROOM")
+
     def _present(self, folder: str) -> list[Thing]:
-        return self.files.remember(("present", folder), lambda: self._find_present(folder))
+        return self.files.remember(self._find_present, folder)
 
     def _find_present(self, folder: str) -> list[Thing]:
-        kept = list(contents.kept_in(self, folder))
-        files = {each.path for each in kept}
-        visitors = [each for each in self.roamers_near(folder) if each.path not in files]
-        return [each for each in kept + visitors if whereabouts.place_of(self, each) == folder]
-
-    def _touched_yaml(self) -> Iterator[str]:
-        return (path for path in self.files.touched() if contents.may_hold_a_thing(path))
+        found = list(contents.kept_in(self, folder)) if self.files.listing(folder) else []
+        if roamers := self.roamers_near(folder):
+            kept = {each.path for each in found}
+            found += [each for each in roamers if each.path not in kept]
+        return [each for each in found if whereabouts.place_of(self, each) == folder]

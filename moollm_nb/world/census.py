@@ -9,21 +9,20 @@ from collections import defaultdict, deque
 from collections.abc import Collection, Iterable
 
 from moollm_nb.storage import paths
+from moollm_nb.storage.encodings import text_of
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.files import Files
-from moollm_nb.world import folders, values
+from moollm_nb.world import folders, labels, values
 from moollm_nb.world.compass import Point, position_in
-from moollm_nb.world.sheets import read_sheet
 from moollm_nb.world.things import Character, is_character_file, is_thing_name, read_thing
 
 Signature = tuple[int, int, int]
 
 SWEEP_SECONDS = 1.0
 FOLDERS_A_SWEEP = 200
-ROAMERS_A_LOOK = 64
-# A file with none of these in it is neither a character nor a thing with a home.
-_SIGNS = (b"home", b"character", b"player", b"npc", b"location", b"world_position", b"\0")
-_PEOPLE = ("cat-", "staff-", "character-", "npc-", "player.")  # These need no other sign.
+ROAMERS_A_SECOND, FEWEST_ROAMERS, MOST_ROAMERS = 5000, 8, 200
+CROWD = 50
+_PEOPLE = ("cat-", "staff-", "character-", "npc-", "character.", "player.")  # By their names alone.
 _ACTIVE = {"logistics", "logistic_advertisements", "on_tick", "storage", "grid-cell"}
 
 
@@ -35,8 +34,9 @@ class Census:
         self._folders: dict[str, dict[str, Signature | None]] = {}  # None stands for a subfolder.
         self._rooms: set[str] = set()
         self._named: defaultdict[str, set[str]] = defaultdict(set)
-        self._roamers: dict[str, set[str]] = {}
+        self._roamers: dict[str, frozenset[str]] = {}
         self._near: defaultdict[str, set[str]] = defaultdict(set)
+        self._skimmed: set[str] = set()  # These may turn out not to be roamers at all.
         self._has_adventure = False
         self._queues: set[str] = set()
         self._active: set[str] = set()
@@ -44,7 +44,7 @@ class Census:
         self._placed: defaultdict[Point, set[str]] = defaultdict(set)
         self._folder_turns: deque[str] = deque()
         self._roamer_turns: deque[str] = deque()
-        self._swept = time.monotonic()
+        self._swept = self._looked = time.monotonic()
         self._scan(paths.ROOT)
 
     def rooms(self) -> list[str]:
@@ -54,6 +54,9 @@ class Census:
     def has_adventure(self) -> bool:
         """Asking the disk would mean listing the root, which may hold thousands of rooms."""
         return self._has_adventure
+
+    def is_crowded_and_no_room(self, folder: str) -> bool:
+        return len(self._folders.get(folder, ())) > CROWD and folder not in self._rooms
 
     def room_count(self) -> int:
         return len(self._rooms)
@@ -92,20 +95,23 @@ class Census:
 
     def roamers_near(self, folder: str) -> set[str]:
         """The files of all who might be in a folder, and of some who are not."""
-        return set(self._near.get("@" if folder[0] == "@" else _label(folder), ()))
+        near = self._near.get(labels.of_folder(folder), set())
+        for file in near & self._skimmed:
+            self._examine(file)
+        return set(near)
 
     def note(self, changed: Iterable[str]) -> None:
         """Take in paths that the journal says have changed."""
-        for path in sorted(each for each in changed if not self._is_plain_message(each)):
-            if any(map(folders.is_ignored, path.split("/"))):
+        for path in sorted(changed):
+            if any(map(folders.is_ignored, path.split("/"))) or self._is_plain_message(path):
                 continue
             if path in self._folders or paths.parent(path) not in self._folders:
                 self.refresh([next(f for f in paths.ancestors(path) if f in self._folders)])
+            elif paths.is_yaml(path):
+                self._recheck(path)
             elif self._files.kind(path) == "folder":
                 self._folders[paths.parent(path)][paths.name(path)] = None
                 self._scan(path)
-            elif paths.is_yaml(path):
-                self._recheck(path)
 
     def refresh(self, changed: Iterable[str]) -> None:
         """Take in folders in which something may have changed."""
@@ -117,10 +123,15 @@ class Census:
         self.refresh(list(self._folders))
 
     def keep_up(self) -> None:
-        """Check a few files in turn, for the edits that no journal or watcher tells of."""
-        for file in _next_few(self._roamer_turns, self._roamers, ROAMERS_A_LOOK):
+        """Check a few files in turn, for the edits that no journal or watcher tells of.
+
+        The longer the pause since the last command, the more may have happened, and are checked.
+        """
+        pause, self._looked = time.monotonic() - self._looked, time.monotonic()
+        few = min(FEWEST_ROAMERS + int(pause * ROAMERS_A_SECOND), MOST_ROAMERS)
+        for file in _next_few(self._roamer_turns, self._roamers, few):
             self._recheck(file)
-        if time.monotonic() - self._swept > SWEEP_SECONDS:
+        if self._looked - self._swept > SWEEP_SECONDS:
             self.sweep()
 
     def sweep(self) -> None:
@@ -133,7 +144,10 @@ class Census:
     def _read_rooms(self) -> None:
         while self._unplaced:
             file = self._unplaced.pop()
-            fields = read_sheet(self._files, file).fields
+            thing = read_thing(self._files, file)
+            if not (thing.is_room or _declares_a_place(file)):
+                continue
+            fields = thing.fields
             if found := position_in(fields):
                 self._placed[found].add(file)
             said = {
@@ -187,40 +201,52 @@ class Census:
             self._mark_room(folder)
 
     def _count(self, file: str) -> None:
+        """Most files are never wanted, so one is only skimmed until somebody asks."""
+        if file in self._roamers and file not in self._skimmed:
+            self._examine(file)
+            return
         self._forget(file)
         self._has_adventure |= file.lower().startswith("adventure.")
-        if paths.stem(file).lower() in ("room", "container"):
+        if _declares_a_place(file):
             self._unplaced.add(file)
-        if not self._might_roam(file):
+        name = paths.name(file)
+        if not (is_thing_name(name) or is_character_file(file)):
             return
+        text = self._text_of(file)
+        if "world_position" in text or "room:" in text:
+            self._unplaced.add(file)
+        if not (name.lower().startswith(_PEOPLE) or labels.may_be_a_roamer(text)):
+            return
+        if found := labels.skimmed(file, text):
+            self._label(file, found)
+            self._skimmed.add(file)
+        else:
+            self._examine(file)
+
+    def _examine(self, file: str) -> None:
+        self._forget(file)
         thing = read_thing(self._files, file)
         if thing.is_room:
             self._unplaced.add(file)
         if isinstance(thing, Character) or thing.has_home:
-            places = f"{thing.location}/{values.text(thing.fields.get('home'))}/{file}"
-            parts = places.replace("\\", "/").replace("#", "/").split("/")
-            labels = {_label(part) for part in parts} | {_label(paths.stem(part)) for part in parts}
-            self._roamers[file] = (
-                labels
-                | {paths.ROOT}
-                | ({"@"} if thing.location.startswith(("@", "/", "$")) else set())
-            )
-            for label in self._roamers[file]:
-                self._near[label].add(file)
+            home = values.text(thing.fields.get("home"))
+            self._label(file, labels.of_roamer(file, thing.location, home))
 
-    def _might_roam(self, file: str) -> bool:
-        name = paths.name(file)
-        if is_character_file(file) or name.lower().startswith(_PEOPLE):
-            return True
+    def _label(self, file: str, found: frozenset[str]) -> None:
+        self._roamers[file] = found
+        for label in found:
+            self._near[label].add(file)
+
+    def _text_of(self, file: str) -> str:
         try:
-            raw = (self._files.read(file) or b"") if is_thing_name(name) else b""
+            return text_of(self._files.read(file) or b"")
         except StorageError:
-            return False
-        return any(sign in raw for sign in _SIGNS)
+            return ""
 
     def _forget(self, path: str) -> None:
         for label in self._roamers.pop(path, ()):
             self._near[label].discard(path)
+        self._skimmed.discard(path)
         self._queues.discard(path)
         if path in self._folders:
             for name in self._folders.pop(path):
@@ -231,14 +257,14 @@ class Census:
         names = self._folders.get(folder, {})
         if any(name.lower() in ("room.yml", "room.yaml") for name in names):
             self._rooms.add(folder)
-            self._named[_label(folder)].add(folder)
+            self._named[labels.of_folder(folder)].add(folder)
         else:
             self._rooms.discard(folder)
-            self._named.get(_label(folder), set()).discard(folder)
+            self._named.get(labels.of_folder(folder), set()).discard(folder)
 
 
-def _label(path: str) -> str:
-    return values.fold(paths.name(path))
+def _declares_a_place(file: str) -> bool:
+    return paths.stem(file).lower() in ("room", "container")
 
 
 def _signature(location: str) -> Signature | None:

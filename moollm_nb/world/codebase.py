@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from moollm_nb.storage import paths
+from moollm_nb.storage.caching import cached
 from moollm_nb.world.chambers import Chamber, Module, read_module
 from moollm_nb.world.exits import Exit, implied_exit
 from moollm_nb.world.rooms import Room
@@ -60,7 +60,7 @@ class Definition(Room):
         inner = self.chamber.inner.values()
         return [Definition(self.atlas, self.file, self.module, each) for each in inner]
 
-    @cached_property
+    @cached
     def exits(self) -> Mapping[str, Exit]:
         exits: dict[str, Exit] = {}
         for address in self.chamber.calls:

@@ -38,7 +38,8 @@ _CELL = re.compile(r"(?:^|/)(ne|se|sw|nw)/\1-([1-9]\d{0,8})-([1-9]\d{0,8})$")
 
 
 def position_in(fields: Mapping[str, Any]) -> Point | None:
-    written = values.mapping(fields.get("world_position"))
+    if not (written := values.mapping(fields.get("world_position"))):
+        return None
     x, y, z = (values.number(written.get(axis)) for axis in "xyz")
     return None if x is None or y is None else (x, y, z or 0)
 

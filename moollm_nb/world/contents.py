@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -31,6 +32,7 @@ class Taken(Struct, frozen=True):
     ids: tuple[str, ...] = ()
 
 
+@lru_cache(maxsize=4096)
 def may_hold_a_thing(path: str) -> bool:
     named_so = is_thing_name(paths.name(path)) or is_character_file(path)
     return paths.is_yaml(path) and named_so and not path.startswith(paths.HOME)
@@ -68,6 +70,8 @@ def of_room(atlas: Atlas, room: Room) -> list[Thing]:
 
 
 def described_in(room: Room) -> list[Thing]:
+    if room.sheet.fields.keys().isdisjoint(("objects", "cards_in_play")):
+        return []
     written = room.sheet.document.data
     entries = inline.entries(room.sheet, "objects") + inline.entries(room.sheet, "cards_in_play")
     things = (entry.thing for entry in entries if not entry.file)

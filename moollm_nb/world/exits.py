@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from moollm_nb.storage import paths
+from moollm_nb.storage.caching import cached
 from moollm_nb.storage.documents import Keys
 from moollm_nb.world import values
 from moollm_nb.world.sheets import Sheet
@@ -34,7 +35,7 @@ class Exit:
     sheet: Sheet = field(repr=False, compare=False)  # The exit's own fields.
     kind: ExitKind = "declared"
 
-    @cached_property
+    @cached
     def target(self) -> str | None:
         """The path of the room that it leads to, or None."""
         path = self.atlas.follow(self.source, self.to) if self.to else None
@@ -88,6 +89,7 @@ def key_named_in(fields: Mapping[str, Any]) -> str:
     return values.line(values.dig(fields, "lock", "key") or fields.get("unlock_with"))
 
 
+@lru_cache(maxsize=1024)
 def direction(word: str) -> str:
     """A direction in full, where the word is short for one or spelt with a gap."""
     joined = values.fold(word).replace("-", "")
@@ -95,13 +97,19 @@ def direction(word: str) -> str:
 
 
 def declared_exits(atlas: Atlas, room: str, sheet: Sheet) -> dict[str, Exit]:
-    exits = {}
+    return {name: Exit(name, room, to, atlas, own) for name, to, own in _written_in(sheet)}
+
+
+@lru_cache(maxsize=1024)
+def _written_in(sheet: Sheet) -> list[tuple[str, str, Sheet]]:
+    """Each exit's name, where it says that it goes, and its own fields."""
+    found = []
     for name, keys, value in _entries(sheet.fields.get("exits")):
         if isinstance(value, list):
             index = next((i for i, each in enumerate(value) if _target_of(each)), 0)
             keys, value = (*keys, index), values.dig(value, index)
-        exits[name] = Exit(name, room, _target_of(value), atlas, sheet.part("exits", *keys))
-    return exits
+        found.append((name, _target_of(value), sheet.part("exits", *keys)))
+    return found
 
 
 def implied_exit(

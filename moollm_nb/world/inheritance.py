@@ -1,35 +1,29 @@
 """What a room takes from the CONTAINER.yml files around it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import reduce
 from typing import Any
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.files import Files
 from moollm_nb.world import values
-from moollm_nb.world.sheets import Sheet, read_sheet
+from moollm_nb.world.sheets import Sheet
 
 Layer = tuple[str, Mapping[str, Any]]  # A file, and the fields that come from it.
 
 
 def container_file(files: Files, folder: str) -> str | None:
-    candidates = (paths.child(folder, name) for name in ("CONTAINER.yml", "CONTAINER.yaml"))
-    return next((file for file in candidates if files.kind(file) == "file"), None)
+    for name in ("CONTAINER.yml", "CONTAINER.yaml"):
+        if files.kind(file := paths.child(folder, name)) == "file":
+            return file
+    return None
 
 
-def containers_around(files: Files, path: str) -> Iterator[Sheet]:
-    """Nearest first."""
-    for folder in (path, *paths.ancestors(path)):
-        if file := container_file(files, folder):
-            yield read_sheet(files, file)
-
-
-def inherited_layers(files: Files, path: str) -> list[Layer]:
+def inherited_layers(containers: list[Sheet]) -> list[Layer]:
     """Every container's `inherits` and `ambient`, and only then their `defaults.room`.
 
     A container that is broken adds an empty layer, so that the room can say so.
     """
-    containers = list(containers_around(files, path))
     inherits = [(each.file, _handed_down(each.fields)) for each in containers]
     defaults = [(each.file, values.dig(each.fields, "defaults", "room")) for each in containers]
     layers = [(file, values.mapping(fields)) for file, fields in inherits + defaults if fields]

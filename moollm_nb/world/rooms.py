@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Mapping
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from moollm_nb.storage import paths
+from moollm_nb.storage.caching import cached
 from moollm_nb.storage.encodings import text_of
 from moollm_nb.world import compass, inheritance, nesting, values
 from moollm_nb.world.errors import harmless
@@ -40,8 +40,9 @@ class Room:
 
     def live(self) -> Room:
         """The same room, reading the disk from now on and not the transaction that found it."""
-        room = copy.copy(self)
-        room.atlas = self.atlas.world.atlas
+        room = object.__new__(type(self))
+        vars(room).update(vars(self), atlas=self.atlas.world.atlas)
+        vars(room).pop("parent", None)
         return room
 
     @property
@@ -53,17 +54,17 @@ class Room:
     def description(self) -> str:
         return values.prose(values.first(self._own, "description", "purpose"))
 
-    @property
+    @cached
     def types(self) -> set[str]:
         return {values.fold(word) for word in values.words(self.sheet.fields.get("type"))}
 
-    @property
+    @cached
     def is_region(self) -> bool:
         """A region is part of the room around it. That room's `regions` may say so for it."""
         written = values.words(self._own.get("type"))
         return "region" in map(values.fold, written)
 
-    @property
+    @cached
     def is_vehicle(self) -> bool:
         return values.yes(self.sheet.fields.get("is_vehicle")) or "vehicle" in self.types
 
@@ -72,7 +73,7 @@ class Room:
         """No corridor leads into a pocket or a mounted folder, or out of one."""
         return self.path.startswith("@") or "inventory" in self.types
 
-    @property
+    @cached
     def position(self) -> compass.Point | None:
         return compass.position_in(self.sheet.fields)
 
@@ -85,7 +86,7 @@ class Room:
         """Whether it is heard, or seen, from the room around it. By default a region is."""
         return values.yes(values.dig(self._own, "privacy", what), otherwise=self.is_region)
 
-    @cached_property
+    @cached
     def access(self) -> Mapping[str, Any]:
         """The rules on who may see it and enter it."""
         written = values.mapping(self.fields.get("access"))
@@ -101,7 +102,7 @@ class Room:
         """A copy of every field, inherited ones too."""
         return copy.deepcopy(dict(self.fields))
 
-    @cached_property
+    @cached
     def layers(self) -> list[inheritance.Layer]:
         """Where the fields come from, strongest first."""
         layers = [(self.sheet.file, self.sheet.fields)]
@@ -109,24 +110,26 @@ class Room:
             layers.append((self._entry.file, self._entry.fields))
         if self.is_region and (around := self.atlas.room_around(self.path)):
             layers += [(file, shared) for file, f in around.layers if (shared := _shared(f))]
-        return layers + inheritance.inherited_layers(self.atlas.files, self.path)
+        if containers := self.atlas.containers_around(self.path):
+            layers += inheritance.inherited_layers(containers)
+        return layers
 
-    @cached_property
+    @cached
     def _entry(self) -> Sheet | None:
         entry = nesting.entry_for(self.atlas, self.path)
         is_all_there_is = entry and entry.file == self.sheet.file
         return None if is_all_there_is else entry
 
-    @cached_property
+    @cached
     def _own(self) -> Mapping[str, Any]:
         """Its own fields, and then those of its entry among the regions of the room around it."""
         return {**self._entry.fields, **self.sheet.fields} if self._entry else self.sheet.fields
 
-    @cached_property
+    @cached
     def fields(self) -> Mapping[str, Any]:
         return inheritance.flatten(self.layers)
 
-    @cached_property
+    @cached
     def exits(self) -> Mapping[str, Exit]:
         """The declared exits, and the directions that coordinates or a grid give it besides."""
         exits = declared_exits(self.atlas, self.path, self.sheet)
@@ -137,7 +140,7 @@ class Room:
                 exits[name] = self._implied(name, path, kind)
         return exits
 
-    @cached_property
+    @cached
     def ways(self) -> list[Exit]:
         """Its exits, then the rooms inside it, and a way out if it has no other."""
         ways = dict(self.exits)
@@ -169,7 +172,7 @@ class Room:
     def characters(self) -> list[Character]:
         return self.atlas.characters_in(self)
 
-    @property
+    @cached
     def parent(self) -> Room | None:
         """The room around it. For a vehicle that is where it is parked; an inventory has none."""
         around = None if "inventory" in self.types else self.atlas.room_around(self.path)
@@ -195,7 +198,7 @@ class Room:
         names = [name for name in self.atlas.listing(self.path) if name.lower() == "readme.md"]
         return text_of(self.atlas.read(paths.child(self.path, names[0])) or b"") if names else ""
 
-    @property
+    @cached
     def is_dark(self) -> bool:
         """The nearest file that speaks of light decides."""
         for _, fields in self.layers:

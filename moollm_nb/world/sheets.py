@@ -60,7 +60,7 @@ class Sheet:
 def read_sheet(files: Files, file: str) -> Sheet:
     """A file's sheet. One that cannot be read is blank, and says why."""
     try:
-        return sheet_of(file, files.document(file) or BLANK)
+        return sheet_of(file, parse(files.read(file) or b""))
     except StorageError as error:
         return Sheet(file, BLANK, {}, problems=(Problem("broken", 1, str(error)),))
 

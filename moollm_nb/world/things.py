@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from moollm_nb.storage import paths
+from moollm_nb.storage.caching import cached
 from moollm_nb.storage.files import Files
 from moollm_nb.world import values
 from moollm_nb.world.exits import key_named_in
@@ -42,16 +43,16 @@ class Thing:
         """A copy of every field."""
         return copy.deepcopy(dict(self.fields))
 
-    @property
+    @cached
     def name(self) -> str:
         written = values.line(values.first(self.fields, "name", "title"))
         return written or values.title(self.id.removeprefix("object-").removeprefix("character-"))
 
-    @property
+    @cached
     def description(self) -> str:
         return values.prose(self.fields.get("description"))
 
-    @property
+    @cached
     def aliases(self) -> tuple[str, ...]:
         return values.words(self.fields.get("aliases"))
 
@@ -59,67 +60,67 @@ class Thing:
     def tags(self) -> list[str]:
         return [tag.removeprefix("@") for tag in values.words(self.fields.get("tags"))]
 
-    @property
+    @cached
     def types(self) -> set[str]:
         return {values.fold(word) for word in values.words(self.fields.get("type"))}
 
-    @property
+    @cached
     def portable(self) -> bool:
         said = (self.fields.get(key) for key in ("portable", "takeable", "can_take"))
         is_fixed = self.is_activation or values.yes(self.fields.get("is_vehicle"))
         return not is_fixed and all(values.yes(each, otherwise=True) for each in said)
 
-    @property
+    @cached
     def locked(self) -> bool:
         return values.yes(self.fields.get("locked") or values.dig(self.fields, "state", "locked"))
 
-    @property
+    @cached
     def key(self) -> str:
         return key_named_in(self.fields)
 
-    @property
+    @cached
     def is_room(self) -> bool:
         """A tent or a cat cave is a thing from outside and a room from inside."""
         return self.form == "file" and (self.sheet.wrapper == "room" or "room" in self.types)
 
-    @property
+    @cached
     def is_activation(self) -> bool:
         """A card that has been played."""
         return self.sheet.wrapper == "activation" or "cards_in_play" in self.sheet.at
 
-    @property
+    @cached
     def is_card(self) -> bool:
         says_so = (
             self.sheet.wrapper == "card" or "card" in self.types or self.path.endswith(".card")
         )
         return says_so and self.form == "file" and not self.is_activation
 
-    @property
+    @cached
     def has_home(self) -> bool:
         """If so its file stays put, and its `location` says where it is."""
         return self.form == "file" and bool(values.text(self.fields.get("home")))
 
-    @property
+    @cached
     def location(self) -> str:
         written = self.fields.get("location")
         return values.text(written.get("current") if isinstance(written, dict) else written)
 
-    @property
+    @cached
     def location_keys(self) -> tuple[str, ...]:
         is_map = isinstance(self.fields.get("location"), dict)
         return ("location", "current") if is_map else ("location",)
 
-    @property
+    @cached
     def is_light_source(self) -> bool:
         kinds = self.types | {values.fold(tag) for tag in self.tags}
         return "light-source" in kinds or values.yes(self.fields.get("light_source"))
 
-    @property
+    @cached
     def is_lit(self) -> bool:
         switch = values.dig(self.fields, *self.switch)
         return self.is_light_source and (values.yes(switch) or values.text(switch) == "lit")
 
-    @property
+    @cached
     def switch(self) -> tuple[str, ...]:
         """The field that says whether a light is on."""
         if isinstance(self.fields.get("state"), dict):
@@ -131,15 +132,15 @@ class Thing:
 class Character(Thing):
     """Somebody. A character's file never moves; its `location` changes."""
 
-    @property
+    @cached
     def portable(self) -> bool:
         return False
 
-    @property
+    @cached
     def has_own_folder(self) -> bool:
         return self.form == "file" and is_character_file(self.path)
 
-    @property
+    @cached
     def inventory_folder(self) -> str:
         name = "inventory" if self.has_own_folder else f"{self.id}.inventory"
         return paths.child(paths.parent(self.path), name)

@@ -9,6 +9,7 @@ from typing import Any
 
 _GAPS = re.compile(r"[\s_-]+")
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+_NUMBERS = (int, float)  # True and false are among them.
 _YES = {"yes", "y", "on", "true", "1"}
 _NO = {"no", "n", "off", "false", "0", "none"}
 
@@ -42,9 +43,9 @@ def title(stem: str) -> str:
 
 def text(value: Any) -> str:
     """A scalar as text. Anything else is no text."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    return str(value).strip() if isinstance(value, str | int | float) else ""
+    if isinstance(value, str):
+        return value.strip()
+    return str(value).lower() if isinstance(value, _NUMBERS) else ""
 
 
 def line(value: Any) -> str:
@@ -64,7 +65,7 @@ def prose(value: Any) -> str:
 
 
 def yes(value: Any, otherwise: bool = False) -> bool:
-    word = text(value).lower()
+    word = None if value is None else text(value).lower()
     return True if word in _YES else False if word in _NO else otherwise
 
 
@@ -87,7 +88,7 @@ def several(value: Any) -> list[Any]:
 
 
 def words(value: Any) -> tuple[str, ...]:
-    return tuple(word for each in several(value) if (word := line(each)))
+    return () if value is None else tuple(filter(None, map(line, several(value))))
 
 
 def mapping(value: Any) -> Mapping[str, Any]:
@@ -96,16 +97,21 @@ def mapping(value: Any) -> Mapping[str, Any]:
 
 def first(fields: Mapping[str, Any], *keys: str) -> Any:
     """The value under the first of the keys that has one."""
-    return next((fields[key] for key in keys if fields.get(key) is not None), None)
+    for key in keys:
+        if (value := fields.get(key)) is not None:
+            return value
+    return None
 
 
 def dig(value: Any, *keys: str | int) -> Any:
     """The value down a path of keys, or None."""
     for key in keys:
-        if isinstance(value, list) and isinstance(key, int):
-            value = value[key] if 0 <= key < len(value) else None
+        if isinstance(value, dict):
+            value = value.get(str(key))
+        elif isinstance(value, list) and isinstance(key, int) and 0 <= key < len(value):
+            value = value[key]
         else:
-            value = mapping(value).get(str(key))
+            return None
     return value
 
 

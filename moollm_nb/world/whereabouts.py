@@ -53,7 +53,7 @@ def _room_near(atlas: Atlas, location: str) -> Room | None:
     if room := room_named_by(atlas, location):
         return room
     parts = location.partition("#")[0].strip("/").split("/")
-    for start in range(len(parts) - 1):
+    for start in range(len(parts) - 1 or 1):
         path = paths.resolve(paths.ROOT, "/".join(parts[start:]))
         room = (atlas.room(path) or atlas.room_around(path)) if path else None
         if room and room.path != paths.ROOT:

@@ -46,7 +46,7 @@ def test_zones_are_rooms_with_no_directory(house_with):
     me.do("drop lamp")
     assert ids(me.here.things) == ["lamp"]
     do(me, "get lamp; exit; exit; drop lamp")
-    assert files_of(me.world.root).keys() - before.keys() <= {"hall/den"}
+    assert files_of(me.world.root).keys() - before.keys() <= {"hall/den", "people/ann/inventory"}
 
 
 def test_whoever_is_inside_a_thing_goes_with_it(house_with):

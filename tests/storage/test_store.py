@@ -141,3 +141,16 @@ def test_links_out_of_the_root_are_neither_read_nor_written(root, tmp_path):
         with pytest.raises(StorageError):
             store.commit(files, "ann", "write")
     assert files_of(outside) == {"secret": b"s"}
+
+
+def test_one_who_came_before_the_journal_hears_of_every_step(tmp_path):
+    heard = set()
+    early, busy = Store(str(tmp_path), False, heard.update), Store(str(tmp_path), False, len)
+    with early.transaction():
+        pass
+    for number in range(100):
+        with busy.transaction() as files:
+            files.write(f"{number}.txt", b"x" * 100)
+            busy.commit(files, "ann", "write")
+    with early.transaction():
+        assert len(heard) == 100

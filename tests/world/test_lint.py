@@ -29,9 +29,7 @@ def test_sound_worlds_have_no_findings(house, tour):
             "link study to shed",
         ),
         (
-            {
-                "vault/ROOM.yml": "exits:\n up: ../attic\n west:\n  to: ../hall\n  aliases: [up]"
-            },
+            {"vault/ROOM.yml": "exits:\n up: ../attic\n west:\n  to: ../hall\n  aliases: [up]"},
             "COLLIDING_ALIAS",
             "vault/ROOM.yml:5",
             "west",

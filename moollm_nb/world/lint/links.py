@@ -89,7 +89,7 @@ def unknown_locations(atlas: Atlas) -> Iterator[Finding]:
 def _rooms(atlas: Atlas) -> list[Room]:
     """Those with a ROOM.yml, and the one-file rooms and zones in them."""
 
-    def find() -> list[Room]:
+    def every_room(_: str) -> list[Room]:
         rooms = dict.fromkeys(filter(None, map(atlas.room, atlas.world.census.rooms())))
         waiting = list(rooms)
         while waiting:
@@ -98,7 +98,7 @@ def _rooms(atlas: Atlas) -> list[Room]:
             waiting += inner
         return list(rooms)
 
-    return atlas.files.remember("every room", find)
+    return atlas.files.remember(every_room, paths.ROOT)
 
 
 def _reachable(atlas: Atlas, starts: list[Room]) -> set[str]:

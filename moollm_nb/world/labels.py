@@ -1,0 +1,45 @@
+"""Labels for the census: the names of all the folders that somebody could turn out to be in."""
+
+import re
+
+from moollm_nb.storage import paths
+from moollm_nb.world import values
+
+_PLACE = re.compile(r"""(?:location|home|current)["']?[ \t]*:[ \t]*(.*)(?=\n?(.*))""")
+_SIMPLE = re.compile(r"""(?:"([^"\\]*)"|(\w[^\s,}]*(?: [^\s,}#]+)*))?(?:\s*#.*|\s*)""")
+_NEW_ENTRY = re.compile(r"\s*(?:#|- |[\w-]+:|$)")
+_SIGN = re.compile(r"""(?:home|character|player|npc)["']?[ \t]*(?:[:,\]}#]|$)""", re.MULTILINE)
+_BEFORE_A_SIGN = re.compile(r"""(?:.*(?:[{\[,]|type["']?\s*:))?[\s"'-]*(?:player.)?""")
+IN_A_MOUNT = "@"
+
+
+def of_folder(folder: str) -> str:
+    return IN_A_MOUNT if folder[0] == "@" else values.fold(paths.name(folder))
+
+
+def of_roamer(file: str, *places: str) -> frozenset[str]:
+    """A location is read forgivingly, so any part of it, or of the file's own path, may count."""
+    parts = set(re.split(r"[/#\\]", "/".join((file, *places))))
+    names = parts | {part.rpartition(".")[0] for part in parts}
+    mounted = [IN_A_MOUNT for each in places if each.startswith(("@", "/", "$"))]
+    return frozenset([*map(values.fold, names), *mounted, paths.ROOT])
+
+
+def skimmed(file: str, text: str) -> frozenset[str] | None:
+    """Its labels and perhaps more, found with no parsing. None if that cannot be done safely."""
+    places = []
+    for written, next_line in _PLACE.findall(text):
+        simple = _SIMPLE.fullmatch(written)
+        if not simple or not _NEW_ENTRY.match(next_line) or not (written or next_line.strip()):
+            return None
+        places.append(simple[1] or simple[2] or "")
+    return of_roamer(file, *places)
+
+
+def may_be_a_roamer(text: str) -> bool:
+    """Whether it may have a home, or a wrapper or a type that makes it a character."""
+    return any(_BEFORE_A_SIGN.fullmatch(_line_until(each)) for each in _SIGN.finditer(text.lower()))
+
+
+def _line_until(found: re.Match[str]) -> str:
+    return found.string[found.string.rfind("\n", 0, found.start()) + 1 : found.start()]
