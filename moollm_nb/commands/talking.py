@@ -50,7 +50,8 @@ SLOTS["AGENTS"] = Slot("NAMES", _agents, _ids, most_words=5)
 def say(turn: Turn, words: str) -> Reply:
     """Say something in this room, just as you type it. Write `@name` to address somebody."""
     said = Message(agent_id(turn.actor.id), words, id=speech.say(turn, words))
-    return Reply(f"{turn.actor.name}: {words}", *_answers(turn, said).blocks)
+    retort = speech.answer_of_a_thing(turn, words)
+    return Reply(f"{turn.actor.name}: {words}", retort, *_answers(turn, said).blocks)
 
 
 @command("whisper [to] AGENTS TEXT", character=True)

@@ -11,7 +11,7 @@ from weakref import WeakSet
 from moollm_nb.chat.names import agent_id
 from moollm_nb.conversation.messages import Message
 from moollm_nb.world import values
-from moollm_nb.world.actions import USUAL_SCORE, Retort
+from moollm_nb.world.actions import USUAL_SCORE, Retort, best_retort
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, offer
 
 if TYPE_CHECKING:
@@ -61,12 +61,7 @@ class Agent:
         return values.fold(name) in (values.fold(self.name), values.fold(self.id))
 
     def retort_to(self, text: str) -> str:
-        """Its best line whose trigger is in the text, as whole words in any case."""
-        said = _words(text)
-        fitting = [
-            each for each in self.retorts if (cue := _words(each.trigger)).strip() and cue in said
-        ]
-        best = max(fitting, key=lambda each: (each.score, len(each.trigger)), default=None)
+        best = best_retort(self.retorts, text)
         return best.response if best else ""
 
 
@@ -106,10 +101,6 @@ def mentioned(agents: Sequence[Agent], text: str) -> list[Agent]:
 def names_somebody(text: str) -> bool:
     """Whether it has an `@name` in it, be they here or not."""
     return bool(_MENTION.search(text))
-
-
-def _words(text: str) -> str:
-    return " " + " ".join(re.findall(r"\w+", text.casefold())) + " "
 
 
 def _own_moderate_prompt(folder: Path) -> str:

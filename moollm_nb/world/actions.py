@@ -1,6 +1,7 @@
 """What things advertise that they can do, from every way that worlds write it."""
 
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -95,6 +96,17 @@ def retorts_of(sheet: Sheet) -> list[Retort]:
         if (response := values.prose(entry.get("response")))
         for trigger in values.words(entry.get("trigger"))
     ]
+
+
+def best_retort(retorts: Iterable[Retort], text: str) -> Retort | None:
+    """The best of those whose trigger is in the text, as whole words in any case."""
+    said = _words(text)
+    fitting = (each for each in retorts if (cue := _words(each.trigger)).strip() and cue in said)
+    return max(fitting, key=lambda each: (each.score, len(each.trigger)), default=None)
+
+
+def _words(text: str) -> str:
+    return " " + " ".join(re.findall(r"\w+", text.casefold())) + " "
 
 
 def _entries(sheet: Sheet) -> Iterator[tuple[str, Mapping[str, Any]]]:

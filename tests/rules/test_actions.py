@@ -124,3 +124,16 @@ def test_ties_are_settled_by_the_seed(house_with):
             return [each.what for line in lines for each in me.do(line).value]
 
     assert story(1, "tick 8") == story(1, "tick 3", "tick 5") != story(2, "tick 8")
+
+
+def test_the_thing_with_the_best_line_answers_what_is_said(house_with):
+    me = house_with(
+        {
+            "hall/urn.yml": "actions: [{trigger: so dry, score: 0.9, response: Tea?}]\nname: Urn\n",
+            "hall/tap.yml": "actions: [{trigger: dry, score: 40, response: Drip.}]\nname: Tap\n",
+        }
+    )
+    assert me.do("say I am SO DRY!").text.endswith("\nUrn: Tea?")
+    assert me.do("say dry land").text.endswith("\nTap: Drip.")
+    assert me.do("say laundry").text == "Ann: laundry"
+    assert [each.agent for each in me.do("chat").value] == ["ann", "urn", "ann", "tap", "ann"]
