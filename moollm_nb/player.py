@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from moollm_nb.commands.reply import Reply, Table, Text
+from moollm_nb.commands.scenes import warnings
 from moollm_nb.commands.session import Session
 from moollm_nb.conversation import Conversation
 from moollm_nb.conversation.agents import Function
@@ -263,7 +264,9 @@ def session_of(player: Player) -> Session:
 def opening_of(player: Player) -> Result:
     """Which world was opened, and the first room."""
     look = player._session.glance("look")
-    return Result(Reply(Text(player._opened, "aside"), *look.blocks, value=player))
+    sheets = player._session.read(lambda turn: (turn.atlas.adventure, turn.actor.sheet))
+    faults = (fault for each in sheets if each.document.broken for fault in warnings(each))
+    return Result(Reply(Text(player._opened, "aside"), *faults, *look.blocks, value=player))
 
 
 def _told_plainly(work: Callable[[], T]) -> T:

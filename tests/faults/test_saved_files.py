@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 import moollm_nb
+from moollm_nb.player import opening_of
 from moollm_nb.storage.encodings import decode
 from tests.worlds import do, refused, write_files
 
@@ -188,6 +189,8 @@ def test_a_ruined_file_is_named_with_its_line_and_cause(make_world, path, seen_b
     me = make_world(CLEAN | {path: CLEAN[path].replace("\n", "\n  ruined: {a: 1]\n", 1)})
     if seen_by:
         assert f"{path}, line 2: not valid YAML" in me.do(seen_by).text
+    if seen_by in ("goals", "inventory"):
+        assert f"{path}, line 2: not valid YAML" in opening_of(me).text
     errors = [each for each in me.world.lint() if each.type == "BROKEN_YAML"]
     assert [(each.path, each.line) for each in errors] == [(path, 2)]
 

@@ -224,7 +224,7 @@ def fair(tmp_path):
 
 
 def test_a_world_with_one_of_everything_keeps_its_promises(fair):
-    play_games(fair, games=6)
+    play_games(fair, games=10)
 
 
 @pytest.mark.parametrize(
