@@ -7,7 +7,7 @@ import pytest
 
 from tests import course
 
-TIMES = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+Z|\b\d\d:\d\d(:\d\d)?\b|\b\d+(\.\d+)? (ms|s)\b")
+TIMES = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+Z|(?<!\d)\d\d:\d\d(:\d\d)?\b|\b\d+(\.\d+)? (ms|s)\b")
 
 
 def timeless(outputs):
