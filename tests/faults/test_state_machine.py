@@ -1,6 +1,7 @@
 """Any run of commands keeps the world's promises.
 
-To search further: MOOLLM_GAMES=500 MOOLLM_SEED=7 pytest tests/faults/test_state_machine.py
+To search further, set MOOLLM_GAMES=100 and MOOLLM_SEED=7, and give pytest
+`-o faulthandler_timeout=0`.
 """
 
 import os
