@@ -19,6 +19,6 @@ def main() -> None:
         kernel.run("%load_ext moollm_nb\n%world play tour")
         for view in VIEWS:
             leaked = left_behind(kernel, view, runs=200)
-            figures = ", ".join(f"{count} more {what}" for what, count in leaked.items())
+            figures = ", ".join(f"{count:+} {what}" for what, count in leaked.items())
             report(f"200 runs of {view}", figures, "none", not any(leaked.values()))
         kernel.close()

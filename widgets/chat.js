@@ -59,7 +59,7 @@ function row(line, before, { me, query }) {
   return Object.assign(element, { line });
 }
 
-/** Make a function that does the work soon, but rests for several times as long as it took. */
+/** Make a function that does the work at once, but rests for several times as long as it took. */
 function sparingly(work) {
   let restedAt = 0;
   let due = false;
@@ -70,8 +70,11 @@ function sparingly(work) {
     restedAt = performance.now() + 6 * (performance.now() - began);
   }
   return () => {
-    if (!due) setTimeout(run, restedAt - performance.now());
+    if (due) return;
     due = true;
+    const rest = restedAt - performance.now();
+    if (rest > 0) setTimeout(run, rest);
+    else run();
   };
 }
 
@@ -111,6 +114,7 @@ function transcript({ model, watch }) {
   const pane = html("div", about, earlier, note, rows, below);
   let page = { lines: [] };
   let following = true;
+  let scrolling = 0;
   let lastRead = -1;
 
   const first = () => rows.firstChild?.line.number ?? Infinity;
@@ -153,7 +157,11 @@ function transcript({ model, watch }) {
     lastRead = newest();
     unread.hidden = true;
     offerEarlier();
-    pane.scrollTop = pane.scrollHeight;
+    // Measuring now would lay out the whole page twice.
+    scrolling ||= requestAnimationFrame(() => {
+      scrolling = 0;
+      pane.scrollTop = pane.scrollHeight;
+    });
   }
 
   function hold() {
@@ -172,7 +180,7 @@ function transcript({ model, watch }) {
   }
 
   function noteScroll() {
-    if (!pane.clientHeight) return; // A hidden pane has no position.
+    if (scrolling || !pane.clientHeight) return; // A hidden pane has no position.
     if (!atEnd()) following = false;
     else if (!following) follow();
   }

@@ -23,6 +23,7 @@ class Followers:
         self._nearby = nearby
         self._callbacks: dict[object, Callable[[], None]] = {}
         self._watcher: Watcher | None = None
+        self._aimed: tuple[Watcher, set[str]] | None = None
         self._guard = threading.Lock()
 
     def add(self, callback: Callable[[], None]) -> Callable[[], None]:
@@ -36,12 +37,9 @@ class Followers:
         return lambda: self._remove(key)
 
     def notify(self) -> None:
-        for callback in list(self._callbacks.values()):
-            try:
-                callback()
-            except Exception:  # One broken view must not fail a command, or silence the others.
-                logging.getLogger(__name__).exception("A view could not follow the world.")
-        self._aim()
+        self._call_back()
+        if self._aim():  # A folder may have changed just before it came to be watched.
+            self._call_back()
 
     def close(self) -> None:
         self.notify()
@@ -57,17 +55,32 @@ class Followers:
         if watcher:
             watcher.close()
 
-    def _aim(self) -> None:
+    def _call_back(self) -> None:
+        for callback in list(self._callbacks.values()):
+            try:
+                callback()
+            except Exception:  # One broken view must not fail a command, or silence the others.
+                logging.getLogger(__name__).exception("A view could not follow the world.")
+
+    def _aim(self) -> bool:
+        """Watch the right folders, and say whether they are not those that were watched."""
         if (watcher := self._watcher) is None:
-            return
+            return False
         with self._world.store.mutex:
             known = self._world.census.folders()
-            every = known if len(known) <= MOST_WATCHED else ()
-            watched = {paths.ROOT, paths.HOME, *every, *self._nearby()}
-        watcher.watch(os.path.normpath(self._world.root / folder) for folder in watched)
+            wanted = {
+                paths.ROOT,
+                paths.HOME,
+                *(known if len(known) <= MOST_WATCHED else self._nearby()),
+            }
+            if (watcher, wanted) == self._aimed:
+                return False
+            self._aimed = watcher, wanted
+            watcher.watch(os.path.normpath(self._world.root / folder) for folder in wanted)
+        return True
 
     def _changed_outside(self, folders: set[str]) -> None:
-        relative = (os.path.relpath(folder, self._world.root) for folder in folders)
+        inner = (folder.removeprefix(self._world.store.files.root)[1:] for folder in folders)
         with self._world.store.mutex:
-            self._world.census.refresh(folder.replace(os.sep, "/") for folder in relative)
+            self._world.census.refresh(each.replace(os.sep, "/") or paths.ROOT for each in inner)
         self.notify()

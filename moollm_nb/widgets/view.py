@@ -54,9 +54,9 @@ class View(AnyWidget):
         self.session = session
         self.relay: Callable[[str], None] | None = None  # Runs commands in this view's stead.
         self._unfollow: Callable[[], object] | None = None
-        self._schedule = threading.Lock()
+        self._following = threading.Lock()
         self._drawing = threading.RLock()
-        self._stale = self._catching_up = self._stopped = False
+        self._stale, self._stopped = threading.Event(), False
         super().__init__()
         self.on_msg(self._on_message)
 
@@ -91,6 +91,7 @@ class View(AnyWidget):
                 self._unfollow = self.session.follow(self.refresh_soon)
             with self._drawing:
                 self.refresh()
+            threading.Thread(target=self._keep_drawing, name="moollm-view", daemon=True).start()
         except BaseException:
             self.close()
             raise
@@ -110,18 +111,14 @@ class View(AnyWidget):
 
     def refresh_soon(self) -> None:
         """Ask for a refresh, from any thread, and return at once."""
-        with self._schedule:
-            self._stale = True
-            if self._catching_up or self._stopped:
-                return
-            self._catching_up = True
-        threading.Thread(target=self._catch_up, name="moollm-view", daemon=True).start()
+        self._stale.set()
 
     def close(self) -> None:
         """Stop following the world and free the widget."""
         if getattr(self, "_stopped", True):  # ipywidgets closes again when it is collected.
             return
         self._stopped = True
+        self._stale.set()
         self._stop_following()
         cells.release(self)
         self.on_msg(self._on_message, remove=True)
@@ -131,13 +128,12 @@ class View(AnyWidget):
     def __repr__(self) -> str:
         return "(Run this cell for the live view.)"
 
-    def _catch_up(self) -> None:
-        while True:
-            with self._schedule:
-                if self._stopped or not self._stale:
-                    self._catching_up = False
-                    return
-                self._stale = False
+    def _keep_drawing(self) -> None:
+        while not self.ended:
+            self._stale.wait()
+            self._stale.clear()
+            if self._stopped:
+                return
             began = time.thread_time()
             self._redraw()
             # Rest for longer than the work took, so that a busy cell keeps most of the processor.
@@ -152,7 +148,7 @@ class View(AnyWidget):
             self.trouble, self.ended = "", True
 
     def _stop_following(self) -> None:
-        with self._schedule:
+        with self._following:
             unfollow, self._unfollow = self._unfollow, None
         if unfollow:
             unfollow()
