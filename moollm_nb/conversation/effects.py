@@ -23,7 +23,8 @@ def read_effect(
 ) -> tuple[Answer, list[Deed]]:
     """The commands are the actor's own, so they can do no more than the actor could."""
     lasting = sections(TASK, f"The commands: {'; '.join(verbs)}", room.scenery())
-    examples = "; ".join(room.commands_for(actor))
+    verb = deed.split()[0]  # Or the model is apt to do the deed again.
+    examples = "; ".join(each for each in room.commands_for(actor) if each.split()[0] != verb)
     passing = sections(
         examples and f"Some that fit here: {examples}",
         f"{actor.name} has just done this: {deed}",

@@ -40,13 +40,13 @@ def prompt_for(room: Conversation, agent: Agent, note: str = "", manners: str = 
     )
     summary, _, recent = history_of(room, agent)
     passing = sections(
+        "" if manners else _commands(room, agent),  # Put last, it distracts a small model.
         summary.text and f"Earlier, in summary: {summary.text}",
         script(room.agents, recent),
         *circumstances(room),
-        "" if manners else _commands(room, agent),
         *documents(each for each in artifacts if each.transient),
         note and f"For this turn only: {note}",
-        "" if manners else f"Answer as {agent.name}.",
+        "" if manners else f"Answer as {agent.name}, in a sentence or two.",
     )
     return Request(lasting, passing)
 

@@ -79,7 +79,7 @@ def _attempt(turn: Turn, proposal: Proposal) -> Deed:
             turn.host.perform(own, command)
     except CommandError as refusal:
         return Deed(agent.name, command, str(refusal))
-    return Deed(agent.name, command, " ".join(own.told), True, f"as {body.id}: {command}")
+    return Deed(agent.name, command, " ".join(own.told), True, f"as {_quoted(body.id)}: {command}")
 
 
 def _suggestions(turn: Turn) -> Iterator[str]:

@@ -70,7 +70,7 @@ class Stage:
         step = shape(**{each.id: self._shape_of_line(each) for each in self.cast})
         schema = {**shape(**steps, synthesis=TEXT), "$defs": {"step": step}}
         task = (
-            f"Play {self.steps} steps of their talk. Reply in JSON, with the keys "
+            f"Play {self.steps} steps of their talk. Reply in compact JSON, with the keys "
             f'{", ".join(steps)} and "synthesis". In each step every one of '
             f"{', '.join(each.id for each in self.cast)} has {A_LINE}. "
             'The "synthesis" says in one sentence what emerged.'
@@ -93,7 +93,7 @@ class Stage:
         usage, model = Usage(), ""
         for number in self._numbers():
             for each in self.cast:
-                task = f"Play the next line of {each.name}. Reply in JSON, with {A_LINE}."
+                task = f"Play the next line of {each.name}. Reply in compact JSON, with {A_LINE}."
                 request = self._request([each], lines, task, self._shape_of_line(each), 1)
                 answer = self.room.consult(self.director, request)
                 lines.append(self._line(answer, number, each, object_in(answer)))
@@ -135,7 +135,8 @@ class Stage:
             *prompts.documents(each for each in public if each.transient),
             "\n".join(f"Commands of {a.id}: {'; '.join(self.commands[a.id])}" for a in able),
             task,
-            self.topic and f"Each gives their own opinion on this: {self.topic}",
+            self.topic and f"The topic: {self.topic}",
+            "Write full sentences that show each one's own nature. Every line is different.",
         )
         return Request(lasting, passing, schema, lines)
 
@@ -152,6 +153,7 @@ class Stage:
         other = named(self.everyone, values.text(fields.get("responds_to")))
         does = values.line(fields.get("does"))
         does = "" if does.lower() == NOTHING else does
+        says = says.strip().removeprefix(f"{speaker.id}:").removeprefix(f"{speaker.name}:")
         return Line(step, speaker, says.strip(), other.name if other else "", does)
 
 

@@ -20,11 +20,13 @@ def use_real_model(me, **options):
 
 
 def test_a_reply_streams_and_the_next_prompt_is_cached(salon):
-    room, seen = use_real_model(salon).conversation, set()
+    room, seen, errors = use_real_model(salon, reply_tokens=60).conversation, set(), []
+    room.on_error["test"] = errors.append
     room.on_change["test"] = lambda: seen.update(room.typing.values())
     room.configure(turn_mode="directed", max_turns=1)
     for question in ("What is your favourite book?", "Why?"):
-        salon.do(f"say @owl {question}")
+        room.say(f"@owl {question}")
+    assert all("cut off" in str(each) for each in errors)  # A small model may go round in circles.
     assert len(seen) > 3
     assert 0 < room.cost.cached < room.cost.input
 

@@ -30,7 +30,9 @@ def replayed(me, source, players):
 def test_everybody_plays_every_step_in_one_call(voiced, service):
     service.will_say(
         scene(
-            {"hare": "Fast!"}, {"owl": {"says": "Why?", "responds_to": "hare"}}, synthesis="Both."
+            {"hare": "hare: Fast!"},
+            {"owl": {"says": "Why?", "responds_to": "hare"}},
+            synthesis="Both.",
         )
     )
     text = voiced.do("simulate 2 speed or patience?").text
@@ -181,6 +183,7 @@ def test_a_model_reads_a_prose_effect(house_with, service, players):
     assert (text.count("Done."), text.count("Refused."), ids(me.inventory)) == (1, 2, ["lamp"])
     assert "snatches up the lamp" in service.sent()
     assert "dig" not in service.sent()
+    assert "ring bell" not in service.sent()
     assert replayed(me, source.world.root, players) == files_of(me.world.root)
     me.do("undo")
     assert me.inventory == []
