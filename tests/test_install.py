@@ -105,6 +105,7 @@ def test_the_wheel_holds_what_users_need_and_no_litter(wheel, checkout):
     front_end = {f"moollm_nb/static/{file.name}" for file in (checkout / "widgets").iterdir()}
     assert front_end | {f"moollm_nb/example_notebooks/{TOUR}", "moollm_nb/py.typed"} <= names
     assert "moollm_nb/worlds/tour/ADVENTURE.yml" in names
+    assert "moollm_nb/example_notebooks/recordings/speed-of-light.jsonl" in names
     assert all(name.startswith("moollm_nb") for name in names)
     assert not [name for name in names if "moollm-play" in name or "checkpoints" in name]
 
