@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, takewhile
+from math import inf
 from typing import cast
 
 from moollm_nb.rules.turn import Turn
@@ -65,7 +66,9 @@ def redo(turn: Turn) -> Step:
     for step in reversed(list(takewhile(_is_time_travel, own_steps(turn)))):
         numbers += step.undoes
         numbers = [each for each in numbers if each not in step.redoes]
-    by_number = {step.number: step for step in own_steps(turn)} if numbers else {}
+    oldest = min(numbers, default=inf)
+    since = takewhile(lambda step: step.number >= oldest, own_steps(turn))
+    by_number = {step.number: step for step in since}
     undone = list(as_commands(by_number[each] for each in numbers if each in by_number))
     if not undone:
         raise CommandError("There is nothing to redo.")
@@ -88,12 +91,14 @@ def restore(turn: Turn, name: str) -> None:
 
     So a checkpoint can be returned to from anywhere, even after going back to an earlier one.
     """
-    known = checkpoints(turn)
-    if name not in known:
+    made = (step.number for step in own_steps(turn) if name and step.checkpoint == name)
+    number = next(made, 0)
+    if not number and name != START:
+        known = checkpoints(turn)
         hint = did_you_mean(name, known) + offer("Checkpoints", known)
         raise CommandError(f'There is no checkpoint "{name}".{hint}')
-    _revert(turn, takewhile(lambda step: step.number > known[name], own_steps(turn)), "take back")
-    turn.marks["restores"] = known[name]
+    _revert(turn, takewhile(lambda step: step.number > number, own_steps(turn)), "take back")
+    turn.marks["restores"] = number
 
 
 def transcript(turn: Turn) -> list[str]:

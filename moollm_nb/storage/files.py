@@ -127,12 +127,12 @@ def read_file(location: str, path: str) -> bytes | None:
         descriptor = os.open(location, os.O_RDONLY | BINARY)
         try:
             start = os.read(descriptor, _SMALL)
-            if not (more := os.read(descriptor, _SMALL)):
+            if len(start) < _SMALL:
                 return start
             if os.fstat(descriptor).st_size > MAX_READ_BYTES:
                 raise StorageError(f"{path} is over the limit of {MAX_READ_BYTES >> 20} MB.")
             with open(descriptor, "rb", buffering=0, closefd=False) as file:
-                return start + more + file.readall()
+                return start + file.readall()
         finally:
             os.close(descriptor)
     except FileNotFoundError:

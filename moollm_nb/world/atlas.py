@@ -134,7 +134,7 @@ class Atlas:
     def roamers_near(self, folder: str) -> list[Thing]:
         """Every character, and thing with a home, that may be somewhere within a folder."""
         with self.world.store.mutex:
-            files = self.world.census.roamers_near(folder)
+            files = self.world.census.roamers.near(folder)
         files.update(filter(contents.may_hold_a_thing, self.files.touched()))
         if not files:
             return []

@@ -14,7 +14,8 @@ from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.files import Files
 from moollm_nb.world import folders, labels, values
 from moollm_nb.world.compass import Point, position_in
-from moollm_nb.world.things import Character, is_character_file, is_thing_name, read_thing
+from moollm_nb.world.roamers import Roamers
+from moollm_nb.world.things import is_character_file, is_thing_name, read_thing
 
 Signature = tuple[int, int, int]
 
@@ -22,21 +23,18 @@ SWEEP_SECONDS = 1.0
 FOLDERS_A_SWEEP = 200
 ROAMERS_A_SECOND, FEWEST_ROAMERS, MOST_ROAMERS = 5000, 8, 200
 CROWD = 50
-_PEOPLE = ("cat-", "staff-", "character-", "npc-", "character.", "player.")  # By their names alone.
 _ACTIVE = {"logistics", "logistic_advertisements", "on_tick", "storage", "grid-cell"}
 
 
 class Census:
-    """Roamers are the characters, and the things whose `location` counts because of a `home`."""
+    """Use it only while holding the store's mutex."""
 
     def __init__(self, files: Files) -> None:
         self._files = files
         self._folders: dict[str, dict[str, Signature | None]] = {}  # None stands for a subfolder.
         self._rooms: set[str] = set()
         self._named: defaultdict[str, set[str]] = defaultdict(set)
-        self._roamers: dict[str, frozenset[str]] = {}
-        self._near: defaultdict[str, set[str]] = defaultdict(set)
-        self._skimmed: set[str] = set()  # These may turn out not to be roamers at all.
+        self.roamers = Roamers(files)
         self._has_adventure = False
         self._queues: set[str] = set()
         self._active: set[str] = set()
@@ -93,25 +91,18 @@ class Census:
         entries = ((folder, *entry) for folder, f in self._folders.items() for entry in f.items())
         return sorted(paths.child(folder, name) for folder, name, is_file in entries if is_file)
 
-    def roamers_near(self, folder: str) -> set[str]:
-        """The files of all who might be in a folder, and of some who are not."""
-        near = self._near.get(labels.of_folder(folder), set())
-        for file in near & self._skimmed:
-            self._examine(file)
-        return set(near)
-
     def note(self, changed: Iterable[str]) -> None:
         """Take in paths that the journal says have changed."""
         for path in sorted(changed):
             if any(map(folders.is_ignored, path.split("/"))) or self._is_plain_message(path):
                 continue
-            if path in self._folders or paths.parent(path) not in self._folders:
-                self.refresh([next(f for f in paths.ancestors(path) if f in self._folders)])
-            elif paths.is_yaml(path):
+            if path in self._folders and not self._files.kind(path):
+                self._folders[paths.parent(path)].pop(paths.name(path), None)
+                self._forget(path)
+            elif paths.is_yaml(path) and paths.parent(path) in self._folders:
                 self._recheck(path)
-            elif self._files.kind(path) == "folder":
-                self._folders[paths.parent(path)][paths.name(path)] = None
-                self._scan(path)
+            else:
+                self._scan_the_way_to(path)
 
     def refresh(self, changed: Iterable[str]) -> None:
         """Take in folders in which something may have changed."""
@@ -129,7 +120,7 @@ class Census:
         """
         pause, self._looked = time.monotonic() - self._looked, time.monotonic()
         few = min(FEWEST_ROAMERS + int(pause * ROAMERS_A_SECOND), MOST_ROAMERS)
-        for file in _next_few(self._roamer_turns, self._roamers, few):
+        for file in _next_few(self._roamer_turns, self.roamers, few):
             self._recheck(file)
         if self._looked - self._swept > SWEEP_SECONDS:
             self.sweep()
@@ -138,12 +129,23 @@ class Census:
         self.refresh(_next_few(self._folder_turns, self._folders, FOLDERS_A_SWEEP))
         self._swept = time.monotonic()
 
+    def _scan_the_way_to(self, path: str) -> None:
+        """Take in the first folder on the way that is not yet known, if it is there."""
+        while paths.parent(path) not in self._folders:
+            path = paths.parent(path)
+        if self._files.kind(path) == "folder" and not self._files.is_link(path):
+            self._folders[paths.parent(path)][paths.name(path)] = None
+            self._scan(path)
+
     def _is_plain_message(self, path: str) -> bool:
         return paths.parent(path) in self._queues and path.endswith((".json", ".txt"))
 
     def _read_rooms(self) -> None:
         while self._unplaced:
             file = self._unplaced.pop()
+            text = self._text_of(file)
+            if not any(word in text for word in ("world_position", *_ACTIVE)):
+                continue
             thing = read_thing(self._files, file)
             if not (thing.is_room or _declares_a_place(file)):
                 continue
@@ -201,41 +203,14 @@ class Census:
             self._mark_room(folder)
 
     def _count(self, file: str) -> None:
-        """Most files are never wanted, so one is only skimmed until somebody asks."""
-        if file in self._roamers and file not in self._skimmed:
-            self._examine(file)
-            return
-        self._forget(file)
         self._has_adventure |= file.lower().startswith("adventure.")
         if _declares_a_place(file):
             self._unplaced.add(file)
-        name = paths.name(file)
-        if not (is_thing_name(name) or is_character_file(file)):
-            return
-        text = self._text_of(file)
-        if "world_position" in text or "room:" in text:
-            self._unplaced.add(file)
-        if not (name.lower().startswith(_PEOPLE) or labels.may_be_a_roamer(text)):
-            return
-        if found := labels.skimmed(file, text):
-            self._label(file, found)
-            self._skimmed.add(file)
-        else:
-            self._examine(file)
-
-    def _examine(self, file: str) -> None:
-        self._forget(file)
-        thing = read_thing(self._files, file)
-        if thing.is_room:
-            self._unplaced.add(file)
-        if isinstance(thing, Character) or thing.has_home:
-            home = values.text(thing.fields.get("home"))
-            self._label(file, labels.of_roamer(file, thing.location, home))
-
-    def _label(self, file: str, found: frozenset[str]) -> None:
-        self._roamers[file] = found
-        for label in found:
-            self._near[label].add(file)
+        if is_thing_name(paths.name(file)) or is_character_file(file):
+            text = self._text_of(file)
+            self.roamers.count(file, text)
+            if "room" in text.lower():  # It may be a room of one file.
+                self._unplaced.add(file)
 
     def _text_of(self, file: str) -> str:
         try:
@@ -244,9 +219,7 @@ class Census:
             return ""
 
     def _forget(self, path: str) -> None:
-        for label in self._roamers.pop(path, ()):
-            self._near[label].discard(path)
-        self._skimmed.discard(path)
+        self.roamers.forget(path)
         self._queues.discard(path)
         if path in self._folders:
             for name in self._folders.pop(path):

@@ -43,7 +43,7 @@ def test_skimming_misses_nobody_in_a_real_world(real_worlds, world):
     assert roamers
     for each in roamers:
         for label in labels.of_roamer(each.path, each.location) - {""}:
-            assert each.path in census.roamers_near(label)
+            assert each.path in census.roamers.near(label)
 
 
 def test_a_crowded_folder_can_become_a_room(house_with):
