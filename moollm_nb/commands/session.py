@@ -148,8 +148,9 @@ class Session:
         )
         if turn.afterwards:
             store.establish()
-        for finish in turn.afterwards:
-            finish()
+            with store.writing():
+                for finish in turn.afterwards:
+                    finish()
         return step is not None
 
     @contextmanager

@@ -50,8 +50,6 @@ class Store:
                     self._take_lock()
                 transaction.before = self._rollback or transaction.before
                 yield transaction
-            except OSError as error:
-                raise self._explained(error) from error
             finally:
                 transaction.forget()
                 if is_outermost:
@@ -75,28 +73,26 @@ class Store:
         ):
             return None
         journal = self.establish()
-        journal.check_writable()
-        self._recover(journal)
-        step = Step(journal.last_number + 1, player, command, tuple(changes), **marks)
-        try:
-            self._prepare(transaction, changes)
-            journal.begin(step)
-            disk.apply(self.files, changes, self._durable)
-            journal.finish(step)
-        except BaseException:
-            with suppress(OSError, StorageError):  # The next transaction will try again.
-                self._recover(journal)
-            raise
+        with self.writing():
+            journal.check_writable()
+            self._recover(journal)
+            step = Step(journal.last_number + 1, player, command, tuple(changes), **marks)
+            try:
+                self._prepare(transaction, changes)
+                journal.begin(step)
+                disk.apply(self.files, changes, self._durable)
+                journal.finish(step)
+            except BaseException:
+                with suppress(OSError, StorageError):  # The next transaction will try again.
+                    self._recover(journal)
+                raise
         self._announce([step])
         return step
 
     def establish(self) -> Journal:
         """Make `.moollm/` if it is not there, and take the lock in it. Call it in a transaction."""
         if self._journal is None:
-            self._make_own_folder(paths.HOME)
-            for path, content in ((VERSION, b"%d\n" % FORMAT), (LOCK, b""), (JOURNAL, b"")):
-                with open(permissions.open_shared(self.files.locate(path), os.O_RDWR), "wb") as f:
-                    f.write(content)
+            self._make_home()
             self._take_lock()
             if self.steps():  # Another process got in while we read without the lock.
                 raise Conflict(JOURNAL)
@@ -112,13 +108,22 @@ class Store:
         """A lock besides the world's, for slow work on one part of it."""
         with self.transaction(), suppress(Conflict):
             self.establish()
-        try:
+        with self.writing():
             self._make_own_folder(f"{paths.HOME}/locks")
             return Lock(
                 self.files.locate(records.path_of("locks", name).removesuffix(".json") + ".lock")
             )
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Say which of the world's files the system would not let us write, and why."""
+        try:
+            yield
         except OSError as error:
-            raise self._explained(error) from error
+            location = str(error.filename2 or error.filename or self.files.locate(JOURNAL))
+            path = location.removeprefix(self.files.root + "/")
+            cause = f"Cannot write {path}: {error.strerror}. Nothing was changed."
+            raise StorageError(cause) from error
 
     def last_number(self) -> int:
         return self._journal.last_number if self._journal else 0
@@ -149,7 +154,7 @@ class Store:
         """Open the journal and the lock, afresh if the folder was replaced under us."""
         try:
             found = os.lstat(self.files.locate(JOURNAL))
-        except (FileNotFoundError, NotADirectoryError):
+        except OSError:
             self.close()
             self._came_before_journal = True
             return
@@ -189,6 +194,13 @@ class Store:
             disk.stage(transaction, changes, self._durable)
         disk.check(transaction, changes, self.files)
 
+    def _make_home(self) -> None:
+        with self.writing():
+            self._make_own_folder(paths.HOME)
+            for path, content in ((VERSION, b"%d\n" % FORMAT), (LOCK, b""), (JOURNAL, b"")):
+                with open(permissions.open_shared(self.files.locate(path), os.O_RDWR), "wb") as f:
+                    f.write(content)
+
     def _make_own_folder(self, path: str) -> None:
         if self.files.is_link(path):
             raise StorageError(f"{path} is a symbolic link. Remove it to change this world.")
@@ -206,8 +218,3 @@ class Store:
                 f"This world was saved in format {int(version)}, and this moollm_nb reads "
                 f"formats up to {FORMAT}. Upgrade moollm_nb to open it."
             )
-
-    def _explained(self, error: OSError) -> StorageError:
-        location = str(error.filename2 or error.filename or self.files.locate(JOURNAL))
-        path = location.removeprefix(self.files.root + "/")
-        return StorageError(f"Cannot write {path}: {error.strerror}. Nothing was changed.")

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 import moollm_nb
@@ -137,3 +139,14 @@ def test_the_thing_with_the_best_line_answers_what_is_said(house_with):
     assert me.do("say dry land").text.endswith("\nTap: Drip.")
     assert me.do("say laundry").text == "Ann: laundry"
     assert [each.agent for each in me.do("chat").value] == ["ann", "urn", "ann", "tap", "ann"]
+
+
+def test_a_functions_own_file_error_is_not_blamed_on_the_world(house):
+    @house.action("consult", on="lamp")
+    def consult(me, lamp):
+        me.do("get lamp")
+        return Path("oracle.txt").read_text()
+
+    with pytest.raises(FileNotFoundError, match="oracle"):
+        house.do("consult lamp")
+    assert house.inventory == []
