@@ -1,0 +1,4 @@
+room:
+  name: Annexe
+  exits:
+    south: ../workshop/

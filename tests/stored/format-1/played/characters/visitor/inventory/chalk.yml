@@ -1,0 +1,3 @@
+object:
+  name: Chalk
+  description: A stub.

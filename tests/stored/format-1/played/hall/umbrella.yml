@@ -1,0 +1,4 @@
+object:
+  name: Umbrella
+  home: hall/
+  location: characters/visitor/inventory/
