@@ -5,11 +5,12 @@ import re
 from moollm_nb.storage import paths
 from moollm_nb.world import values
 
-_PLACE = re.compile(r"""(?:location|home|current)["']?[ \t]*:[ \t]*(.*)(?=\n?(.*))""")
+_PLACE = re.compile(r"""(?:location|home|current)["']?\s*:[ \t]*(.*)(?=\n?(.*))""")
 _SIMPLE = re.compile(r"""(?:"([^"\\]*)"|(\w[^\s,}]*(?: [^\s,}#]+)*))?(?:\s*#.*|\s*)""")
-_NEW_ENTRY = re.compile(r"\s*(?:#|- |[\w-]+:|$)")
+_NEW_ENTRY = re.compile(r"\s*(?:- |[\w-]+:)")
+_NOTHING = re.compile(r"\s*(?:#|$)")
 _SIGN = re.compile(r"""(?:home|character|player|npc)["']?[ \t]*(?:[:,\]}#]|$)""", re.MULTILINE)
-_BEFORE_A_SIGN = re.compile(r"""(?:.*(?:[{\[,]|type["']?\s*:))?[\s"'-]*(?:player.)?""")
+_BEFORE_A_SIGN = re.compile(r"""(?:.*(?:[{\[,]|type["']?\s*:|[&!]\S+\s))?[\s"'?-]*(?:player.)?""")
 IN_A_MOUNT = "@"
 
 
@@ -30,9 +31,12 @@ def skimmed(file: str, text: str) -> frozenset[str] | None:
     places = []
     for written, next_line in _PLACE.findall(text):
         simple = _SIMPLE.fullmatch(written)
-        if not simple or not _NEW_ENTRY.match(next_line) or not (written or next_line.strip()):
+        if not simple:
             return None
-        places.append(simple[1] or simple[2] or "")
+        place = simple[1] or simple[2] or ""
+        if not (_NEW_ENTRY.match(next_line) or (place and _NOTHING.match(next_line))):
+            return None  # It may begin, or go on, further down.
+        places.append(place)
     return of_roamer(file, *places)
 
 
