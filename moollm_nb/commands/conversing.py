@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
 
 STORY = ("situation", "time")
 USAGE_HEADINGS = ("Calls", "Tokens in", "Of those, cached", "Tokens out", "Cost")
+
+_FLAG = r"(?:--transient|--to\s+(?P<names>[^\s,]+(?:,\s*[^\s,]+)*))"
+_FIRST_FLAG, _LAST_FLAG = re.compile(rf"{_FLAG}(?!\S)"), re.compile(rf"(?<=\s){_FLAG}\Z")
 
 
 def _setting(_: Turn, text: str) -> str:
@@ -124,17 +128,7 @@ def publish(turn: Turn, title: str, text: str | None) -> Reply:
     Without `--to` it is for everybody. A transient one, which you expect to change, stays out of
     the cached part. With no text, the note is deleted.
     """
-    me, to, transient, body = agent_id(turn.actor.id), "", False, text or ""
-    while body.startswith("--"):
-        flag, body = _first_word(body)
-        if flag == "--to" and body:
-            to, body = _first_word(body)
-        elif flag == "--transient":
-            transient = True
-        else:
-            raise CommandError(
-                f"{flag[:30]} will not do. PUBLISH takes --to NAMES and --transient."
-            )
+    me, (to, transient, body) = agent_id(turn.actor.id), _without_flags(text or "")
     if text and not body:
         raise CommandError(f"The text is missing. To delete the note, type only: publish {title}")
 
@@ -142,8 +136,7 @@ def publish(turn: Turn, title: str, text: str | None) -> Reply:
         if not body and not room.artifact(title):
             known = offer("Published", map(_name, room.artifacts))
             raise CommandError(f'Nothing called "{title}" is published here.{known}')
-        names = filter(None, to.split(","))
-        kept = room.publish(title, body, by=me, to=names, transient=transient)
+        kept = room.publish(title, body, by=me, to=to, transient=transient)
         done = f'Published "{title}" for {_audience(kept)}.' if kept else f'Deleted "{title}".'
         return Reply(done, value=kept)
 
@@ -246,6 +239,15 @@ def _audience(artifact: Artifact) -> str:
     return ", ".join(artifact.audience) or "everybody"
 
 
-def _first_word(text: str) -> tuple[str, str]:
-    first, *rest = text.split(maxsplit=1)
-    return first, "".join(rest)
+def _without_flags(text: str) -> tuple[list[str], bool, str]:
+    """The audience, whether it is transient, and the note. Flags may come before it or after."""
+    to: list[str] = []
+    transient = False
+    while flag := _FIRST_FLAG.match(text) or _LAST_FLAG.search(text):
+        to += filter(None, map(str.strip, (flag["names"] or "").split(",")))
+        transient = transient or not flag["names"]
+        text = (text[: flag.start()] + text[flag.end() :]).strip()
+    if text.startswith("--"):
+        unknown = text.split()[0][:30]
+        raise CommandError(f"{unknown} will not do. PUBLISH takes --to NAMES and --transient.")
+    return to, transient, text

@@ -125,6 +125,20 @@ def test_publishing_and_deleting(salon):
     assert salon.do("artifacts").value == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "--to owl, hare --transient Under the oak",
+        "Under the oak --to owl,hare --transient",
+        "--transient Under the oak --to owl, hare",
+    ],
+)
+def test_a_note_is_private_wherever_its_flags_stand(salon, text):
+    note = salon.do(f"publish hoard {text}").value
+    assert (note.body, list(note.audience)) == ("Under the oak", ["owl", "hare"])
+    assert note.transient and "oak" not in salon.do("prompt tortoise").text
+
+
 def test_a_character_is_renamed_in_its_file_and_that_can_be_undone(salon):
     file = salon.world.root / "characters/hare/CHARACTER.yml"
     before = file.read_text()
