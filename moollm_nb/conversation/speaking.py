@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from moollm_nb.conversation import pictures, prompts, routing, utterances
-from moollm_nb.conversation.agents import Agent, Function, find
+from moollm_nb.conversation.agents import Agent, Function
 from moollm_nb.conversation.exchanges import Exchange
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.proposals import Proposal
@@ -102,7 +102,9 @@ class Cue:
         if order.verb == "PUBLISH":
             self._publish(order, reply)
         elif order.verb == "WHISPER" and order.text:
-            target = find(self.room.agents, order.subject)
+            if not (target := self.room.agent(order.subject)):
+                who = order.subject[:60]
+                raise CommandError(f'{self.agent.name} whispered to "{who}", who is not here.')
             self._post(replace(reply, text=order.text, to=(target.id,)))
 
     def _publish(self, order: Order, reply: Message) -> None:

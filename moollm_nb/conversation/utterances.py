@@ -37,6 +37,7 @@ def split_preamble(reply: str) -> tuple[str, str]:
 
 def read(reply: str, speaker: str) -> Utterance:
     preamble, rest = split_preamble(reply)
+    rest = _unsigned(rest, speaker)
     orders = tuple(Order(*(part.strip() for part in each)) for each in _ORDER.findall(rest))
     words = _ORDER.sub("", rest).strip().removeprefix(f"{speaker}:").strip()
     return Utterance(preamble, "" if _PASS.fullmatch(words) else words, orders)
@@ -44,4 +45,9 @@ def read(reply: str, speaker: str) -> Utterance:
 
 def words_so_far(reply: str, speaker: str) -> str:
     """What may be shown of an unfinished reply, whose last line may yet turn into a whisper."""
-    return read(_UNDECIDED.sub("", reply), speaker).words
+    return read(_UNDECIDED.sub("", _unsigned(split_preamble(reply)[1], speaker)), speaker).words
+
+
+def _unsigned(text: str, speaker: str) -> str:
+    """A model copies the `Name: words` form of the history, even before a WHISPER."""
+    return re.sub(rf"(?m)^[ \t]*{re.escape(speaker)}:[ \t]*(?=[A-Z]{{2}})", "", text)

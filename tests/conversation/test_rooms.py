@@ -76,6 +76,25 @@ def test_a_player_does_not_see_what_agents_whisper_to_each_other(salon):
     assert "what a coat" in texts(salon.conversation.heard_by("hare"))
 
 
+def test_a_whisper_stays_one_when_its_speaker_signs_it(salon):
+    typed = []
+
+    @salon.agent("owl")
+    def owl(cue):
+        for letter in "Owl: WHISPER hare: what a coat" * (cue.sender == "guest"):
+            yield letter
+            typed.extend(salon.conversation.typing.values())
+
+    assert "coat" not in salon.do("say evening").text
+    assert typed and not any("hare" in words or "coat" in words for words in typed)
+    assert "what a coat" in texts(salon.conversation.heard_by("hare"))
+
+
+def test_an_agent_is_blamed_for_whispering_to_nobody(salon):
+    salon.agent("owl")(lambda cue: "Hm.\nWHISPER zed: psst" if cue.sender == "guest" else None)
+    assert 'Owl whispered to "zed", who is not here.' in salon.do("say evening").text
+
+
 @pytest.mark.parametrize(
     ("line", "why"),
     [

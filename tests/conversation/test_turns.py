@@ -218,7 +218,7 @@ def test_error_listeners_are_keyed(room_of):
 
 def test_a_bad_order_loses_no_other(room_of):
     room = room_of(saying("Bob", "Hi.\nWHISPER zed: psst\nPUBLISH plan: dig"))
-    with pytest.raises(CommandError, match='Nobody here is called "zed"'):
+    with pytest.raises(CommandError, match='Bob whispered to "zed"'):
         room.say("hi")
     assert room.artifact("plan").body == "dig"
 
