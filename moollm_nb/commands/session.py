@@ -16,6 +16,7 @@ from moollm_nb.storage import paths
 from moollm_nb.storage.errors import Conflict, StorageError
 from moollm_nb.world import opening
 from moollm_nb.world.atlas import Atlas
+from moollm_nb.world.census import CROWD
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.world import World
 
@@ -177,8 +178,16 @@ class Session:
         def nearby(turn: Turn) -> list[str]:
             here, actor = turn.here, turn.actor
             next_door = [way.target for way in here.exits.values() if way.target]
+            # While an editor saves its ROOM.yml, the player's room is briefly no room.
+            meant = turn.atlas.follow(paths.ROOT, actor.location) or here.path
+            homes = [paths.parent(each.path) for each in turn.atlas.roamers_near(here.path)[:CROWD]]
+            holders = [
+                paths.child(folder, name)
+                for folder in (here.path, actor.inventory_folder)
+                for name in turn.atlas.world.census.subfolders(folder)[:CROWD]
+            ]
             own = [paths.parent(actor.path), actor.inventory_folder]
-            return [here.path, here.inbox, *own, *next_door]
+            return [here.path, here.inbox, meant, *own, *homes, *holders, *next_door]
 
         try:
             return self.read(nearby)

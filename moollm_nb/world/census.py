@@ -87,6 +87,9 @@ class Census:
     def folders(self) -> Collection[str]:
         return self._folders.keys()
 
+    def subfolders(self, folder: str) -> list[str]:
+        return [name for name, is_file in self._folders.get(folder, {}).items() if not is_file]
+
     def yaml_files(self) -> list[str]:
         entries = ((folder, *entry) for folder, f in self._folders.items() for entry in f.items())
         return sorted(paths.child(folder, name) for folder, name, is_file in entries if is_file)

@@ -1,4 +1,5 @@
 import gc
+import os
 import threading
 import time
 import weakref
@@ -8,8 +9,10 @@ import pytest
 from IPython.core.events import EventManager, available_events
 
 from moollm_nb import CommandError
+from moollm_nb.commands import following
 from moollm_nb.player import session_of
 from moollm_nb.render import engine
+from moollm_nb.storage.watcher import Watcher
 from moollm_nb.widgets import assets, cells
 from moollm_nb.widgets.inventory import InventoryView
 from moollm_nb.widgets.map import MapView, show_map
@@ -45,6 +48,40 @@ def test_a_choice_runs_and_the_other_views_follow(house):
     send(pie, command="north")
     assert pie.error == ""
     eventually(lambda: pie.menu["label"] == "Study")
+
+
+@pytest.fixture
+def big_house(house_with, monkeypatch):
+    """Too big to be watched whole. Returns it, and the folders that it watches."""
+    monkeypatch.setattr(following, "MOST_WATCHED", 1)
+    watched, watch = set(), Watcher.watch
+
+    def spy(watcher, folders):
+        folders = list(folders)
+        watch(watcher, folders)
+        watched.clear()
+        watched.update(os.path.relpath(each, me.world.root) for each in folders)
+
+    monkeypatch.setattr(Watcher, "watch", spy)
+    me = house_with({"study/box/OBJECT.yml": "name: Box", "far/eve.yml": "npc: {location: attic}"})
+    session_of(me).follow(lambda: None)
+    return me, watched
+
+
+def test_a_big_world_is_watched_wherever_what_is_in_the_room_is_kept(big_house):
+    me, watched = big_house
+    me.do("north")
+    assert "study/box" in watched and "far" not in watched
+    me.do("north")
+    assert "far" in watched and "study/box" not in watched
+
+
+def test_a_big_worlds_room_is_still_watched_while_an_editor_has_its_file_aside(big_house):
+    me, watched = big_house
+    me.do("zoom in study/nook")
+    (me.world.root / "study/nook/ROOM.yml").rename(me.world.root / "study/nook/ROOM.yml~")
+    session_of(me).notify()
+    assert me.here.path != "study/nook" and "study/nook" in watched
 
 
 def test_faults_are_shown_in_the_view_until_they_pass(house):
