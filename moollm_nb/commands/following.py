@@ -38,7 +38,7 @@ class Followers:
 
     def notify(self) -> None:
         self._call_back()
-        if self._aim():  # A folder may have changed just before it came to be watched.
+        if self._aim():
             self._call_back()
 
     def close(self) -> None:
@@ -67,17 +67,17 @@ class Followers:
         if (watcher := self._watcher) is None:
             return False
         with self._world.store.mutex:
-            known = self._world.census.folders()
-            wanted = {
-                paths.ROOT,
-                paths.HOME,
-                *(known if len(known) <= MOST_WATCHED else self._nearby()),
-            }
-            if (watcher, wanted) == self._aimed:
-                return False
-            self._aimed = watcher, wanted
-            watcher.watch(os.path.normpath(self._world.root / folder) for folder in wanted)
-        return True
+            before = watched = self._aimed[1] if self._aimed and self._aimed[0] is watcher else None
+            while (wanted := self._worth_watching()) != watched:
+                watcher.watch(os.path.normpath(self._world.root / folder) for folder in wanted)
+                # A folder may have changed, or gained another, just before it came to be watched.
+                self._world.census.refresh(sorted(wanted.difference(watched or ())))
+                self._aimed, watched = (watcher, wanted), wanted
+        return watched is not before
+
+    def _worth_watching(self) -> set[str]:
+        known = self._world.census.folders()
+        return {paths.ROOT, paths.HOME, *(known if len(known) <= MOST_WATCHED else self._nearby())}
 
     def _changed_outside(self, folders: set[str]) -> None:
         inner = (folder.removeprefix(self._world.store.files.root)[1:] for folder in folders)

@@ -19,6 +19,7 @@ from moollm_nb.widgets.map import MapView, show_map
 from moollm_nb.widgets.pie import PieView, show_pie
 from moollm_nb.widgets.view import close_all
 from tests.commands.test_overview import corridor
+from tests.worlds import write_files
 
 
 @pytest.fixture(autouse=True)
@@ -82,6 +83,16 @@ def test_a_big_worlds_room_is_still_watched_while_an_editor_has_its_file_aside(b
     (me.world.root / "study/nook/ROOM.yml").rename(me.world.root / "study/nook/ROOM.yml~")
     session_of(me).notify()
     assert me.here.path != "study/nook" and "study/nook" in watched
+
+
+def test_what_lands_in_a_new_folder_before_it_is_watched_is_noticed(house, monkeypatch):
+    session, late = session_of(house), [{"far/off/eve.yml": "npc: {location: hall}"}]
+    monkeypatch.setattr(Watcher, "watch", lambda *_: None)
+    session.follow(lambda: late and write_files(house.world.root, late.pop()))
+    (house.world.root / "far").mkdir()
+    house.world.census.refresh(["."])
+    session.notify()
+    assert "far/off/eve.yml" in house.world.census.roamers.near("hall")
 
 
 def test_faults_are_shown_in_the_view_until_they_pass(house):
