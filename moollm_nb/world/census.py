@@ -20,6 +20,7 @@ from moollm_nb.world.things import is_character_file, is_thing_name, read_thing
 Signature = tuple[int, int, int]
 
 SWEEP_SECONDS = 1.0
+LEAST_PAUSE = 0.002  # Commands closer than this are in a loop, and not in cells of their own.
 FOLDERS_A_SWEEP = 200
 ROAMERS_A_SECOND, FEWEST_ROAMERS, MOST_ROAMERS = 5000, 8, 200
 CROWD = 50
@@ -32,6 +33,7 @@ class Census:
     def __init__(self, files: Files) -> None:
         self._files = files
         self._folders: dict[str, dict[str, Signature | None]] = {}  # None stands for a subfolder.
+        self._stamps: dict[str, Signature | None] = {}  # Of folders, in a small world.
         self._rooms: set[str] = set()
         self._named: defaultdict[str, set[str]] = defaultdict(set)
         self.roamers = Roamers(files)
@@ -127,10 +129,16 @@ class Census:
             self._recheck(file)
         if self._looked - self._swept > SWEEP_SECONDS:
             self.sweep()
+        elif pause > LEAST_PAUSE and len(self._folders) <= FOLDERS_A_SWEEP:
+            self.refresh([each for each in self._stamps if self._has_new_entries(each)])
 
     def sweep(self) -> None:
         self.refresh(_next_few(self._folder_turns, self._folders, FOLDERS_A_SWEEP))
         self._swept = time.monotonic()
+
+    def _has_new_entries(self, folder: str) -> bool:
+        is_small = len(self._folders[folder]) <= CROWD
+        return is_small and _signature(self._files.locate(folder)) != self._stamps[folder]
 
     def _scan_the_way_to(self, path: str) -> None:
         """Take in the first folder on the way that is not yet known, if it is there."""
@@ -166,6 +174,8 @@ class Census:
     def _scan(self, folder: str) -> None:
         if folders.is_queue(folder) or paths.name(folder) == folders.TRANSIT:
             self._queues.add(folder)
+        if len(self._folders) <= FOLDERS_A_SWEEP:
+            self._stamps[folder] = _signature(self._files.locate(folder))
         old, new = self._folders.get(folder, {}), self._entries(folder)
         self._folders[folder] = new
         for name in old.keys() - new.keys():
@@ -224,6 +234,7 @@ class Census:
     def _forget(self, path: str) -> None:
         self.roamers.forget(path)
         self._queues.discard(path)
+        self._stamps.pop(path, None)
         if path in self._folders:
             for name in self._folders.pop(path):
                 self._forget(paths.child(path, name))

@@ -3,7 +3,7 @@
 import pytest
 
 from moollm_nb.storage.files import Files
-from moollm_nb.world import labels
+from moollm_nb.world import census, labels
 from moollm_nb.world.census import CROWD, Census
 from moollm_nb.world.things import Character, is_character_file, is_thing_name, read_thing
 from tests.worlds import do, ids, write_files
@@ -41,14 +41,14 @@ def test_a_character_is_found_however_its_place_is_written(house_with, text):
 @pytest.mark.parametrize("world", ["adventure-3", "adventure-4"])
 def test_skimming_misses_nobody_in_a_real_world(real_worlds, world):
     files = Files(str(real_worlds / world))
-    census = Census(files)
-    named = [(file, file.rpartition("/")[2]) for file in census.yaml_files()]
+    index = Census(files)
+    named = [(file, file.rpartition("/")[2]) for file in index.yaml_files()]
     things = [read_thing(files, f) for f, n in named if is_thing_name(n) or is_character_file(f)]
     roamers = [each for each in things if isinstance(each, Character) or each.has_home]
     assert roamers
     for each in roamers:
         for label in labels.of_roamer(each.path, each.location) - {""}:
-            assert each.path in census.roamers.near(label)
+            assert each.path in index.roamers.near(label)
 
 
 def test_a_crowded_folder_can_become_a_room(house_with):
@@ -60,3 +60,16 @@ def test_a_crowded_folder_can_become_a_room(house_with):
 def test_a_character_moved_by_hand_is_seen_at_the_next_command(house):
     write_files(house.world.root, {"people/bob.yml": "character: {name: Bob, location: study/}\n"})
     assert "Bob" in house.do("north").text
+
+
+def test_files_that_an_earlier_cell_added_are_seen_at_the_next_command(make_world, monkeypatch):
+    monkeypatch.setattr(census, "LEAST_PAUSE", 0)
+    monkeypatch.setattr(census, "SWEEP_SECONDS", 3600)
+    me = make_world({"start/ROOM.yml": "name: Start"})
+    added = {
+        "ADVENTURE.yml": "goals: [{id: out, description: Get out, when: false}]",
+        "people/eve/CHARACTER.yml": "character: {name: Eve, location: start/}",
+    }
+    write_files(me.world.root, added)
+    assert "Eve" in me.do("look").text
+    assert "Get out" in me.do("goals").text
