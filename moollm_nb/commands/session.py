@@ -83,8 +83,12 @@ class Session:
         self._followers.notify()
 
     def read(self, question: Callable[[Turn], T]) -> T:
-        with self._new_turn() as turn:
-            return question(turn)
+        try:
+            with self._new_turn() as turn:
+                return question(turn)
+        except KeyboardInterrupt as interrupt:
+            _unwind(interrupt)
+            raise
 
     def change(
         self, line: str | Callable[[T], str], rule: Callable[[Turn], T], continues: bool = False
@@ -97,7 +101,11 @@ class Session:
             if self._turn:
                 with self._turn.attempt():
                     return rule(self._turn)
-            outcome, changed = self._step(line, rule, continues, TRIES)
+            try:
+                outcome, changed = self._step(line, rule, continues, TRIES)
+            except KeyboardInterrupt as interrupt:
+                _unwind(interrupt)
+                raise
         if changed:
             self._followers.notify()
         return outcome
@@ -193,6 +201,15 @@ class Session:
             return self.read(nearby)
         except CommandError:
             return []
+
+
+def _unwind(interrupt: KeyboardInterrupt) -> None:
+    """One that lands on the edge of a `with` skips its exit. The lock would then be held for as
+    long as the traceback is, and IPython keeps that.
+    """
+    import traceback
+
+    traceback.clear_frames(interrupt.__traceback__)
 
 
 def _answer(turn: Turn, line: str) -> Reply:

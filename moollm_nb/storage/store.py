@@ -43,18 +43,21 @@ class Store:
     def transaction(self) -> Iterator[Transaction]:
         """Hold the lock and give the files to work on. What is not committed is forgotten."""
         with self.mutex:
-            is_outermost, self._is_open = not self._is_open, True
-            transaction = Transaction(self.files)
+            is_outermost, transaction = not self._is_open, Transaction(self.files)
             try:
+                self._is_open = True
                 if is_outermost:
                     self._take_lock()
                 transaction.before = self._rollback or transaction.before
                 yield transaction
             finally:
-                transaction.forget()
                 if is_outermost:
                     self._is_open = False
-                    self._let_go()
+                    try:
+                        self._let_go()
+                    finally:
+                        self._let_go()  # An interrupt may have cut the first try short.
+                transaction.forget()
 
     def commit(
         self,
@@ -146,9 +149,9 @@ class Store:
                 self._recover(self._journal)
 
     def _let_go(self) -> None:
-        held, self._held = self._held, None
-        if held:
-            held.__exit__()
+        if self._held:
+            self._held.__exit__()
+            self._held = None
 
     def _attach(self) -> None:
         """Open the journal and the lock, afresh if the folder was replaced under us."""
