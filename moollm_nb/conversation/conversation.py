@@ -106,6 +106,8 @@ class Conversation(Minutes):
         The `note` is for the moderator, in choosing who answers this. A turn that fails
         is told to `on_error`; if nobody listens there, it is raised once the others have spoken.
         """
+        if not isinstance(text, str):
+            raise CommandError(f"Only text can be said, and that is {type(text).__name__}.")
         speaker = find(self.agents, by) if by else self.human()
         if speaker is None:
             raise CommandError("Nobody here is human, so say who is speaking, with by=NAME.")

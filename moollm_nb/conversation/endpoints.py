@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 KEY_VARIABLES = ("MOOLLM_API_KEY", "OPENAI_API_KEY")
 FRAMING_TOKENS = 50  # What a chat template adds around the messages.
 SHORTEST_SECRET = 8  # Local servers are given keys like "none", which is also a word.
+_THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>\s*|\Z)", re.DOTALL)  # Of a reasoning model.
 
 
 class Service:
@@ -95,7 +97,7 @@ class Endpoint:
                         finish = choice.finish_reason or finish
                         if choice.delta and choice.delta.content:
                             text = self.service.scrubbed(text + choice.delta.content)
-                            on_text(text)
+                            on_text(_THOUGHTS.sub("", text))
         except KeyboardInterrupt:
             raise Interrupted(self._usage(request, text, None, began)) from None
         except Exception as error:
@@ -103,7 +105,8 @@ class Endpoint:
         if not accepted:
             raise ModelError(fault)
         usage = self._usage(request, text, counted, began)
-        return Answer(self.name, text, usage, fault or self._fault_in(finish, request))
+        said = _THOUGHTS.sub("", text)
+        return Answer(self.name, said, usage, fault or self._fault_in(finish, request))
 
     def _body(self, request: Request) -> dict[str, Any]:
         parts = (("system", request.system), ("user", request.user))

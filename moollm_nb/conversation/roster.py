@@ -23,7 +23,7 @@ class Roster:
 
     @agents.setter
     def agents(self, agents: Iterable[Agent]) -> None:
-        checked = Roster()
+        checked, agents = Roster(), list(map(_an_agent, agents))
         for each in [*self._residents(), *(each for each in agents if not each.file)]:
             checked._admit(each)
         for each in list(self._members):
@@ -48,7 +48,7 @@ class Roster:
 
     def add(self: Any, agent: Agent) -> bool:
         """Seat an agent. False if it is here already."""
-        if not self._admit(agent):
+        if not self._admit(_an_agent(agent)):
             return False
         agent.rooms.add(self)
         self.notify()
@@ -87,3 +87,9 @@ class Roster:
             raise CommandError(f"Somebody here is called {other.name} already.")
         self._members.append(agent)
         return True
+
+
+def _an_agent(given: object) -> Agent:
+    if not isinstance(given, Agent):
+        raise CommandError(f"{given!r} is not an Agent. Make one, as in: Agent('Ann', human=True)")
+    return given

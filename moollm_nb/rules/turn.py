@@ -8,6 +8,7 @@ from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import count, islice
+from string import capwords
 from typing import Any
 
 from msgspec import structs
@@ -164,7 +165,7 @@ class Turn:
     def _read_actor(self, file: str) -> Character:
         found = read_thing(self.files, file)
         if not self.files.kind(file):
-            sheet = blank_sheet(file, name=values.title(found.id))
+            sheet = blank_sheet(file, name=capwords(values.title(found.id)))
             return Character(found.id, found.path, "file", sheet)
         if isinstance(found, Character):
             return found

@@ -248,3 +248,10 @@ def test_an_item_is_not_lost_when_the_model_fails(make_world, service, reply, wh
     assert why in me.do("run").text
     me.do("retry")
     assert me.do("next").value == "HI"
+
+
+def test_a_reasoning_model_does_not_think_aloud(room_of, model, service):
+    room = room_of("Bob", model=model)
+    service.will_say(Streamed(["<think>\nShe greets me.\n", "DO: panic\n</think>\n\n", "Hello."]))
+    assert texts(room.say("hi")) == ["Hello."]
+    assert room.situation == ""

@@ -200,3 +200,10 @@ def test_spending_follows_a_rename(room_of, model):
     room.say("hi")
     assert {name: each.calls for name, each in room.spending.items()} == {"Rob": 2}
     assert senders(room.transcript) == ["Ann", "Rob", "Ann"]
+
+
+def test_what_is_no_agent_or_no_text_is_refused(room_of):
+    with pytest.raises(CommandError, match="'Ann' is not an Agent"):
+        Conversation("club", ["Ann"])
+    with pytest.raises(CommandError, match="Only text can be said, and that is NoneType"):
+        room_of().say(None)

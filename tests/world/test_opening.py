@@ -90,3 +90,10 @@ def test_play_goes_on_if_our_own_folder_is_deleted(house):
     shutil.rmtree(house.world.root / ".moollm")
     do(house, "south; undo")
     assert house.here.path == "study"
+
+
+def test_a_new_player_has_a_persons_name(house_with):
+    me = house_with({}, player="Ada Lovelace")
+    me.do("create quill")
+    me.do("get quill")
+    assert "Ada Lovelace carries" in me.do("inventory").text
