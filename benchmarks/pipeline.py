@@ -4,11 +4,12 @@ import json
 import os
 import tempfile
 import time
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 import moollm_nb
-from benchmarks.measuring import least, report_cost
+from benchmarks.measuring import least, report, report_cost
 
 ROOMS = ("a", "b", "c", "out")
 
@@ -59,6 +60,8 @@ def bare(items: int) -> float:
 
 
 def main() -> None:
-    large, loop, small = least(3, lambda: ours(10_000), lambda: bare(10_000), lambda: ours(1000))
-    report_cost("10,000 items / a bare loop", large, loop, at_most=5)
+    trials = (partial(each, items) for items in (10_000, 1000) for each in (ours, bare))
+    large, large_loop, small, small_loop = least(3, *trials)
+    report_cost("10,000 items / a bare loop", large, large_loop, at_most=5)
     report_cost("an item, at 10,000 / at 1,000", large / 10_000, small / 1000, at_most=1)
+    report("the same, for the bare loop", f"{large_loop / small_loop / 10:.2f}x")

@@ -67,7 +67,9 @@ function sparingly(work) {
     const began = performance.now();
     due = false;
     work();
-    restedAt = performance.now() + 6 * (performance.now() - began);
+    const rest = () => (restedAt = performance.now() + 6 * (performance.now() - began));
+    rest();
+    requestAnimationFrame(rest); // By then the page has been laid out, which costs the most.
   }
   return () => {
     if (due) return;

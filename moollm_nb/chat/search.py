@@ -36,7 +36,7 @@ class Sieve:
 
     def _hits(self, block: bytes) -> Iterator[int]:
         holds = bytes.__contains__ if b"\0" in block else _quick_holds()
-        for sign in (*self._signs, *(self._escapes if holds(block, b"\\u") else ())):
+        for sign in (*self._signs, *(self._escapes if _has_an_escape(block) else ())):
             hit = block.find(sign) if holds(block, sign) else -1
             while hit >= 0:
                 yield hit
@@ -57,6 +57,16 @@ def lines_through(sieves: list[Sieve], block: bytes) -> list[bytes]:
         return sieves[0].lines(block)
     through = {line for sieve in sieves for line in sieve.lines(block)}
     return [line for line in block.split(b"\n") if line in through] if through else []
+
+
+def _has_an_escape(block: bytes) -> bool:
+    """One byte is found far faster than two, and most blocks have few backslashes."""
+    at = 0
+    for _ in range(100):
+        at = block.find(b"\\", at) + 1
+        if not at or block.startswith(b"u", at):
+            return bool(at)
+    return block.find(b"\\u", at) >= 0
 
 
 @cache

@@ -36,6 +36,10 @@ class Followers:
         self._aim()
         return lambda: self._remove(key)
 
+    def watch_everything(self) -> bool:
+        """If so the census hears of every edit, and the views are called again when it does."""
+        return self._watcher is not None and len(self._world.census.folders()) <= MOST_WATCHED
+
     def notify(self) -> None:
         self._call_back()
         if self._aim():

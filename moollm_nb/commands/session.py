@@ -66,7 +66,8 @@ class Session:
 
     def glance(self, line: str) -> Reply:
         """What one of our commands would reply. Whatever it would change is thrown away."""
-        return self.read(lambda turn: settled(interpreter.interpret_as_ours(turn, line)))
+        with self._new_turn(keeping_up=not self._followers.watch_everything()) as turn:
+            return settled(interpreter.interpret_as_ours(turn, line))
 
     def complete(self, line: str) -> tuple[str, list[str]]:
         return self.read(lambda turn: completion.complete(turn, line))
@@ -163,7 +164,7 @@ class Session:
         return step is not None
 
     @contextmanager
-    def _new_turn(self) -> Iterator[Turn]:
+    def _new_turn(self, keeping_up: bool = True) -> Iterator[Turn]:
         try:
             with self.world.store.mutex:
                 if self.closed:
@@ -172,13 +173,16 @@ class Session:
                     yield self._turn
                     return
                 with self.world.store.transaction() as files:
-                    self.world.census.keep_up()
+                    if keeping_up:
+                        self.world.census.keep_up()
                     turn = Turn(Atlas(self.world, files), files, self.host, self.host.player)
                     try:
                         self._turn = turn.as_played()
                         yield self._turn
                     finally:
                         self._turn = None
+                        if keeping_up:
+                            self.world.census.rest()
         except (StorageError, ChatError) as error:
             raise CommandError(str(error)) from None
 

@@ -4,6 +4,7 @@ It only says where to look: an answer is always confirmed by reading the file.
 """
 
 import os
+import stat
 import time
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable
@@ -11,7 +12,7 @@ from collections.abc import Collection, Iterable
 from moollm_nb.storage import paths
 from moollm_nb.storage.encodings import text_of
 from moollm_nb.storage.errors import StorageError
-from moollm_nb.storage.files import Files
+from moollm_nb.storage.files import Files, read_file
 from moollm_nb.world import folders, labels, values
 from moollm_nb.world.compass import Point, position_in
 from moollm_nb.world.roamers import Roamers
@@ -44,7 +45,7 @@ class Census:
         self._placed: defaultdict[Point, set[str]] = defaultdict(set)
         self._folder_turns: deque[str] = deque()
         self._roamer_turns: deque[str] = deque()
-        self._swept = self._looked = time.monotonic()
+        self._swept = self._rested = time.monotonic()
         self._scan(paths.ROOT)
 
     def rooms(self) -> list[str]:
@@ -123,14 +124,18 @@ class Census:
 
         The longer the pause since the last command, the more may have happened, and are checked.
         """
-        pause, self._looked = time.monotonic() - self._looked, time.monotonic()
+        pause = time.monotonic() - self._rested
         few = min(FEWEST_ROAMERS + int(pause * ROAMERS_A_SECOND), MOST_ROAMERS)
         for file in _next_few(self._roamer_turns, self.roamers, few):
             self._recheck(file)
-        if self._looked - self._swept > SWEEP_SECONDS:
+        if time.monotonic() - self._swept > SWEEP_SECONDS:
             self.sweep()
         elif pause > LEAST_PAUSE and len(self._folders) <= FOLDERS_A_SWEEP:
             self.refresh([each for each in self._stamps if self._has_new_entries(each)])
+
+    def rest(self) -> None:
+        """The command that `keep_up` was for is over."""
+        self._rested = time.monotonic()
 
     def sweep(self) -> None:
         self.refresh(_next_few(self._folder_turns, self._folders, FOLDERS_A_SWEEP))
@@ -154,8 +159,7 @@ class Census:
     def _read_rooms(self) -> None:
         while self._unplaced:
             file = self._unplaced.pop()
-            text = self._text_of(file)
-            if not any(word in text for word in ("world_position", *_ACTIVE)):
+            if not _may_be_a_site(self._text_of(file)):
                 continue
             thing = read_thing(self._files, file)
             if not (thing.is_room or _declares_a_place(file)):
@@ -222,13 +226,16 @@ class Census:
         if is_thing_name(paths.name(file)) or is_character_file(file):
             text = self._text_of(file)
             self.roamers.count(file, text)
-            if "room" in text.lower():  # It may be a room of one file.
+            if _may_be_a_site(text):  # It may be a room of one file.
                 self._unplaced.add(file)
 
     def _text_of(self, file: str) -> str:
         try:
-            return text_of(self._files.read(file) or b"")
-        except StorageError:
+            location = self._files.locate(file)
+            is_plain = stat.S_ISREG(os.lstat(location).st_mode)  # No folder above it is a link.
+            raw = read_file(location, file) if is_plain else self._files.read(file)
+            return text_of(raw or b"")
+        except (OSError, StorageError):
             return ""
 
     def _forget(self, path: str) -> None:
@@ -248,6 +255,10 @@ class Census:
         else:
             self._rooms.discard(folder)
             self._named.get(labels.of_folder(folder), set()).discard(folder)
+
+
+def _may_be_a_site(text: str) -> bool:
+    return any(word in text for word in ("world_position", *_ACTIVE))
 
 
 def _declares_a_place(file: str) -> bool:

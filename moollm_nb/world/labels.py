@@ -5,11 +5,18 @@ import re
 from moollm_nb.storage import paths
 from moollm_nb.world import values
 
-_PLACE = re.compile(r"""(?:location|home|current)["']?\s*:[ \t]*(.*)(?=\n?(.*))""")
+# A pattern for each word, since one that begins with a plain word is found many times faster.
+_PLACES = [
+    re.compile(word + r"""["']?\s*:[ \t]*(.*)(?=\n?(.*))""")
+    for word in ("location", "home", "current")
+]
+_SIGNS = [
+    re.compile(word + r"""["']?[ \t]*(?:[:,\]}#]|$)""", re.MULTILINE)
+    for word in ("character", "home", "player", "npc")
+]
 _SIMPLE = re.compile(r"""(?:"([^"\\]*)"|(\w[^\s,}]*(?: [^\s,}#]+)*))?(?:\s*#.*|\s*)""")
 _NEW_ENTRY = re.compile(r"\s*(?:- |[\w-]+:)")
 _NOTHING = re.compile(r"\s*(?:#|$)")
-_SIGN = re.compile(r"""(?:home|character|player|npc)["']?[ \t]*(?:[:,\]}#]|$)""", re.MULTILINE)
 _BEFORE_A_SIGN = re.compile(r"""(?:.*(?:[{\[,]|type["']?\s*:|[&!]\S+\s))?[\s"'?-]*(?:player.)?""")
 IN_A_MOUNT = "@"
 
@@ -29,7 +36,7 @@ def of_roamer(file: str, *places: str) -> frozenset[str]:
 def skimmed(file: str, text: str) -> frozenset[str] | None:
     """Its labels and perhaps more, found with no parsing. None if that cannot be done safely."""
     places = []
-    for written, next_line in _PLACE.findall(text):
+    for written, next_line in (found for each in _PLACES for found in each.findall(text)):
         simple = _SIMPLE.fullmatch(written)
         if not simple:
             return None
@@ -42,7 +49,9 @@ def skimmed(file: str, text: str) -> frozenset[str] | None:
 
 def may_be_a_roamer(text: str) -> bool:
     """Whether it may have a home, or a wrapper or a type that makes it a character."""
-    return any(_BEFORE_A_SIGN.fullmatch(_line_until(each)) for each in _SIGN.finditer(text.lower()))
+    plain = text.encode("ascii", "ignore").lower().decode()
+    signs = (found for each in _SIGNS for found in each.finditer(plain))
+    return any(_BEFORE_A_SIGN.fullmatch(_line_until(found)) for found in signs)
 
 
 def _line_until(found: re.Match[str]) -> str:
