@@ -60,14 +60,11 @@ def at_hand(turn: Turn, scope: Scope = "anywhere") -> list[Addressed]:
 
 def address_of(turn: Turn, thing: Thing) -> str:
     """What to type for a thing, so that no other is meant."""
-    return next(
-        (
-            address
-            for address, each in _within_reach(turn, "anywhere")
-            if each is thing or (each == thing and each.sheet.at == thing.sheet.at)
-        ),
-        thing.id,
-    )
+    for look_around in (at_hand, _within_reach):
+        for address, each in look_around(turn, "anywhere"):
+            if each is thing or (each == thing and each.sheet.at == thing.sheet.at):
+                return address
+    return thing.id
 
 
 def find(
