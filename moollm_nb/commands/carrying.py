@@ -32,10 +32,11 @@ def give(turn: Turn, thing: Thing, to: Character) -> Reply:
 @command("inventory|invent|i", character=True)
 def show_inventory(turn: Turn) -> Reply:
     """List what you are carrying."""
-    held = reach.at_hand(turn, "carried")
-    items = tuple(replace(item(thing), choices=_buttons(turn, thing)) for _, thing in held)
+    held = reach.carried(turn)
+    near = reach.at_hand(turn) if held else []
+    items = tuple(replace(item(thing), choices=_buttons(turn, thing, near)) for thing in held)
     shown = Listing(f"{turn.actor.name} carries", items) if items else "You carry nothing."
-    return Reply(*warnings(turn.actor.sheet), shown, value=[thing for _, thing in held])
+    return Reply(*warnings(turn.actor.sheet), shown, value=held)
 
 
 @command("light THING", character=True, handling=True)
@@ -60,27 +61,18 @@ def _moved(sentence: str, before: Thing, after: Thing) -> Reply:
     return Reply(sentence.replace("{}", before.name, 1) + renamed, value=after)
 
 
-def _buttons(turn: Turn, thing: Thing) -> tuple[Choice, ...]:
-    name = quoted(reach.address_of(turn, thing))
+def _buttons(turn: Turn, thing: Thing, near: list[reach.Addressed]) -> tuple[Choice, ...]:
+    name = quoted(reach.address_among(near, thing) or thing.id)
     buttons = [Choice("Examine", f"examine {name}")]
     if thing.is_light_source:
         verb = "extinguish" if thing.is_lit else "light"
         buttons.append(Choice(verb.title(), f"{verb} {name}"))
     if thing.form != "listed" and thing.portable:
         buttons.append(Choice("Drop", f"drop {name}"))
-        open_ways = [
-            way for way in ways.ways_from(turn, turn.here) if way.target and not way.locked
-        ]
-        throws = [Choice(way.name, f"throw {name} {quoted(way.name)}") for way in open_ways]
-        people = [(a, each) for a, each in reach.at_hand(turn, "room") if reach.is_somebody(each)]
-        gifts = [
-            Choice(each.name, f"give {name} to {quoted(a)}")
-            for a, each in people
-            if each.form == "file"
-        ]
-        buttons += [
-            Choice(label, submenu=tuple(s))
-            for label, s in (("Throw", throws), ("Give", gifts))
-            if s
-        ]
+        exits = (way for way in ways.ways_from(turn, turn.here) if way.target and not way.locked)
+        if throws := tuple(Choice(way.name, f"throw {name} {quoted(way.name)}") for way in exits):
+            buttons.append(Choice("Throw", submenu=throws))
+        people = ((a, each) for a, each in near if reach.is_somebody(each) and each.form == "file")
+        if gifts := tuple(Choice(each.name, f"give {name} to {quoted(a)}") for a, each in people):
+            buttons.append(Choice("Give", submenu=gifts))
     return tuple(buttons)

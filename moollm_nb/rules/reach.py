@@ -60,11 +60,12 @@ def at_hand(turn: Turn, scope: Scope = "anywhere") -> list[Addressed]:
 
 def address_of(turn: Turn, thing: Thing) -> str:
     """What to type for a thing, so that no other is meant."""
-    for look_around in (at_hand, _within_reach):
-        for address, each in look_around(turn, "anywhere"):
-            if each is thing or (each == thing and each.sheet.at == thing.sheet.at):
-                return address
-    return thing.id
+    near = address_among(at_hand(turn), thing)
+    return near or address_among(_within_reach(turn, "anywhere"), thing) or thing.id
+
+
+def address_among(found: list[Addressed], thing: Thing) -> str | None:
+    return next((a for a, each in found if each == thing and each.sheet.at == thing.sheet.at), None)
 
 
 def find(

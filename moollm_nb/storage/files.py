@@ -3,7 +3,7 @@
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Literal, TypeVar
 
 from moollm_nb.storage import paths
@@ -12,6 +12,7 @@ from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.permissions import BINARY
 
 Kind = Literal["file", "folder"]
+K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
 
 MAX_READ_BYTES = 256 * 2**20
@@ -72,12 +73,12 @@ class Files:
             if kind == "folder" and not self.is_link(path):
                 yield from self.walk(path)
 
-    def remember(self, compute: Callable[[str], T], path: str) -> T:
-        """What a function finds out about a path, from the world's own files.
+    def remember(self, compute: Callable[[K], T], about: K) -> T:
+        """What a function finds out about a path or a place, from the world's own files.
 
         Only a transaction can know that an earlier answer still holds.
         """
-        return compute(path)
+        return compute(about)
 
     def touched(self) -> Iterable[str]:
         """The paths that differ from the disk."""

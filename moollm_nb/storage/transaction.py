@@ -1,7 +1,7 @@
 """Changes held in memory: they can be read back at once, and reach the disk all or none."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
@@ -22,6 +22,7 @@ from moollm_nb.storage.changes import (
 from moollm_nb.storage.errors import Conflict, StorageError
 from moollm_nb.storage.files import Files, Kind, Snapshot
 
+K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
 
 # An empty part, `.`, `..`, or `.git` in any spelling that macOS or Windows takes for it.
@@ -47,7 +48,7 @@ class Transaction(Files):
         self._pending: dict[str, Pending] = {}
         self._earlier: list[tuple[str, bool, Pending]] = []
         self._names: dict[str, set[str]] = {}
-        self._memo: dict[tuple[str, str], Any] = {}
+        self._memo: dict[tuple[str, Hashable], Any] = {}
 
     def kind(self, path: str) -> Kind | None:
         if path not in self._pending:
@@ -69,10 +70,10 @@ class Transaction(Files):
         names = sorted({*self.before.listing(folder), *self._names[folder]})
         return {name: kind for name in names if (kind := self.kind(paths.child(folder, name)))}
 
-    def remember(self, compute: Callable[[str], T], path: str) -> T:
-        key = compute.__name__, path
+    def remember(self, compute: Callable[[K], T], about: K) -> T:
+        key = compute.__name__, about
         if key not in self._memo:
-            self._memo[key] = compute(path)
+            self._memo[key] = compute(about)
         known: T = self._memo[key]
         return known
 

@@ -148,6 +148,9 @@ class Atlas:
         return folders.with_accents_as_on_disk(self.files, path)
 
     def _rooms_at(self, point: Point) -> list[Room]:
+        return self.files.remember(self._find_rooms_at, point)
+
+    def _find_rooms_at(self, point: Point) -> list[Room]:
         with self.world.store.mutex:
             files = self.world.census.placed_at(point).union(
                 filter(paths.is_yaml, self.files.touched())
