@@ -68,7 +68,7 @@ def test_what_a_player_hands_out_has_its_members(tour):
     (tour.world.root / "jetty/broken.yml").write_text("a: [")
     members = {
         "root name rooms lint": tour.world,
-        "path name description exits things characters data": tour.here,
+        "path name description exits things characters children data": tour.here,
         "name target locked": tour.here.exits["north"],
         "id name description tags data": tour.here.things[0],
         "type severity path line message suggestion": tour.world.lint()[0],
