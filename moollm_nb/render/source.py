@@ -46,9 +46,9 @@ def _coloured_lines(block: Source) -> list[str]:
 
     lexer = (find_lexer_class_for_filename(block.file) or TextLexer)(stripnl=False, ensurenl=False)
     lines = [""]
-    for kind, text in lexer.get_tokens(block.text):
+    for kind, text in lexer.get_tokens(block.text + "\n"):  # Some know a line by its end.
         style = next((_STYLES[name] for name in kind if name in _STYLES), "")
         for index, piece in enumerate(map(escaped, text.split("\n"))):
             lines += [""] * (index > 0)
             lines[-1] += f'<span style="{style}">{piece}</span>' if style and piece else piece
-    return lines
+    return lines[:-1]

@@ -100,3 +100,8 @@ def test_the_timeline_shows_the_past_and_changes_nothing(house):
     assert "★ Great Hall" in then and "lamp at" in then and "Shed" not in then
     assert "★ Shed" in now
     assert files_of(house.world.root, ours=True) == before
+
+
+def test_the_last_line_of_a_diff_is_coloured_too(house):
+    shown = do(house, "set lamp.oil 5; diff")._repr_html_()
+    assert "+  oil: 5</span></pre>" in shown
