@@ -8,6 +8,7 @@ from pathlib import Path
 
 import moollm_nb
 from benchmarks.measuring import ADVENTURE_4, least, report, seconds
+from tests.worlds import write_files
 
 LAPS = 50
 TWO_ROOMS = {
@@ -35,13 +36,6 @@ def our_cost(me: moollm_nb.Player, lines: Sequence[str], laps: int = LAPS) -> fl
     return cost(lambda line: me.do(line).text, lines, laps)
 
 
-def write_world(root: Path, files: dict[str, str]) -> Path:
-    for name, text in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text(text)
-    return root
-
-
 def textworld_game(folder: Path) -> Callable[[str], str]:
     """The same two rooms, compiled and started as TextWorld's own tutorial does it."""
     import textworld
@@ -65,7 +59,7 @@ def textworld_game(folder: Path) -> Callable[[str], str]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        source = write_world(folder / "source", TWO_ROOMS)
+        source = write_files(folder / "source", TWO_ROOMS)
         copy = moollm_nb.play(source, into=folder / "copy")
         in_place = moollm_nb.open_world(shutil.copytree(source, folder / "in-place"))
         real = moollm_nb.play(ADVENTURE_4, into=folder / "real")

@@ -9,9 +9,10 @@ from itertools import count
 from pathlib import Path
 
 import moollm_nb
-from benchmarks.commands import lap, our_cost, write_world
+from benchmarks.commands import lap, our_cost
 from benchmarks.measuring import ADVENTURE_4, afresh, least, report, report_cost, seconds
 from moollm_nb.player import session_of
+from tests.worlds import write_files
 
 WAYS = {"north": (0, 1), "south": (0, -1), "east": (1, 0), "west": (-1, 0)}
 STEPS_A_LAP = 6  # LOOK changes nothing.
@@ -34,7 +35,7 @@ def grid(root: Path, rooms: int) -> Path:
         files[f"{name}/stone.yml"] = f"object:\n  name: Stone {x} {y}\n"
         if y % 10 == 4:
             files[f"{name}/guard.yml"] = f"character:\n  name: Guard {x} {y}\n  location: {name}/\n"
-    return write_world(root, files)
+    return write_files(root, files)
 
 
 def zoom_out(root: Path) -> float:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -20,16 +19,16 @@ from moollm_nb.rules import movement, places, reach, throwing, ways
 from moollm_nb.rules.floor import plan_of
 from moollm_nb.rules.pipeline import stages
 from moollm_nb.rules.turn import Turn
+from moollm_nb.storage.caching import cached
 from moollm_nb.storage.emit import as_data
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.world import copying, opening, values
 from moollm_nb.world.actions import Action
-from moollm_nb.world.errors import CommandError, harmless
+from moollm_nb.world.errors import harmless, refusing_on
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
 from moollm_nb.world.world import World
 
-T = TypeVar("T")
 A = TypeVar("A", bound=Function)
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -44,7 +43,7 @@ class Result:
     def value(self) -> object:
         return self._reply.value
 
-    @cached_property
+    @cached
     def text(self) -> str:
         return as_text(self._reply)
 
@@ -213,8 +212,9 @@ def play(
     """Play a fresh private copy of a folder, or of a bundled world. The source is only read."""
     folder = opening.world_folder(source, bundled=True)
     place = Path(into).expanduser() if into else copying.default_place(folder)
-    kept = _told_plainly(lambda: copying.make_copy(folder, place))
-    session = _told_plainly(lambda: Session(World(place, durable=False), player, seed))
+    with refusing_on(StorageError):
+        kept = copying.make_copy(folder, place)
+        session = Session(World(place, durable=False), player, seed)
     note = f" The earlier copy had edits of yours, so it is kept as {_shown(kept)}." if kept else ""
     return Player(
         session, f"Playing a fresh copy of {session.world.name}, in {_shown(place)}.{note}"
@@ -224,7 +224,8 @@ def play(
 def open_world(path: str | Path, player: str | None = None, seed: int = 0) -> Player:
     """Open a world in place. Others see your changes at once, and you see theirs."""
     folder = opening.world_folder(path)
-    session = _told_plainly(lambda: Session(World(folder), player, seed))
+    with refusing_on(StorageError):
+        session = Session(World(folder), player, seed)
     opened = f"Opened {session.world.name} in place: commands change its files."
     if player and not session.read(lambda turn: turn.files.kind(turn.actor_file)):
         opened += " Others will see you once you speak, move or change something."
@@ -267,13 +268,6 @@ def opening_of(player: Player) -> Result:
     sheets = player._session.read(lambda turn: (turn.atlas.adventure, turn.actor.sheet))
     faults = (fault for each in sheets if each.document.broken for fault in warnings(each))
     return Result(Reply(Text(player._opened, "aside"), *faults, *look.blocks, value=player))
-
-
-def _told_plainly(work: Callable[[], T]) -> T:
-    try:
-        return work()
-    except StorageError as error:
-        raise CommandError(str(error)) from None
 
 
 def _shown(path: Path) -> str:

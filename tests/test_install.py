@@ -13,19 +13,9 @@ import nbformat
 import pytest
 
 from moollm_nb.cli import TOUR
+from tests.worlds import first_notebook
 
-PLAY = [
-    "%load_ext moollm_nb",
-    "%world play ../shared/worlds/adventure-3",
-    "%room get lamp",
-    "%room enter kitchen",
-    "%pie",
-    "%inventory",
-    "%throw lamp east",
-    "%chat",
-    "%say isn't that $5 lamp mine?",
-    "%zoom_out",
-]
+PLAY = first_notebook("../shared/worlds/adventure-3")
 WATCH_THE_NETWORK = """
 import shutil, sys
 reached = []

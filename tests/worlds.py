@@ -38,6 +38,22 @@ HOUSE = {
 }
 
 
+def first_notebook(world):
+    """The cells that a newcomer runs first, on adventure-3."""
+    return [
+        "%load_ext moollm_nb",
+        f"%world play {world}",
+        "%room get lamp",
+        "%room enter kitchen",
+        "%pie",
+        "%inventory",
+        "%throw lamp east",
+        "%chat",
+        "%say isn't that $5 lamp mine?",
+        "%zoom_out",
+    ]
+
+
 def write_files(root, files):
     """Write {path: text or bytes} under a folder. Indented text is dedented."""
     for path, content in files.items():

@@ -36,7 +36,7 @@ class Followers:
         self._aim()
         return lambda: self._remove(key)
 
-    def watch_everything(self) -> bool:
+    def are_watching_everything(self) -> bool:
         """If so the census hears of every edit, and the views are called again when it does."""
         return self._watcher is not None and len(self._world.census.folders()) <= MOST_WATCHED
 

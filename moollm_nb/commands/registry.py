@@ -6,11 +6,12 @@ import pkgutil
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from itertools import product
 from typing import TypeVar
 
 from moollm_nb.commands.reply import Reply
+from moollm_nb.storage.caching import cached
 
 Handler = Callable[..., Reply]
 H = TypeVar("H", bound=Handler)
@@ -34,7 +35,7 @@ class Command:
         """The words before the colon in its module's docstring."""
         return (inspect.getdoc(inspect.getmodule(self.run)) or "Other").partition(":")[0]
 
-    @cached_property
+    @cached
     def verbs(self) -> tuple[str, ...]:
         return tuple(verb for pattern in self.patterns for verb in pattern.split()[0].split("|"))
 

@@ -11,7 +11,7 @@ from moollm_nb.world import contents, folders, values
 from moollm_nb.world.codebase import Definition
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.sheets import Sheet, read_sheet
+from moollm_nb.world.sheets import Sheet
 from moollm_nb.world.things import Thing
 
 LONGEST_README = 100_000
@@ -23,9 +23,9 @@ def view_of_room(turn: Turn) -> Iterator[Block]:
     part_of = f", part of {room.whole.name}" if room.is_region else ""
     yield Title(room.name, f"{room.path}/{part_of}")
     yield from warnings(room.sheet)
-    for file, fields in room.layers[1:]:
-        if not fields:
-            yield from warnings(read_sheet(turn.files, file))
+    for container in turn.atlas.containers_around(room.path):
+        if container.document.broken:
+            yield from warnings(container)
     if not lit:
         yield Text("It is too dark to see. You can still feel your way.")
     elif isinstance(room, Definition):

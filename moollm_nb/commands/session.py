@@ -17,7 +17,7 @@ from moollm_nb.storage.errors import Conflict, StorageError
 from moollm_nb.world import opening
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.census import CROWD
-from moollm_nb.world.errors import CommandError
+from moollm_nb.world.errors import CommandError, refusing_on
 from moollm_nb.world.world import World
 
 T = TypeVar("T")
@@ -43,10 +43,8 @@ class Session:
         """Run a command. It happens whole, or raises CommandError and changes nothing."""
         if self.is_in_a_step():
             return self.change(line, lambda turn: settled(_answer(turn, line)))
-        try:
+        with refusing_on(StorageError):
             return self.finish(self.start(line))
-        except StorageError as error:
-            raise CommandError(str(error)) from None
 
     def start(self, line: str) -> Reply:
         """Run a command's step, and leave its slow work for `finish`."""
@@ -66,8 +64,10 @@ class Session:
 
     def glance(self, line: str) -> Reply:
         """What one of our commands would reply. Whatever it would change is thrown away."""
-        with self._new_turn(keeping_up=not self._followers.watch_everything()) as turn:
-            return settled(interpreter.interpret_as_ours(turn, line))
+        return self.read(
+            lambda turn: settled(interpreter.interpret_as_ours(turn, line)),
+            keeping_up=not self._followers.are_watching_everything(),
+        )
 
     def complete(self, line: str) -> tuple[str, list[str]]:
         return self.read(lambda turn: completion.complete(turn, line))
@@ -83,9 +83,9 @@ class Session:
         """Tell the views of a change that no command made."""
         self._followers.notify()
 
-    def read(self, question: Callable[[Turn], T]) -> T:
+    def read(self, question: Callable[[Turn], T], keeping_up: bool = True) -> T:
         try:
-            with self._new_turn() as turn:
+            with self._new_turn(keeping_up) as turn:
                 return question(turn)
         except KeyboardInterrupt as interrupt:
             _unwind(interrupt)
@@ -165,26 +165,23 @@ class Session:
 
     @contextmanager
     def _new_turn(self, keeping_up: bool = True) -> Iterator[Turn]:
-        try:
-            with self.world.store.mutex:
-                if self.closed:
-                    raise CommandError("This world has been closed.")
-                if self._turn:
+        with refusing_on(StorageError, ChatError), self.world.store.mutex:
+            if self.closed:
+                raise CommandError("This world has been closed.")
+            if self._turn:
+                yield self._turn
+                return
+            with self.world.store.transaction() as files:
+                if keeping_up:
+                    self.world.census.keep_up()
+                turn = Turn(Atlas(self.world, files), files, self.host, self.host.player)
+                try:
+                    self._turn = turn.as_played()
                     yield self._turn
-                    return
-                with self.world.store.transaction() as files:
+                finally:
+                    self._turn = None
                     if keeping_up:
-                        self.world.census.keep_up()
-                    turn = Turn(Atlas(self.world, files), files, self.host, self.host.player)
-                    try:
-                        self._turn = turn.as_played()
-                        yield self._turn
-                    finally:
-                        self._turn = None
-                        if keeping_up:
-                            self.world.census.rest()
-        except (StorageError, ChatError) as error:
-            raise CommandError(str(error)) from None
+                        self.world.census.rest()
 
     def _nearby_folders(self) -> list[str]:
         def nearby(turn: Turn) -> list[str]:

@@ -20,7 +20,7 @@ from moollm_nb.conversation.state import Shelf
 from moollm_nb.conversation.transcript import Transcript
 from moollm_nb.conversation.turns import Floor
 from moollm_nb.conversation.usage import Usage
-from moollm_nb.world.errors import CommandError
+from moollm_nb.world.errors import CommandError, refusing_on
 
 if TYPE_CHECKING:
     from moollm_nb.conversation.renaming import Renamed
@@ -37,10 +37,8 @@ class Conversation(Minutes):
         model: Model | None = None,
         folder: str | Path | None = None,
     ) -> None:
-        try:
+        with refusing_on(ChatError):
             log = ChatLog(name, folder)
-        except ChatError as error:
-            raise CommandError(str(error)) from None
         shelf = Shelf(log.path.parent / "conversations" / f"{name}.d")
         self._open(name, shelf, Transcript(log, shelf), Model() if model is None else model)
         self.agents = list(agents)

@@ -3,8 +3,6 @@
 import json
 import zlib
 from collections import defaultdict, deque
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +11,7 @@ from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.state import Shelf
 from moollm_nb.rules.speech import new_id
 from moollm_nb.world import values
-from moollm_nb.world.errors import CommandError
+from moollm_nb.world.errors import refusing_on
 
 REACH = 500  # How many of the latest messages a turn looks at.
 REPLAYED = "[replayed] "  # In the text itself, so that no reader of the log can miss it.
@@ -43,7 +41,7 @@ class Transcript:
             "to": " ".join(message.to),
             "was": message.was,
         }
-        with _plainly():
+        with refusing_on(ChatError):
             if message.to:  # Timestamps are too coarse to give it its place.
                 self._shelf.make()
                 more["after"] = "".join(id_of(each) for each in self.log.tail(1))
@@ -62,7 +60,7 @@ class Transcript:
         return list(messages)
 
     def _read(self) -> list[Message]:
-        with _plainly():
+        with refusing_on(ChatError):
             aloud, whispered = self.log.tail(REACH), self.whispers.tail(REACH)
         following = defaultdict(list)
         for record in whispered:
@@ -112,11 +110,3 @@ def _stamp(log: ChatLog) -> object:
     except OSError as error:
         return error.errno
     return found.st_ino, found.st_size, found.st_mtime_ns
-
-
-@contextmanager
-def _plainly() -> Iterator[None]:
-    try:
-        yield
-    except ChatError as error:
-        raise CommandError(str(error)) from None

@@ -18,7 +18,7 @@ from moollm_nb.storage.changes import (
     paths_of,
 )
 from moollm_nb.storage.errors import Conflict, StorageError
-from moollm_nb.storage.files import Files, read_file
+from moollm_nb.storage.files import Files, read_file, write_all
 from moollm_nb.storage.swapping import replace_quickly
 from moollm_nb.storage.transaction import Transaction
 
@@ -88,9 +88,7 @@ def _write_new(location: str, content: bytes, durable: bool) -> None:
         os.unlink(location)
         descriptor = os.open(location, flags, 0o666)
     try:
-        unwritten = memoryview(content)
-        while unwritten:
-            unwritten = unwritten[os.write(descriptor, unwritten) :]
+        write_all(descriptor, content)
         if durable:
             os.fsync(descriptor)
     finally:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Literal, TypeVar
 
 from moollm_nb.storage import paths
-from moollm_nb.storage.documents import Document, parse
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.permissions import BINARY
 
@@ -35,10 +34,10 @@ class Files:
             return "folder" if path == paths.ROOT else None
         if folder and self.kind(folder) != "folder":
             return None
-        return self._kind_on_disk(f"{self.root}/{path}")
+        return self._kind_on_disk(self.locate(path))
 
     def read(self, path: str) -> bytes | None:
-        return read_file(f"{self.root}/{path}", path) if self.kind(path) == "file" else None
+        return read_file(self.locate(path), path) if self.kind(path) == "file" else None
 
     def listing(self, folder: str) -> Mapping[str, Kind]:
         """What is in a folder, by name. A missing or forbidden folder is empty."""
@@ -46,7 +45,7 @@ class Files:
             return {}
         kinds: dict[str, Kind] = {}
         try:
-            with os.scandir(f"{self.root}/{folder}") as entries:
+            with os.scandir(self.locate(folder)) as entries:
                 for entry in entries:
                     if entry.is_file(follow_symlinks=False):
                         kinds[entry.name] = "file"
@@ -57,10 +56,6 @@ class Files:
         except OSError:
             return {}
         return dict(sorted(kinds.items()))
-
-    def document(self, path: str) -> Document | None:
-        raw = self.read(path)
-        return None if raw is None else parse(raw)
 
     def is_link(self, path: str) -> bool:
         return os.path.islink(self.locate(path))
@@ -140,3 +135,10 @@ def read_file(location: str, path: str) -> bytes | None:
         return None
     except OSError as error:
         raise StorageError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def write_all(descriptor: int, content: bytes) -> None:
+    """One write does it, unless the disk is filling up."""
+    unwritten = memoryview(content)
+    while unwritten:
+        unwritten = unwritten[os.write(descriptor, unwritten) :]

@@ -12,6 +12,7 @@ import msgspec
 
 from moollm_nb.storage.changes import Change
 from moollm_nb.storage.errors import StorageError
+from moollm_nb.storage.files import write_all
 from moollm_nb.storage.permissions import BINARY, NO_LINKS, open_shared
 
 
@@ -78,11 +79,10 @@ class Journal:
 
     def begin(self, step: Step) -> None:
         try:
-            line = memoryview(msgspec.json.encode(step))
+            line = msgspec.json.encode(step)
         except UnicodeEncodeError as error:
             raise StorageError(f"{error.object!r} is not valid Unicode.") from error
-        while line:
-            line = line[os.write(self._descriptor, line) :]
+        write_all(self._descriptor, line)
         if self._durable:
             os.fsync(self._descriptor)
 

@@ -6,8 +6,7 @@ import os
 import shlex
 import threading
 from collections import deque
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -34,7 +33,7 @@ from moollm_nb.render.html import as_html
 from moollm_nb.render.text import one_line
 from moollm_nb.widgets.hearing import KEPT, Hearing, line_of
 from moollm_nb.widgets.view import View
-from moollm_nb.world.errors import CommandError
+from moollm_nb.world.errors import CommandError, refusing_on
 
 if TYPE_CHECKING:
     from moollm_nb.commands.session import Session
@@ -53,7 +52,7 @@ def show_chat(session: Session) -> None:
 
 def show_named_chat(name: str) -> None:
     """Show a log in the standard folder."""
-    with _as_refusal():
+    with refusing_on(ChatError):
         ChatView(log=ChatLog(name)).show()
 
 
@@ -89,7 +88,7 @@ class ChatView(View):
     def refresh(self) -> None:
         if self._stopped:
             return
-        with _as_refusal(), self.hold_sync():
+        with refusing_on(ChatError), self.hold_sync():
             seat = self._seat()
             hearing = self._listen_to(seat)
             hint = ", or /whisper NAME …" if seat.conversation else ""
@@ -144,7 +143,7 @@ class ChatView(View):
             rest = Reply(*reply.blocks[is_speech:])  # The log will show the words themselves.
             threading.Thread(target=self._finish, args=(self.session, rest), daemon=True).start()
             return
-        with _as_refusal():
+        with refusing_on(ChatError):
             seat = self._seat()
             seat.log.send(words, agent=seat.me)
 
@@ -239,11 +238,3 @@ def _shell_lines(log: ChatLog, relative: bool = False) -> dict[str, str]:
         "listen": f"{where}simple-room-monitor -b 20 {room}",
         "speak": f"{where}simple-room-send {room} hello",
     }
-
-
-@contextmanager
-def _as_refusal() -> Iterator[None]:
-    try:
-        yield
-    except ChatError as error:
-        raise CommandError(str(error)) from None

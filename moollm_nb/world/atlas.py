@@ -136,8 +136,6 @@ class Atlas:
         with self.world.store.mutex:
             files = self.world.census.roamers.near(folder)
         files.update(filter(contents.may_hold_a_thing, self.files.touched()))
-        if not files:
-            return []
         found = [read_thing(self.files, f) for f in sorted(files) if self.files.kind(f) == "file"]
         return [each for each in found if isinstance(each, Character) or each.has_home]
 
@@ -194,8 +192,7 @@ class Atlas:
         return self.files.remember(self._find_present, folder)
 
     def _find_present(self, folder: str) -> list[Thing]:
-        found = list(contents.kept_in(self, folder)) if self.files.listing(folder) else []
-        if roamers := self.roamers_near(folder):
-            kept = {each.path for each in found}
-            found += [each for each in roamers if each.path not in kept]
-        return [each for each in found if whereabouts.place_of(self, each) == folder]
+        kept = list(contents.kept_in(self, folder))
+        files = {each.path for each in kept}
+        visitors = [each for each in self.roamers_near(folder) if each.path not in files]
+        return [each for each in kept + visitors if whereabouts.place_of(self, each) == folder]

@@ -70,8 +70,6 @@ def of_room(atlas: Atlas, room: Room) -> list[Thing]:
 
 
 def described_in(room: Room) -> list[Thing]:
-    if room.sheet.fields.keys().isdisjoint(("objects", "cards_in_play")):
-        return []
     written = room.sheet.document.data
     entries = inline.entries(room.sheet, "objects") + inline.entries(room.sheet, "cards_in_play")
     things = (entry.thing for entry in entries if not entry.file)

@@ -2,7 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 MOST_CHOICES = 12
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
@@ -21,6 +22,15 @@ class CommandError(Exception):
 
 class NoMatch(CommandError):
     """The words fit nothing here, so another reading of the line may be tried."""
+
+
+@contextmanager
+def refusing_on(*errors: type[Exception]) -> Iterator[None]:
+    """Give the user a lower layer's error as a refusal, in the same words."""
+    try:
+        yield
+    except errors as error:
+        raise CommandError(str(error)) from None
 
 
 def harmless(text: str) -> str:

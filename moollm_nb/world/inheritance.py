@@ -20,14 +20,10 @@ def container_file(files: Files, folder: str) -> str | None:
 
 
 def inherited_layers(containers: list[Sheet]) -> list[Layer]:
-    """Every container's `inherits` and `ambient`, and only then their `defaults.room`.
-
-    A container that is broken adds an empty layer, so that the room can say so.
-    """
+    """Every container's `inherits` and `ambient`, and only then their `defaults.room`."""
     inherits = [(each.file, _handed_down(each.fields)) for each in containers]
     defaults = [(each.file, values.dig(each.fields, "defaults", "room")) for each in containers]
-    layers = [(file, values.mapping(fields)) for file, fields in inherits + defaults if fields]
-    return layers + [(each.file, {}) for each in containers if each.document.broken]
+    return [(file, values.mapping(fields)) for file, fields in inherits + defaults if fields]
 
 
 def flatten(layers: list[Layer]) -> Mapping[str, Any]:

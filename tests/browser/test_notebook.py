@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.worlds import write_files
+from tests.worlds import first_notebook, write_files
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -29,21 +29,7 @@ def send(log, text):
 
 
 def test_adventure_3_is_played_and_every_view_follows_it(notebook, real_worlds):
-    notebook.create(
-        [
-            "%load_ext moollm_nb",
-            f"%world play {real_worlds / 'adventure-3'}",
-            "%room get lamp",
-            "%room enter kitchen",
-            "%pie",
-            "%inventory",
-            "%throw lamp east",
-            "%chat",
-            "%say isn't that $5 lamp mine?",
-            "%zoom_out",
-            WAIT_FOR_A_FILE,
-        ]
-    )
+    notebook.create([*first_notebook(real_worlds / "adventure-3"), WAIT_FOR_A_FILE])
     for cell in range(BUSY):
         notebook.run(cell)
         if cell == INVENTORY:
