@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil
 
-from moollm_nb.commands.reply import Choice
+from moollm_nb.commands.reply import Choice, Menu
 from moollm_nb.render.text import one_line
 
 MORE = "More"
+REMEMBERED_MENUS = 64
 
 # Directions count clockwise from north. The axes are the easiest to hit, so they fill first,
 # except on a compass, where a thing due north would look like an exit.
@@ -28,6 +29,27 @@ class Slice:
 
 
 Ring = tuple[Slice, ...]
+
+
+class Seating:
+    """Arranges a view's menus, each after the likest one that it has shown.
+
+    The last one would not do: a file that is caught half saved offers almost nothing.
+    """
+
+    def __init__(self) -> None:
+        self._shown: dict[tuple[str, frozenset[tuple[str, str]]], Ring] = {}
+
+    def arrange(self, menu: Menu) -> Ring:
+        offered = frozenset(_identities(menu.choices))
+        latest_first = [key for key in reversed(self._shown) if key[0] == menu.title]
+        likest = max(latest_first, key=lambda key: len(key[1] & offered), default=None)
+        ring = arrange(menu.choices, self._shown[likest] if likest else ())
+        self._shown.pop((menu.title, offered), None)
+        self._shown[menu.title, offered] = ring
+        if len(self._shown) > REMEMBERED_MENUS:
+            del self._shown[next(iter(self._shown))]
+        return ring
 
 
 def arrange(choices: Sequence[Choice], before: Ring = ()) -> Ring:
@@ -104,6 +126,12 @@ def _leaning(choice: Choice) -> tuple[int, ...]:
 
 def _identity(choice: Choice) -> tuple[str, str]:
     return choice.label, choice.command
+
+
+def _identities(choices: Sequence[Choice]) -> Iterator[tuple[str, str]]:
+    for choice in choices:
+        yield _identity(choice)
+        yield from _identities(choice.submenu)
 
 
 def _alphabetically(choice: Choice) -> tuple[bool, str]:

@@ -11,7 +11,7 @@ import traitlets
 from moollm_nb.commands.floor import FloorPlan, menu_of, written
 from moollm_nb.commands.reply import Menu, Reply
 from moollm_nb.render import floor as picture
-from moollm_nb.render.slices import Ring, arrange
+from moollm_nb.render.slices import Seating
 from moollm_nb.render.text import one_line
 from moollm_nb.rules import floor, tools
 from moollm_nb.rules.floor import Plan, Spot
@@ -38,7 +38,7 @@ class FloorView(View):
     def __init__(self, session: Session) -> None:
         super().__init__("floor", session)
         self._plan = Plan("", "")
-        self._rings: dict[str, Ring] = {}
+        self._seating = Seating()
 
     def refresh(self) -> None:
         plan, cursor = self.session.read(_look)
@@ -46,7 +46,6 @@ class FloorView(View):
         with self.hold_sync():
             self.scene, self.backdrop, self.cursor = _scene(plan), picture.backdrop(plan), cursor
             if plan.room != before.room or plan.dark != before.dark:
-                self._rings.clear()
                 self._send_whole_drawing()
             elif plan.strokes != before.strokes:
                 self._send_ink(_splice(before.strokes, plan.strokes), by=_artist(before, plan))
@@ -72,8 +71,7 @@ class FloorView(View):
 
     def _menu(self, address: str) -> dict[str, Any]:
         menu = self.session.read(lambda turn: _menu_at(turn, address))
-        self._rings[address] = arrange(menu.choices, self._rings.get(address, ()))
-        return menu_sent(one_line(menu.title), self._rings[address])
+        return menu_sent(menu.title, self._seating.arrange(menu))
 
     def _send_whole_drawing(self) -> None:
         self._send_ink({"whole": True, "add": list(map(_stroke, self._plan.strokes))})

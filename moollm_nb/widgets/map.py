@@ -13,7 +13,7 @@ from moollm_nb.commands.reply import Reply
 from moollm_nb.render.engine import NoLayout
 from moollm_nb.render.graph import map_svg
 from moollm_nb.render.map import as_a_list, outline
-from moollm_nb.widgets.view import Glimpse
+from moollm_nb.widgets.view import View
 from moollm_nb.world.errors import CommandError
 
 if TYPE_CHECKING:
@@ -25,47 +25,48 @@ def show_map(session: Session, args: str = "") -> None:
     MapView(session, args).show()
 
 
-class MapView(Glimpse):
+class MapView(View):
+    session: Session
+
     chart = traitlets.Dict().tag(sync=True)
     unfolded = traitlets.Unicode().tag(sync=True)  # The words after ZOOM OUT.
 
     def __init__(self, session: Session, args: str = "", small: bool = False) -> None:
-        super().__init__("map", session, f"zoom out {args}".strip())
+        super().__init__("map", session)
         self._small = small  # It has space for only the rooms next door, until it is unfolded.
         self.unfolded = args.strip()
-        self._shown = False
+        self._lacks_a_room = False  # One that was unfolded has gone, if only while it is saved.
+        self._drawn: RoomMap | None = None
 
     def refresh(self) -> None:
         try:
-            super().refresh()
+            chart, self._lacks_a_room = self._chart(self.unfolded), False
         except CommandError:
-            if not (self._shown and self.unfolded):
+            if not (self._drawn and self.unfolded):
                 raise
-            self._unfold("")  # One of the unfolded rooms has gone.
-            super().refresh()
-        self._shown = True
+            chart, self._lacks_a_room = self._chart(""), True
+        if chart != self._drawn:
+            facts = {"here": chart.here, "rooms": len(chart.places), "partial": chart.partial}
+            self.chart, self._drawn = facts | _drawing(chart), chart
 
-    def draw(self, reply: Reply) -> None:
-        chart = next(each for each in reply.blocks if isinstance(each, RoomMap))
-        chart = _next_door(chart) if self._small and not self.unfolded else chart
-        facts = {"here": chart.here, "rooms": len(chart.places), "partial": chart.partial}
-        self.chart = facts | _drawing(chart)
+    def picture(self) -> Reply:
+        return Reply(self._drawn or "")
 
     def receive(self, message: dict[str, Any]) -> None:
         match message:
             case {"jump": str(path)}:
                 self.run(f"zoom in {_address(path)}")
             case {"unfold": str(path)}:
-                earlier = "" if self.unfolded.lower() == "all" else self.unfolded
-                self._unfold(f"{earlier} {_address(path)}")
+                afresh = self._lacks_a_room or self.unfolded.lower() == "all"
+                self.unfolded = f"{'' if afresh else self.unfolded} {_address(path)}".strip()
             case {"fold": bool(fold)}:
-                self._unfold("" if fold else "all")
+                self.unfolded = "" if fold else "all"
         self.refresh_soon()
 
-    def _unfold(self, rooms: str) -> None:
-        self.unfolded = rooms.strip()
-        self.command = f"zoom out {self.unfolded}"
-        self._seen = None
+    def _chart(self, unfolded: str) -> RoomMap:
+        reply = self.session.glance(f"zoom out {unfolded}".strip())
+        chart = next(each for each in reply.blocks if isinstance(each, RoomMap))
+        return _next_door(chart) if self._small and not unfolded else chart
 
 
 def _next_door(chart: RoomMap) -> RoomMap:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 
 from moollm_nb.commands.reply import Menu, Reply
-from moollm_nb.render.slices import Ring, Slice, arrange
+from moollm_nb.render.slices import Ring, Seating, Slice
 from moollm_nb.render.text import one_line, printable
 from moollm_nb.widgets.view import Glimpse
 
@@ -25,18 +25,16 @@ class PieView(Glimpse):
 
     def __init__(self, session: Session, thing: str = "") -> None:
         super().__init__("pie", session, f"pie {thing}".strip())
-        self._ring: Ring = ()
+        self._seating = Seating()
 
     def draw(self, reply: Reply) -> None:
         menu = next((each for each in reply.blocks if isinstance(each, Menu)), Menu("", ()))
-        title = one_line(menu.title)
-        self._ring = arrange(menu.choices, self._ring if title == self.menu.get("label") else ())
-        self.menu = menu_sent(title, self._ring)
+        self.menu = menu_sent(menu.title, self._seating.arrange(menu))
 
 
 def menu_sent(title: str, ring: Ring) -> dict[str, Any]:
     """A menu as the front end takes it."""
-    return {"label": title, "submenu": list(map(_sent, ring))}
+    return {"label": one_line(title), "submenu": list(map(_sent, ring))}
 
 
 def _sent(held: Slice) -> dict[str, Any]:

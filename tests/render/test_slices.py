@@ -2,12 +2,13 @@ from dataclasses import replace
 from itertools import combinations
 from xml.etree import ElementTree
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from moollm_nb.commands.reply import Choice, Menu
 from moollm_nb.render.pie import pie_svg
-from moollm_nb.render.slices import arrange
+from moollm_nb.render.slices import REMEMBERED_MENUS, Seating, arrange
 
 choices = st.builds(
     Choice,
@@ -87,3 +88,21 @@ def test_the_picture_is_valid_and_its_labels_fit_and_never_overlap(offered, titl
     assert all(left <= x and x + width <= left + across for x, _, width, _ in boxes)
     for (x, y, w, h), (u, v, a, b) in combinations(boxes, 2):
         assert x + w <= u or u + a <= x or y + h <= v or v + b <= y
+
+
+def test_a_seating_keeps_what_is_on_show_in_place_when_a_slice_comes_back():
+    seating, (first, *rest), new = Seating(), verbs(4), Choice("a new one")
+    seating.arrange(Menu("Box", (first, *rest)))
+    on_show = places(seating.arrange(Menu("Box", (new, *rest))))
+    assert on_show.items() < places(seating.arrange(Menu("Box", (first, new, *rest)))).items()
+
+
+@pytest.mark.parametrize(
+    ("others", "direction"), [(REMEMBERED_MENUS - 1, 2), (REMEMBERED_MENUS, 0)]
+)
+def test_a_seating_forgets_the_oldest_menu(others, direction):
+    seating = Seating()
+    seating.arrange(Menu("Box", tuple(verbs(2))))
+    for number in range(others):
+        seating.arrange(Menu(f"Room {number}", ()))
+    assert places(seating.arrange(Menu("Box", tuple(verbs(2)[1:])))) == {"verb 001": direction}

@@ -168,15 +168,45 @@ def test_a_click_on_the_map_jumps_to_any_room(house_with, path):
     assert (chart.error, me.here.path) == ("", path)
 
 
-def test_the_map_unfolds_and_folds_again_if_that_room_goes(make_world):
+@pytest.mark.parametrize("thing", ["gadget", ""])
+@pytest.mark.parametrize("half_saved", ["", "object: {name: Gadget}", "object: {name: Gad"])
+def test_slices_keep_their_places_through_a_save_that_is_seen_half_done(
+    house_with, thing, half_saved
+):
+    verbs = ", ".join(f"{verb}: {{score: 87}}" for verb in "ABCDEFGHJ")
+    whole = f"object: {{name: Gadget, advertisements: {{{verbs}}}}}"
+    me = house_with({"hall/gadget.yml": whole})
+    pie = PieView(session_of(me), thing)
+
+    def places_with(text):
+        (me.world.root / "hall/gadget.yml").write_text(text)
+        pie.refresh()
+        return dict(places(pie.menu))
+
+    before = places_with(whole)
+    assert places_with(half_saved) != before
+    assert places_with(whole.replace("87", "99")) == before
+    pie.close()
+
+
+def places(menu, above=()):
+    for each in menu["submenu"]:
+        yield (*above, each["label"]), each["direction"]
+        yield from places(each, (*above, each["label"]))
+
+
+def test_the_map_is_folded_for_only_as_long_as_an_unfolded_room_is_gone(make_world):
     me = make_world(corridor(40))
     chart = MapView(session_of(me)).start()
     for path, rooms in (("r13", 15), ("r14", 16)):
         send(chart, unfold=path)
         eventually(lambda rooms=rooms: chart.chart["rooms"] == rooms)
-    (me.world.root / "r14/ROOM.yml").unlink()
-    eventually(lambda: chart.chart["rooms"] == 14)
-    assert chart.trouble == chart.unfolded == ""
+    file, aside = me.world.root / "r14/ROOM.yml", me.world.root / "r14/ROOM.yml~"
+    for here, there, rooms in ((file, aside, 14), (aside, file, 16), (file, aside, 14)):
+        here.rename(there)
+        eventually(lambda rooms=rooms: chart.chart["rooms"] == rooms)
+    send(chart, unfold="r13")
+    eventually(lambda: chart.unfolded == "r13" and chart.trouble == "")
 
 
 def test_without_graphviz_the_map_lists_rooms_to_click(house, monkeypatch):
