@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from moollm_nb.commands.registry import Command, Form, is_slot
 from moollm_nb.commands.slots import SLOTS
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world.errors import CommandError, NoMatch, either
+from moollm_nb.world.errors import CommandError, NoMatch, either, nearest
 
 LONGEST_LINE = 100_000
+MOST_RESPELT = 12  # Only this many of a line's words are checked for a slip.
 
 _WORD = re.compile(r'"[^"]*"(?=\s|$)|\S+')
 
@@ -68,7 +69,8 @@ def parse(turn: Turn, words: Words, forms: Sequence[Form]) -> Call:
         raise max(mistakes, key=lambda each: each[0])[1]
     patterns = (pattern for form in forms for pattern in form.command.patterns)
     usages = dict.fromkeys(usage(each, words[0]) for each in patterns if words[0] in _verbs(each))
-    raise NoMatch(f"That is not how {words[0].upper()} goes. Try: {either(usages)}")
+    hint = next(_respellings(words, forms), "")
+    raise NoMatch(f"That is not how {words[0].upper()} goes.{hint} Try: {either(usages)}")
 
 
 def divisions(parts: Sequence[str], words: Words, at: int) -> Iterator[list[Span]]:
@@ -93,6 +95,17 @@ def usage(pattern: str, verb: str = "") -> str:
     verbs, _, rest = pattern.partition(" ")
     labelled = re.sub(r"[A-Z]+", lambda slot: SLOTS[slot[0]].label, rest)
     return f"{verb or verbs} {labelled}".strip()
+
+
+def _respellings(words: Words, forms: Sequence[Form]) -> Iterator[str]:
+    """Hints at a form's own words, where putting one right would make the line fit."""
+    for form in forms:
+        ours = [word for part in form.parts if not is_slot(part) for word in part.split("|")]
+        for at in range(1, min(len(words), MOST_RESPELT)):
+            if word := nearest(words[at], ours):
+                respelt = Words(f"{words.raw(0, at)} {word} {words.raw(at + 1)}"[:LONGEST_LINE])
+                if next(divisions(form.parts, respelt, 1), None) is not None:
+                    yield f" Did you mean {word}?"
 
 
 def _verbs(pattern: str) -> list[str]:

@@ -38,10 +38,15 @@ def harmless(text: str) -> str:
     return _CONTROLS.sub(" ", text).strip()
 
 
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that is most like a word, if any is near."""
+    return next(iter(difflib.get_close_matches(word.lower()[:80], list(choices), n=1)), None)
+
+
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, if any is near."""
-    nearest = difflib.get_close_matches(word.lower()[:80], list(choices), n=1)
-    return f" Did you mean {nearest[0]}?" if nearest else ""
+    meant = nearest(word, choices)
+    return f" Did you mean {meant}?" if meant else ""
 
 
 def offer(label: str, choices: Iterable[str]) -> str:
