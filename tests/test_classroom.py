@@ -196,6 +196,16 @@ def test_undo_does_not_pull_the_floor_from_under_a_classmate(pair, made, used, l
     cy.do("undo")
 
 
+def test_the_first_student_can_undo_their_arrival_and_leave_no_warning(pair):
+    cy, di = pair()
+    before = cy.world.lint()
+    cy.do("say hello")
+    di.do("say hi")
+    cy.do("undo")
+    assert not (cy.world.root / "characters/.meta.yml").exists()
+    assert di.world.lint() == before
+
+
 def test_one_notebook_seats_each_student_under_their_own_name(tmp_path, monkeypatch):
     from moollm_nb.magics import worlds
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from moollm_nb.storage import paths
-from moollm_nb.storage.changes import Delete, Move
+from moollm_nb.storage.changes import Change, Create, Delete, Move
 from moollm_nb.world import compass, folders, inheritance, inline, values
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.errors import did_you_mean
@@ -18,8 +18,11 @@ _YAML_FAULTS = {
 
 
 def undeclared_directories(atlas: Atlas) -> Iterator[Finding]:
+    # The first player's UNDO unmarks the players' folder, though others may be in it by then.
+    created = (change.path for change in _played(atlas) if isinstance(change, Create))
+    ours = {paths.parent(path) for path in created if paths.name(path) == ".meta.yml"}
     for folder in atlas.world.census.folders():
-        if not _is_declared(atlas, folder) and not _is_exempt(atlas, folder):
+        if not (folder in ours or _is_declared(atlas, folder) or _is_exempt(atlas, folder)):
             yield Finding(
                 "MISSING_TYPE_DECLARATION",
                 "WARNING",
@@ -46,8 +49,7 @@ def faulty_yaml(atlas: Atlas) -> Iterator[Finding]:
 def missing_listed_files(atlas: Atlas) -> Iterator[Finding]:
     """A file that play has moved away is not missing."""
     files = atlas.world.census.yaml_files()
-    changes = (change for step in atlas.world.store.steps() for change in step.changes)
-    moved = {change.path for change in changes if isinstance(change, Move | Delete)}
+    moved = {change.path for change in _played(atlas) if isinstance(change, Move | Delete)}
     carried = {
         paths.name(file) for file in files if folders.is_system(paths.name(paths.parent(file)))
     }
@@ -64,6 +66,10 @@ def missing_listed_files(atlas: Atlas) -> Iterator[Finding]:
                 message = f"{key} lists {written}, which does not exist."
                 mend = hint or "Create the file, or remove the entry."
                 yield Finding("MISSING_LISTED_FILE", "WARNING", file, line, message, mend)
+
+
+def _played(atlas: Atlas) -> Iterator[Change]:
+    return (change for step in atlas.world.store.steps() for change in step.changes)
 
 
 def _listed(sheet: Sheet) -> Iterator[tuple[str, str, int]]:
