@@ -156,3 +156,9 @@ def test_looking_in_something_shows_what_it_holds(house_with):
 def test_a_count_may_be_typed_as_it_is_shown(house_with):
     me = house_with({"hall/ROOM.yml": "stacks: {arrow: 2500}\n"})
     assert "Arrow (1,500)" in do(me, "get 1,000 arrows; look").text
+
+
+def test_the_tour_has_a_container_that_is_one_file(tour):
+    do(tour, "enter workshop; take tin from toolbox; take hook from tin; take match from matchbox")
+    assert ids(tour.inventory) == ["fish-hook", "match", "tin"]
+    assert tour.world.lint() == []

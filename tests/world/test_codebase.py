@@ -1,5 +1,6 @@
 import json
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 
@@ -114,3 +115,11 @@ def test_the_map_draws_calls_as_exits(house, tmp_path):
     house.mount("code", tmp_path / "code")
     house.do("enter @code/a.py")
     assert "f (@code/a.py/f): g → @code/a.py/g" in house.do("zoom out").text
+
+
+def test_the_plate_in_the_tour_tells_the_way_into_its_clockwork(tour, monkeypatch):
+    monkeypatch.setattr("moollm_nb.current", lambda: tour)
+    tour.do("zoom in tower")
+    plate = next(thing for thing in tour.here.things if thing.id == "plate")
+    exec(dedent(plate.description.partition("\n\n")[2]))
+    assert do(tour, "signal; flash").value.path == "@works/beam.py/flash"
