@@ -124,7 +124,9 @@ def test_a_crowded_menu_is_legible_and_works_by_keyboard(notebook):
 
     gadget = notebook.folder / "house/hall/gadget.yml"
     where = slice_of(pie, "CRANK").get_attribute("data-direction")
-    gadget.write_text(GADGET.replace("score: 87", "score: 99"))
+    with gadget.open("w") as emptied:  # A slow save, which the view sees half done.
+        expect(slice_of(pie, "CRANK")).to_have_count(0)
+        emptied.write(GADGET.replace("score: 87", "score: 99"))
     expect(slice_of(pie, "CRANK, score 99, default")).to_have_attribute("data-direction", where)
     gadget.unlink()
     expect(pie.locator(".moollm-trouble")).to_contain_text("gadget")
