@@ -117,6 +117,7 @@ function transcript({ model, watch }) {
   let page = { lines: [] };
   let following = true;
   let scrolling = 0;
+  let scrolledTo = 0; // Where following last left the pane. The end may have moved on since.
   let lastRead = -1;
 
   const first = () => rows.firstChild?.line.number ?? Infinity;
@@ -163,6 +164,7 @@ function transcript({ model, watch }) {
     scrolling ||= requestAnimationFrame(() => {
       scrolling = 0;
       pane.scrollTop = pane.scrollHeight;
+      scrolledTo = pane.scrollTop;
     });
   }
 
@@ -183,7 +185,7 @@ function transcript({ model, watch }) {
 
   function noteScroll() {
     if (scrolling || !pane.clientHeight) return; // A hidden pane has no position.
-    if (!atEnd()) following = false;
+    if (!atEnd()) following &&= pane.scrollTop >= scrolledTo;
     else if (!following) follow();
   }
 

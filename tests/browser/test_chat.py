@@ -102,6 +102,29 @@ def test_the_readers_place_is_held_through_a_burst(notebook, expect):
     expect(view.get_by_text("more 9999")).to_be_in_viewport()
 
 
+# Between the pane's scrolling to a new line and its hearing of that scroll.
+TYPE_JUST_AFTER_A_LINE = """view => new MutationObserver((_, observer) => {
+    observer.disconnect();
+    requestAnimationFrame(() => setTimeout(() => {
+        view.querySelector(".moollm-chat-floor").style.height = "60px";
+        requestAnimationFrame(() => (window.typed = true));
+    }));
+}).observe(view.querySelector("[role=log]"), {childList: true})"""
+
+
+def test_somebody_starting_to_type_is_not_taken_for_the_reader_scrolling_back(notebook, expect):
+    log = ChatLog("typing", notebook.lab.chat_folder)
+    append(log.path, lines(*(f"old {number}" for number in range(50))))
+    notebook.create(["%load_ext moollm_nb", "%chat typing"]).run_all()
+    view = notebook.output(1).locator(".moollm-chat")
+    expect(view.get_by_text("old 49")).to_be_in_viewport()
+    view.evaluate(TYPE_JUST_AFTER_A_LINE)
+    append(log.path, line("a question"))
+    notebook.page.wait_for_function("window.typed")
+    append(log.path, lines(*(f"answer {number}" for number in range(10))))
+    expect(view.get_by_text("answer 9")).to_be_in_viewport()
+
+
 def test_a_reply_streams_without_blocking_the_kernel(notebook, expect):
     with Service() as service:
         setup = "%load_ext moollm_nb\n%env MOOLLM_API_KEY=none\n%world play salon\n"
