@@ -6,14 +6,15 @@ import sys
 from copy import deepcopy
 from typing import Any
 
+from moollm_nb.rules.pipeline import tables
 from moollm_nb.storage import encodings, paths
 from moollm_nb.storage.documents import parse
 from moollm_nb.storage.emit import to_yaml
+from moollm_nb.world import values
 from moollm_nb.world.errors import CommandError
 
 TABLE = ".table.json"
 TEXT = (".txt", ".md", ".csv", ".tsv", ".html", ".xml", ".svg", ".log", ".jsonl", ".py")
-_encoder = json.JSONEncoder(ensure_ascii=False)
 
 
 class Picture(bytes):
@@ -31,6 +32,11 @@ def split_name(name: str) -> tuple[str, str]:
     return name.removesuffix(suffix), suffix
 
 
+def is_called(name: str, typed: str) -> bool:
+    """Whether an item is the one that was asked for, with or without its suffix."""
+    return values.fold(typed) in (values.fold(name), values.fold(split_name(name)[0]))
+
+
 def encode(value: Any, like: str = "") -> tuple[str, bytes]:
     """A suffix and the content. `like` is the suffix of the file that the value was made from."""
     try:
@@ -41,11 +47,13 @@ def encode(value: Any, like: str = "") -> tuple[str, bytes]:
         if isinstance(value, dict | list | tuple | int | float | None):
             _check_keys(value)
             text = _encoder.encode(value)
-            is_thing = paths.is_yaml(like) and isinstance(value, dict)
-            return (like, to_yaml(value).encode()) if is_thing else (".json", text.encode())
+            if paths.is_yaml(like) and isinstance(value, dict):
+                return like, to_yaml(json.loads(text)).encode()
+            return ".json", text.encode()
         return _encode_library_value(value)
     except (TypeError, ValueError, OverflowError, RecursionError, NotImplementedError) as error:
-        raise CommandError(f"This {type(value).__name__} cannot be sent: {error}.") from None
+        why = str(error).rstrip(".")
+        raise CommandError(f"This {type(value).__name__} cannot be sent: {why}.") from None
 
 
 def decode(name: str, content: bytes) -> Any:
@@ -62,63 +70,55 @@ def decode(name: str, content: bytes) -> Any:
                 raise ValueError(f"line {problem.line}: {problem.message}")
             return deepcopy(document.data)
         if suffix == TABLE:
-            return _read_table(content)
+            return tables.read(content)
         if suffix == ".npy":
             import numpy
 
             return numpy.load(io.BytesIO(content), allow_pickle=False)
     except ImportError as error:
         raise CommandError(f"Reading {name} needs {error.name}, which is not installed.") from None
-    except (ValueError, KeyError, TypeError, EOFError, RecursionError, MemoryError) as error:
+    except Exception as error:  # pandas and numpy raise all sorts at a file that they cannot read.
         raise CommandError(f"{name} cannot be read: {error}.") from None
     return Picture(content) if suffix == ".png" else content
 
 
 def _check_keys(value: Any) -> None:
     """JSON would quietly turn the key 1 into "1", and the value would not come back the same."""
-    if isinstance(value, dict) and not all(isinstance(key, str) for key in value):
-        raise TypeError("its keys must all be text")
-    for part in (
-        value.values()
-        if isinstance(value, dict)
-        else value
-        if isinstance(value, list | tuple)
-        else ()
-    ):
+    if isinstance(value, dict):
+        if not all(isinstance(key, str) for key in value):
+            raise TypeError("its keys must all be text")
+        value = value.values()
+    elif not isinstance(value, list | tuple):
+        return
+    for part in value:
         if isinstance(part, dict | list | tuple):
             _check_keys(part)
+
+
+def _as_plain_number(value: Any) -> Any:
+    """A sum or a count from pandas looks like an int, but is numpy's."""
+    numpy = sys.modules.get("numpy")
+    if numpy and isinstance(value, numpy.generic) and value.dtype.kind in "biuf":
+        return float(value) if value.dtype.kind == "f" else value.item()
+    raise TypeError(f"it holds a value of type {type(value).__name__}, which JSON cannot")
+
+
+_encoder = json.JSONEncoder(ensure_ascii=False, default=_as_plain_number)
 
 
 def _encode_library_value(value: Any) -> tuple[str, bytes]:
     """A value can only be a library's if that library is loaded, so none is imported to ask."""
     pandas, numpy, buffer = sys.modules.get("pandas"), sys.modules.get("numpy"), io.BytesIO()
     if pandas and isinstance(value, pandas.DataFrame):
-        return TABLE, _write_table(value)
+        return TABLE, tables.write(value)
     if numpy and isinstance(value, numpy.generic):
         return encode(value.item())
     if numpy and isinstance(value, numpy.ndarray):
+        if hasattr(value, "mask"):
+            raise TypeError("its mask would be lost. Send its filled() instead")
         numpy.save(buffer, value, allow_pickle=False)
         return ".npy", buffer.getvalue()
     if hasattr(value, "savefig"):
         value.savefig(buffer, format="png")
         return ".png", buffer.getvalue()
     raise TypeError("only JSON-like data, text, bytes, DataFrames, arrays and figures can")
-
-
-def _write_table(frame: Any) -> bytes:
-    """JSON Table Schema, with the two things that pandas' own writer loses put back."""
-    labels = frame.columns.tolist()
-    named = frame.set_axis([str(label) for label in labels], axis="columns")
-    table = json.loads(named.to_json(orient="table", date_unit="ns"))
-    for column in named.select_dtypes("float").columns:
-        for row, number in zip(table["data"], named[column].tolist(), strict=True):
-            row[column] = number if isinstance(number, float) and number == number else None
-    return _encoder.encode({**table, "columns": labels}).encode()
-
-
-def _read_table(content: bytes) -> Any:
-    import pandas
-
-    frame = pandas.read_json(io.StringIO(content.decode()), orient="table", precise_float=True)
-    labels = json.loads(content).get("columns")
-    return frame.set_axis(labels, axis="columns") if labels else frame
