@@ -89,10 +89,12 @@ def trace(turn: Turn, name: str) -> Reply:
 
 
 def trails_of(turn: Turn, name: str) -> list[tuple[str, Parcel]]:
-    stem = payloads.split_name(name)[0].lower()
-    return [
-        each for each in _every_parcel(turn) if payloads.split_name(each[1].name)[0].lower() == stem
-    ]
+    """A stage may have changed an item's suffix, so failing all else that is ignored."""
+    every = _every_parcel(turn)
+    for typed in (name, payloads.split_name(name)[0]):
+        if found := [each for each in every if payloads.is_called(each[1].name, typed)]:
+            return found
+    return []
 
 
 def first_waiting(turn: Turn) -> Thing:
@@ -105,12 +107,17 @@ def value_of(turn: Turn, thing: Thing) -> object:
     """A YAML file is a thing. Any other is the value in it, or its bytes if it cannot be read."""
     if thing.form != "file" or paths.is_yaml(thing.path):
         return thing
-    content = turn.files.read(thing.path) or b""
+    value, note = value_in(paths.name(thing.path), turn.files.read(thing.path) or b"")
+    turn.tell(note)
+    return value
+
+
+def value_in(name: str, content: bytes) -> tuple[object, str]:
+    """The value in a file, or else its bytes and why."""
     try:
-        return payloads.decode(paths.name(thing.path), content)
+        return payloads.decode(name, content), ""
     except CommandError as problem:
-        turn.tell(f"{problem} Its value is its bytes.")
-        return content
+        return content, f"{problem} Its value is its bytes."
 
 
 def _every_parcel(turn: Turn) -> list[tuple[str, Parcel]]:

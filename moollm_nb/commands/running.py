@@ -8,11 +8,11 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from moollm_nb.commands.flow import first_waiting, value_of
+from moollm_nb.commands.flow import first_waiting, value_in, value_of
 from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Block, Later, Reply, Table, Text
-from moollm_nb.rules import inventory, thresholds
-from moollm_nb.rules.pipeline import batches, payloads, stages
+from moollm_nb.rules import history, inventory, thresholds
+from moollm_nb.rules.pipeline import batches, stages
 from moollm_nb.rules.pipeline.batches import Tally
 from moollm_nb.rules.pipeline.stages import Item, Result, Stage
 from moollm_nb.rules.turn import Turn
@@ -71,39 +71,37 @@ class Run:
 
     def __init__(self, session: Session, line: str, stopped: Callable[[], bool] = bool) -> None:
         self.tallies: defaultdict[str, Tally] = defaultdict(Tally)
+        self.warning = ""  # Why it stopped with items still waiting, if it did.
         self._session, self._line, self._stopped = session, line, stopped
         self._sizes: defaultdict[str, int] = defaultdict(lambda: FIRST_BATCH)
-        self._taken = 0
+        self._changed: dict[str, list[str]] = {}
+        self._taken = self._returning = self._last_step = 0
         self._replayed_before = session.troupe.model.spent.replayed
 
-    def begin_again(self) -> None:
-        """Make the batches from now on a new command."""
-        self._taken = 0
-
     def once(self, room: str) -> Reply:
-        tally = self._batch(room, most=1, allow_short=True)
-        value = payloads.decode(tally.last.name, tally.last.content) if tally.last else None
-        return Reply(*self.summary(), value=value)
+        last = self._batch(room, most=1, allow_short=True).last
+        value, note = value_in(last.name, last.content) if last else (None, "")
+        return Reply(*self.summary(), note, value=value)
 
-    def drain(self, shows_progress: bool = True) -> Reply:
-        limit = 0
+    def drain(self, is_live: bool = False) -> Reply:
+        """Each drain is a new command, with a limit of its own."""
+        self._taken = self._returning = limit = 0
         while not self._stopped() and (busy := self._session.read(self._busy)):
             waiting, before = sum(busy.values()), self._taken
-            limit = limit or before + max(RUNS_ANYWAY, RUNS_AN_ITEM * waiting)
-            for room in busy:
-                if shows_progress:
-                    self._session.host.progress(self._taken, before + waiting)
-                self._batch(room, self._sizes[room], allow_short=False)
-            if self._taken > limit:
-                warning = (
+            limit = limit or max(RUNS_ANYWAY, RUNS_AN_ITEM * waiting)
+            # Any number of files may land in a live run, so it counts only those that come back.
+            if (self._returning if is_live else self._taken) > limit:
+                self.warning = (
                     f"Stopped after {self._taken:,} items, as a cycle may be multiplying them."
                 )
-                return Reply(*self.summary(), Text(warning, "warning"), value=self._counts())
-        if shows_progress and self._taken:
+                return Reply(*self.summary(), value=self._counts())
+            for room in busy:
+                if not is_live:
+                    self._session.host.progress(self._taken, before + waiting)
+                self._batch(room, self._sizes[room], allow_short=False)
+        if self._taken and not is_live:
             self._session.host.progress(self._taken, self._taken)
-        return Reply(
-            *self.summary(), *self._session.read(self._short_batches), value=self._counts()
-        )
+        return Reply(*self.summary(), *self._session.read(self._left_over), value=self._counts())
 
     def summary(self) -> list[Block]:
         done = {room: tally for room, tally in self.tallies.items() if tally.taken}
@@ -111,17 +109,24 @@ class Run:
             (room, f"{t.taken:,}", f"{t.made:,}", f"{len(t.failures):,}")
             for room, t in done.items()
         )
-        failures = [
-            Text(each, "warning")
-            for tally in done.values()
-            for each in tally.failures[:FAILURES_SHOWN]
+        notes = [each for tally in done.values() for each in tally.failures[:FAILURES_SHOWN]]
+        notes += [
+            f"{path} was taken or removed while it was worked on, so its output is dropped."
+            for tally in self.tallies.values()
+            for path in tally.gone[:FAILURES_SHOWN]
         ]
-        table = Table(("Room", "In", "Out", "Failed"), rows)
-        if not rows:
-            return [Text("Nothing was waiting for any stage.")]
+        notes += [
+            f"{name} changed while it was worked on, so it still waits in {room}."
+            for room, names in self._changed.items()
+            for name in names[:FAILURES_SHOWN]
+        ]
+        blocks: list[Block] = [Table(("Room", "In", "Out", "Failed"), rows)] if rows else []
+        blocks += [Text(each, "warning") for each in (*notes, self.warning) if each]
         model = self._session.troupe.model
-        label = Text(f"The answers to prompts were replayed from a recording of {model.name}.")
-        return [table, *failures, *[label] * (model.spent.replayed > self._replayed_before)]
+        if rows and model.spent.replayed > self._replayed_before:
+            label = f"The answers to prompts were replayed from a recording of {model.name}."
+            blocks.append(Text(label))
+        return blocks or [Text("Nothing was waiting for any stage.")]
 
     def _counts(self) -> dict[str, int]:
         return {room: tally.taken for room, tally in self.tallies.items()}
@@ -130,9 +135,16 @@ class Run:
         turn.atlas.world.census.refresh_queues()
         return batches.backlog(turn)
 
-    def _short_batches(self, turn: Turn) -> list[Block]:
-        note = "wait for a full batch. NEXT there takes them as they are."
-        return [Text(f"{n} in {room} {note}", "aside") for room, n in batches.short_batches(turn)]
+    def _left_over(self, turn: Turn) -> list[Block]:
+        notes = [
+            f"{count} in {room} wait for a full batch. NEXT there takes them as they are."
+            for room, count in batches.short_batches(turn)
+        ]
+        notes += [
+            f"{path} holds other things, and RUN takes only single files. NEXT there takes it."
+            for path in batches.passed_over(turn)[:FAILURES_SHOWN]
+        ]
+        return [Text(each, "aside") for each in notes]
 
     def _batch(self, path: str, most: int, allow_short: bool) -> Tally:
         """The room's own lock keeps two kernels from doing the same work, or reordering it."""
@@ -143,19 +155,32 @@ class Run:
             size = max(stage.batch_size if stage else 1, 1)
             return stage, batches.read(turn, room, size, most, allow_short)
 
+        def deliver(turn: Turn) -> Tally:
+            if self._taken and self._was_cut_into(turn):
+                turn.marks["continues"] = False
+            label, changed = stage.label if stage else "", set(self._changed.get(path, ()))
+            tally = batches.deliver(turn, _room(turn, path), label, done, changed)
+            if tally.taken:
+                self._last_step = session.world.store.last_number() + 1
+            return tally
+
         with session.world.store.lock_for(path):
             stage, groups = session.read(read)
             done = self._work(stage, groups)
-            label = stage.label if stage else ""
-            tally = session.change(
-                self._line,
-                lambda turn: batches.deliver(turn, _room(turn, path), label, done),
-                continues=self._taken > 0,
-            )
+            tally = session.change(self._line, deliver, continues=self._taken > 0)
+        self._changed[path] = tally.changed
+        self._returning += tally.returning
         self._sizes[path] = min(max(4 * len(done), 1), LARGEST_BATCH)
         self._taken += tally.taken
         self.tallies[path].add(tally)
         return tally
+
+    def _was_cut_into(self, turn: Turn) -> bool:
+        """Whether the player has given a command since the last batch. UNDO keeps them apart."""
+        if self._session.world.store.last_number() == self._last_step:
+            return False  # Nobody has, so the journal need not be read.
+        latest = next(history.own_steps(turn), None)
+        return latest is None or latest.command != self._line
 
     def _work(
         self, stage: Stage | None, groups: list[list[Item]]
@@ -184,10 +209,12 @@ class LiveRun:
 
     @classmethod
     def start(cls, session: Session) -> Reply:
-        if running := session.live_run:
+        running = session.live_run
+        if running and not running._run.warning:
             return Reply("It is already running.", *running.report())
         session.live_run = cls(session)
-        return Reply("Files are now processed as they land. To end it: run stop")
+        earlier = running.report() if running else []
+        return Reply(*earlier, "Files are now processed as they land. To end it: run stop")
 
     @classmethod
     def stop(cls, session: Session) -> Reply:
@@ -203,15 +230,13 @@ class LiveRun:
         return self._run.summary() + ([Text(self._problem, "warning")] if self._problem else [])
 
     def _serve(self) -> None:
-        while not (self._ending or self._session.closed):
+        """Nobody is there to see it go wrong, so RUN LIVE and RUN STOP say what did."""
+        while not (self._ending or self._session.closed or self._run.warning):
             self._wake.clear()
             try:
-                self._run.begin_again()
-                self._run.drain(shows_progress=False)
+                self._run.drain(is_live=True)
                 self._problem = ""
-            except (
-                Exception
-            ) as error:  # Nobody is there to catch it. RUN LIVE and RUN STOP show it.
+            except Exception as error:
                 self._problem = str(error)
             self._wake.wait(1)
         self._unfollow()

@@ -78,8 +78,13 @@ def flush(turn: Turn, only: Exit | None) -> list[tuple[Thing, Room]]:
 
 def onward_exit(room: Room) -> Exit | None:
     """The exit `next`, else the only exit."""
-    exits = [way for name, way in room.exits.items() if name != "errors" and way.kind == "declared"]
+    exits = ways_on(room)
     return room.exits.get("next") or (exits[0] if len(exits) == 1 else None)
+
+
+def ways_on(room: Room) -> list[Exit]:
+    """The exits that an item might take unasked. A neighbour on the map is not one."""
+    return [way for name, way in room.exits.items() if name != "errors" and way.kind == "declared"]
 
 
 def _note(turn: Turn, file: str, what: str) -> None:

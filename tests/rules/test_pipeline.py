@@ -1,6 +1,7 @@
 import json
 import multiprocessing
 import os
+import sys
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -11,6 +12,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import moollm_nb
+from moollm_nb.commands import running
 from moollm_nb.player import session_of
 from tests.worlds import do, files_of, ids, refused, write_files
 
@@ -86,6 +88,49 @@ def test_a_value_comes_back_as_it_went(me, value):
     back = do(me, "north; next").value
     assert type(back) is type(value)
     assert back.equals(value) if value is FRAME else numpy.array_equal(back, value)
+
+
+SALES = pandas.DataFrame({"shop": ["a", "b"], "day": ["x", "y"], "sold": [1, 2]})
+FRAMES = {
+    "joined end to end": pandas.concat([SALES] * 15),
+    "reset": SALES.reset_index(),
+    "indexed by a column": SALES.set_index("shop", drop=False),
+    "indexed by two": SALES.set_index(["shop", "day"]),
+    "aggregated": SALES.groupby("shop").agg({"sold": ["sum", "max"]}),
+    "pivoted": SALES.pivot(index="shop", columns="day", values="sold"),
+    "equal labels": pandas.DataFrame([[1.5, 2]], columns=["a", "a"]),
+    "small numbers": pandas.DataFrame({"n": numpy.int8([1]), "x": numpy.float32([0.1])}, [1e-15]),
+    "times": pandas.DataFrame(
+        {
+            "when": pandas.date_range("2020", periods=2, tz="Europe/Paris"),
+            "for": pandas.to_timedelta([1.5, None], unit="s"),
+        }
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", FRAMES)
+def test_a_frame_keeps_its_labels_and_dtypes(me, kind):
+    me.throw(FRAMES[kind], "north")
+    pandas.testing.assert_frame_equal(do(me, "north; next").value, FRAMES[kind], check_exact=True)
+
+
+def test_a_table_that_pandas_wrote_is_read(me):
+    write_files(me.world.root, {"a/inbox/sales.table.json": SALES.to_json(orient="table")})
+    assert do(me, "north; next").value.equals(SALES)
+
+
+def test_what_would_not_come_back_is_not_sent(me):
+    for value in (pandas.DataFrame({"bin": pandas.cut([1, 5], 2)}), numpy.ma.array([1], mask=[1])):
+        with pytest.raises(moollm_nb.CommandError, match="cannot be sent"):
+            me.throw(value, "north")
+
+
+@pytest.mark.parametrize("name", ["x.json", "x.yml"])
+def test_a_stage_may_return_numpys_numbers(make_world, name):
+    me = make_world(LINE | {f"b/inbox/{name}": '{"n": 1}'})
+    me.stage("b")(lambda _: {"sum": SALES.sold.sum(), "mean": SALES.sold.mean()})
+    assert do(me, "zoom in b; next").value == {"sum": 3, "mean": 1.5}
 
 
 def test_a_figure_travels_as_a_picture_and_nothing_is_pickled(me):
@@ -260,3 +305,127 @@ def test_a_live_run_takes_files_as_they_land(me):
         time.sleep(0.02)
     assert me.do("run stop").text.splitlines()[1].split() == ["b", "1", "1", "0"]
     assert contents(me, "out/inbox") == {"n.json": "42"}
+
+
+def test_a_script_that_edits_or_removes_its_input_is_told_of(make_world):
+    script = """
+        import os, sys
+        os.remove(sys.argv[1]) if "gone" in sys.argv[1][-8:] else open(sys.argv[1], "a").write("!")
+        print("done")
+    """
+    inbox = {"inbox/edited.txt": "", "inbox/gone.txt": ""}
+    me = make_world({"ROOM.yml": "script: s.py", "s.py": script} | inbox)
+    me.trust()
+    said = me.do("run").text
+    assert "changes each time" in said and "inbox/gone.txt was taken or removed" in said
+    assert contents(me, "failed")["edited.txt"] == "!!"
+
+
+def test_an_item_that_is_edited_once_is_worked_on_again(make_world):
+    me = make_world(LINE | numbers(1, "b"))
+    me.stage("b")(lambda n: write_files(me.world.root, {"b/inbox/000.json": "7"}) and n)
+    me.do("run")
+    assert contents(me, "out/inbox") == {"000.json": "7"}
+
+
+@pytest.mark.parametrize("inside", ["bag.contents", "bag"])
+def test_a_container_is_not_parted_from_its_contents(make_world, inside):
+    me = make_world(LINE | {"start/bag.yml": "name: Bag", f"start/{inside}/gem.yml": ""})
+    assert "a/inbox/bag.yml holds other things" in do(me, "throw bag north; run").text
+    do(me, "north; next")
+    assert contents(me, f"a/{inside}") == {"gem.yml": ""}
+
+
+@pytest.mark.parametrize(
+    ("stage", "end"),
+    [
+        ("routing_rules: [{default: {throw_to: north}}]\nexits: {north: ../z, up: ../b}", "z"),
+        ("routing_rules: [{default: door-north}]\nexits: {north: ../z, up: ../b}", "z"),
+        ("exits: {next: ../}", "."),
+        ("exits: {next: ../b}", "z"),
+    ],
+)
+def test_results_do_not_go_back_into_the_stage_that_made_them(make_world, stage, end):
+    rooms = {"ROOM.yml": "exits: {in: a/}", "z/ROOM.yml": "exits: {back: ../a}"}
+    me = make_world(rooms | numbers(1) | {"a/ROOM.yml": stage, "b/ROOM.yml": "exits: {next: ../z}"})
+    me.stage("a")(lambda n: n + 1)
+    me.do("run")
+    assert contents(me, f"{end}/inbox") == {"000.json": "1"}
+
+
+def test_a_neighbour_on_the_map_is_no_exit_for_an_output(make_world):
+    rooms = {f"{id}/ROOM.yml": f"world_position: {{x: {x}, y: 0}}" for x, id in enumerate("ab")}
+    me = make_world(rooms | numbers(1))
+    me.stage("a")(double)
+    me.do("run")
+    assert (me.world.root / "a/000.json").read_text() == "0"
+
+
+def test_a_stage_for_errors_must_be_ready_before_anything_runs(make_world):
+    rooms = {"a/ROOM.yml": "exits: {next: ../out, errors: ../e}", "e/ROOM.yml": "script: cat"}
+    me = make_world(rooms | {"out/ROOM.yml": "name: Out"} | numbers(2))
+    me.stage("a")(lambda n: 1 / n)
+    assert "%world trust" in refused(me, "run")
+
+
+def test_next_gives_the_bytes_of_an_output_that_cannot_be_read(make_world):
+    me = make_world({"ROOM.yml": "script: cat\noutput_format: json", "inbox/x.txt": "hi"})
+    me.trust()
+    assert me.do("next").value == b"hi"
+
+
+def test_a_function_that_exits_fails_only_its_item(make_world):
+    me = make_world(LINE | numbers(2, "b"))
+    me.stage("b")(lambda n: n or sys.exit(2))
+    assert "SystemExit: 2" in me.do("run").text
+    assert contents(me, "out/inbox") == {"001.json": "1"}
+
+
+def test_an_executor_that_has_shut_down_leaves_the_items_waiting(make_world):
+    me = make_world(LINE | numbers(1, "b"))
+    with ThreadPoolExecutor() as pool:
+        me.stage("b", executor=pool)(lambda n: (each for each in (n, n + 1)))
+        me.do("run")
+    assert contents(me, "out/inbox") == {"000.json": "0", "000-2.json": "1"}
+    write_files(me.world.root, numbers(1, "b"))
+    assert "takes no work" in refused(me, "run")
+
+
+@pytest.mark.parametrize("typed", ["notes v1.2", "Notes v1.2.json", "notes-v1.2"])
+def test_trace_and_retry_know_an_item_by_the_same_names(make_world, typed):
+    me = make_world(LINE | {"b/inbox/Notes v1.2.json": "0"})
+    me.stage("b")(lambda n: 1 / n)
+    assert "ZeroDivisionError" in do(me, f"run; trace {typed}").text
+    assert me.do(f"retry {typed}").value == ["b/inbox/Notes v1.2.json"]
+
+
+def test_undo_keeps_a_command_apart_from_the_run_that_it_cut_into(make_world, monkeypatch):
+    monkeypatch.setattr(running, "FIRST_BATCH", 1)
+    me = make_world(LINE | numbers(2, "b"))
+    me.stage("b")(lambda n: me.do("create cup") and n if n else n)
+    do(me, "run; undo")
+    assert ids(me.here.things) == ["cup"]
+    assert contents(me, "b/inbox") == {"001.json": "1"}
+
+
+@pytest.fixture
+def low_limit(monkeypatch):
+    monkeypatch.setattr(running, "RUNS_ANYWAY", 10)
+    monkeypatch.setattr(running, "RUNS_AN_ITEM", 1)
+
+
+def test_a_run_that_got_to_the_end_does_not_say_that_it_stopped(make_world, low_limit):
+    me = make_world(LINE | numbers(1))
+    me.stage("a")(lambda _: (n for n in range(20)))
+    me.stage("b")(double)
+    assert "Stopped" not in me.do("run").text
+
+
+def test_a_cycle_that_multiplies_items_ends_a_live_run(make_world, low_limit):
+    fork = "routing_rules: [{default: [x, y]}]\nexits: {x: ../b, y: ../b}"
+    me = make_world({"a/ROOM.yml": fork, "b/ROOM.yml": "exits: {next: ../a}"} | numbers(1))
+    me.do("run live")
+    thread = session_of(me).live_run._thread
+    thread.join(30)
+    assert not thread.is_alive()
+    assert "a cycle may be multiplying" in me.do("run stop").text

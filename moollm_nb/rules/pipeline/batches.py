@@ -5,7 +5,7 @@ none and repeats none.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from moollm_nb.rules import filing, parcels
@@ -15,6 +15,8 @@ from moollm_nb.rules.pipeline.stages import Item, Result, Stage, stage_of
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.errors import StorageError
+from moollm_nb.storage.files import Kind
+from moollm_nb.world import folders
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import is_thing_name
@@ -30,46 +32,59 @@ class Tally:
     taken: int = 0
     made: int = 0
     failures: list[str] = field(default_factory=list)
+    gone: list[str] = field(default_factory=list)  # Left the inbox while they were worked on.
+    changed: list[str] = field(default_factory=list)  # Edited meanwhile, and still waiting.
+    returning: int = 0  # How many of those taken had been in this room before.
     last: Item | None = None
 
     def add(self, other: "Tally") -> None:
         self.taken += other.taken
         self.made += other.made
         self.failures += other.failures
+        self.gone += other.gone
 
 
 def backlog(turn: Turn) -> dict[str, int]:
     """How many items wait in each room that could process some, or pass them on, just now."""
-    return {room: count for room, count, size in _queues(turn) if count >= size}
+    return {room: count for room, count, size in _depths(turn) if count >= size}
 
 
 def short_batches(turn: Turn) -> list[tuple[str, int]]:
-    return [(room, count) for room, count, size in _queues(turn) if 0 < count < size]
+    return [(room, count) for room, count, size in _depths(turn) if 0 < count < size]
 
 
-def downstream(
-    turn: Turn,
-) -> Iterator[Stage]:
-    """Every stage that the waiting items might reach."""
-    rooms = list(filter(None, map(turn.atlas.room, backlog(turn))))
-    seen, waiting = set(rooms), list(rooms)
+def passed_over(turn: Turn) -> list[str]:
+    """The folders and containers that wait in a pipeline's inboxes, and that RUN cannot take."""
+    found = []
+    for room in _rooms_with_queues(turn):
+        listing = turn.files.listing(room.inbox)
+        queue = parcels.in_order(turn, room.inbox)
+        found += [f"{room.inbox}/{e.name}" for e in queue if not _is_one_file(e.name, listing)]
+    return found
+
+
+def downstream(turn: Turn) -> Iterator[Stage]:
+    """Every stage that the waiting items might reach, whether they get through or fail."""
+    waiting = list(filter(None, map(turn.atlas.room, backlog(turn))))
+    seen = set(waiting)
     while waiting:
         room = waiting.pop()
         if stage := stage_of(turn, room):
             yield stage
-        for inbox in routing.Router(turn, room).inboxes() if _is_in_a_pipeline(turn, room) else ():
-            if (other := turn.atlas.room(paths.parent(inbox))) and other not in seen:
-                seen.add(other)
-                waiting.append(other)
+        onward = routing.Router(turn, room).rooms_fed() if _is_in_a_pipeline(turn, room) else []
+        if stage and (errors := routing.errors_room(turn, room)) and stage_of(turn, errors):
+            onward.append(errors)
+        waiting += [other for other in dict.fromkeys(onward) if other not in seen]
+        seen.update(onward)
 
 
 def waiting_in(turn: Turn, room: Room) -> list[Parcel]:
     """Files only. What failed elsewhere waits for RETRY, unless this room is a stage for it."""
     listing, is_stage = turn.files.listing(room.inbox), stage_of(turn, room) is not None
     queue = parcels.in_order(turn, room.inbox)
-    return [
-        each for each in queue if listing[each.name] == "file" and (is_stage or not each.failed_in)
-    ]
+    if "folder" in listing.values():
+        queue = [each for each in queue if _is_one_file(each.name, listing)]
+    return [each for each in queue if is_stage or not each.failed_in]
 
 
 def read(turn: Turn, room: Room, size: int, most: int, allow_short: bool) -> list[list[Item]]:
@@ -84,48 +99,60 @@ def read(turn: Turn, room: Room, size: int, most: int, allow_short: bool) -> lis
     return groups
 
 
-def deliver(turn: Turn, room: Room, label: str, done: Sequence[tuple[list[Item], Result]]) -> Tally:
+def deliver(
+    turn: Turn,
+    room: Room,
+    label: str,
+    done: Sequence[tuple[list[Item], Result]],
+    changed_before: Collection[str],
+) -> Tally:
     """Replace each group with its outputs, or set it aside as failed."""
-    delivery = _Delivery(turn, room, label)
+    delivery = _Delivery(turn, room, label, changed_before)
     for group, result in done:
         delivery.settle(group, result)
-    delivery.save()
+    delivery.queues.save()
     return delivery.tally
 
 
 def retry(turn: Turn, name: str | None) -> list[str]:
     """Put failed items back in the inbox of the room where they failed."""
-    census, sent = turn.atlas.world.census, []
+    census, queues, sent = turn.atlas.world.census, _Queues(turn), []
     for folder in census.folders_named("failed") + census.folders_named("inbox"):
-        queue = parcels.in_order(turn, folder)
-        for parcel in queue:
-            home = parcel.failed_in or (paths.parent(folder) if folder.endswith("failed") else "")
-            room = turn.atlas.room(home) if home else None
-            if room and name in (None, parcel.name, payloads.split_name(parcel.name)[0]):
-                sent.append(_send_again(turn, f"{folder}/{parcel.name}", parcel, room))
+        owner = paths.parent(folder) if paths.name(folder) == "failed" else ""
+        for parcel in parcels.in_order(turn, folder):
+            home = parcel.failed_in or owner
+            is_wanted = name is None or payloads.is_called(parcel.name, name)
+            if home and is_wanted and (room := turn.atlas.room(home)):
+                # A trail that is kept whole would be past the limit as soon as it set out.
+                trail = (*parcel.trail[-MOST_HOPS // 2 :], (room.path, "retried"))
+                sent.append(queues.arrive(room.inbox, parcel.name, trail))
+                turn.files.move(queues.leave(folder, parcel.name), sent[-1])
+    queues.save()
     return sent
 
 
-def _send_again(turn: Turn, path: str, parcel: Parcel, room: Room) -> str:
-    stem, suffix = payloads.split_name(parcel.name)
-    new = turn.files.free_path(room.inbox, stem, suffix) + suffix
-    turn.files.move(path, new)
-    turn.files.remove(parcels.error_file(path))
-    parcels.replace(turn, path, None)
-    trail = (*parcel.trail[-MOST_HOPS // 2 :], (room.path, "retried"))
-    parcels.replace(turn, new, Parcel(paths.name(new), trail))
-    return new
+def _is_one_file(name: str, listing: Mapping[str, Kind]) -> bool:
+    """A container's contents are in a folder beside it, which a batch would leave behind."""
+    stem = name.removesuffix(paths.suffix(name))
+    has_twin = paths.is_yaml(name) and listing.get(stem) == "folder"
+    return listing[name] == "file" and not has_twin and f"{stem}.contents" not in listing
 
 
 def _is_in_a_pipeline(turn: Turn, room: Room) -> bool:
     return stage_of(turn, room) is not None or routing.passes_items_on(turn, room)
 
 
-def _queues(turn: Turn) -> Iterator[tuple[str, int, int]]:
+def _rooms_with_queues(turn: Turn) -> Iterator[Room]:
     for inbox in turn.atlas.world.census.folders_named("inbox"):
         if (room := turn.atlas.room(paths.parent(inbox))) and _is_in_a_pipeline(turn, room):
-            stage = stage_of(turn, room)
-            yield room.path, len(waiting_in(turn, room)), max(stage.batch_size if stage else 1, 1)
+            yield room
+
+
+def _depths(turn: Turn) -> Iterator[tuple[str, int, int]]:
+    """Each room of a pipeline, how many items wait there, and how many make a batch."""
+    for room in _rooms_with_queues(turn):
+        stage = stage_of(turn, room)
+        yield room.path, len(waiting_in(turn, room)), max(stage.batch_size if stage else 1, 1)
 
 
 def _content(turn: Turn, path: str) -> bytes:
@@ -135,24 +162,60 @@ def _content(turn: Turn, path: str) -> bytes:
         raise CommandError(f"{error} Move it out of the inbox, and run again.") from None
 
 
-class _Delivery:
+class _Queues:
     """Holds the queues that a batch touches, so that each record is written once."""
 
-    def __init__(self, turn: Turn, room: Room, label: str) -> None:
-        self.tally = Tally()
-        self._turn, self._room, self._label = turn, room, label
-        self._router = routing.Router(turn, room)
+    def __init__(self, turn: Turn) -> None:
+        self._turn = turn
         self._queues: dict[str, dict[str, Parcel]] = {}
         self._copies: defaultdict[tuple[str, str], int] = defaultdict(int)
-        self._inbox = self._queue(room.inbox)
+
+    def __getitem__(self, folder: str) -> dict[str, Parcel]:
+        if folder not in self._queues:
+            self._queues[folder] = {
+                each.name: each for each in parcels.in_order(self._turn, folder)
+            }
+        return self._queues[folder]
+
+    def leave(self, folder: str, name: str) -> str:
+        """Strike an item off, and say where its file still is."""
+        path = f"{folder}/{name}"
+        if self[folder].pop(name).failed_in or paths.name(folder) == "failed":
+            self._turn.files.remove(parcels.error_file(path))
+        return path
+
+    def arrive(self, folder: str, name: str, trail: tuple[Hop, ...], failed_in: str = "") -> str:
+        """Add an item at the end, and say where its file is to go."""
+        queue, path = self[folder], paths.child(folder, name)
+        if not folders.is_queue(folder) and not is_thing_name(name):
+            stem, suffix = payloads.split_name(name)
+            path = filing.free_stem(self._turn, folder, stem, suffix) + suffix
+        while self._turn.files.kind(path):
+            stem, suffix = payloads.split_name(name)
+            self._copies[folder, name] += 1
+            path = paths.child(folder, f"{stem}-{self._copies[folder, name] + 1}{suffix}")
+        queue[paths.name(path)] = Parcel(paths.name(path), trail, failed_in=failed_in)
+        return path
+
+    def save(self) -> None:
+        for folder, queue in self._queues.items():
+            parcels.save(self._turn, folder, queue.values())
+
+
+class _Delivery:
+    """One batch, on its way out of one room."""
+
+    def __init__(self, turn: Turn, room: Room, label: str, changed_before: Collection[str]) -> None:
+        self.tally, self.queues = Tally(), _Queues(turn)
+        self._turn, self._room, self._label = turn, room, label
+        self._changed_before = changed_before
+        self._router = routing.Router(turn, room)
+        self._inbox = self.queues[room.inbox]
 
     def settle(self, group: list[Item], result: Result) -> None:
-        files, inbox = self._turn.files, self._room.inbox
-        if any(
-            each.name not in self._inbox or files.read(f"{inbox}/{each.name}") != each.content
-            for each in group
-        ):
-            return  # Somebody took it or changed it meanwhile.
+        if [each for each in group if not self._is_as_it_was_read(each)]:
+            return
+        files, room = self._turn.files, self._room
         trail = max((self._inbox[each.name].trail for each in group), key=len)
         try:
             routed = [
@@ -165,12 +228,12 @@ class _Delivery:
                 self._fail(item, str(error))
             return
         self.tally.taken += len(group)
-        leaving = [self._leave(each) for each in group]
+        self.tally.returning += len(group) if room.path in dict(trail) else 0
+        leaving = [self.queues.leave(room.inbox, each.name) for each in group]
         what = self._label + (f" on {len(group)} items" if len(group) > 1 else "")
         for output, (folder, why) in routed:
-            path = self._arrive(
-                folder, output.name, (*trail, (self._room.path, f"{what}; {why}" if what else why))
-            )
+            hop = (room.path, f"{what}; {why}" if what else why)
+            path = self.queues.arrive(folder, output.name, (*trail, hop))
             if leaving and output is group[0]:
                 files.move(leaving.pop(), path)
             else:
@@ -179,58 +242,38 @@ class _Delivery:
         for path in leaving:
             files.remove(path)
 
-    def save(self) -> None:
-        for folder, queue in self._queues.items():
-            parcels.save(self._turn, folder, queue.values())
+    def _is_as_it_was_read(self, item: Item) -> bool:
+        """One that was edited is worked on once more. A script that edits it would never end."""
+        path = f"{self._room.inbox}/{item.name}"
+        if item.name not in self._inbox:
+            self.tally.gone.append(path)
+        elif self._turn.files.read(path) == item.content:
+            return True
+        elif item.name in self._changed_before:
+            self._fail(item, "It changes each time that it is worked on. A stage may only read it.")
+        else:
+            self.tally.changed.append(item.name)
+        return False
 
     def _fail(self, item: Item, why: str) -> None:
         room, trail = self._room, self._inbox[item.name].trail
-        way = room.exits.get("errors")
-        errors = (
-            self._turn.atlas.room(way.target) if way and way.target and not way.locked else None
-        )
-        goes_round = len(trail) >= MOST_HOPS or not errors or errors.is_apart or errors == room
-        folder = errors.inbox if errors and not goes_round else paths.child(room.path, "failed")
-        old = self._leave(item)
-        path = self._arrive(folder, item.name, (*trail, (room.path, f"failed: {why}")), room.path)
+        # The exit `errors` may itself be part of a cycle.
+        errors = routing.errors_room(self._turn, room) if len(trail) < MOST_HOPS else None
+        folder = errors.inbox if errors else paths.child(room.path, "failed")
+        old = self.queues.leave(room.inbox, item.name)
+        hop = (room.path, f"failed: {why}")
+        path = self.queues.arrive(folder, item.name, (*trail, hop), failed_in=room.path)
         self._turn.files.move(old, path)
         self._turn.files.write(parcels.error_file(path), f"{room.path}: {why}\n".encode())
         self.tally.taken += 1
         self.tally.failures.append(f"{path}: {why}")
 
-    def _leave(self, item: Item) -> str:
-        path = f"{self._room.inbox}/{item.name}"
-        if self._inbox.pop(item.name).failed_in:
-            self._turn.files.remove(parcels.error_file(path))
-        return path
-
-    def _arrive(self, folder: str, name: str, trail: tuple[Hop, ...], failed_in: str = "") -> str:
-        queue, path = self._queue(folder), paths.child(folder, name)
-        if folder == self._room.path and not is_thing_name(name):
-            stem, suffix = payloads.split_name(name)
-            path = filing.free_stem(self._turn, folder, stem, suffix) + suffix
-        while self._turn.files.kind(path):
-            stem, suffix = payloads.split_name(name)
-            self._copies[folder, name] += 1
-            path = paths.child(folder, f"{stem}-{self._copies[folder, name] + 1}{suffix}")
-        queue[paths.name(path)] = Parcel(paths.name(path), trail, failed_in=failed_in)
-        return path
-
-    def _queue(self, folder: str) -> dict[str, Parcel]:
-        if folder not in self._queues:
-            self._queues[folder] = {
-                each.name: each for each in parcels.in_order(self._turn, folder)
-            }
-        return self._queues[folder]
-
 
 def _outputs(result: Result, trail: tuple[Hop, ...]) -> list[Item]:
-    if isinstance(result, Exception):
-        raise (
-            result
-            if isinstance(result, CommandError)
-            else CommandError(f"{type(result).__name__}: {result}"[:2000])
-        )
+    if isinstance(result, CommandError):
+        raise result
+    if isinstance(result, BaseException):
+        raise CommandError(f"{type(result).__name__}: {result}"[:2000])
     if len(trail) >= MOST_HOPS:
         raise CommandError(
             f"It has passed through {MOST_HOPS} rooms, so it may be going round a cycle."

@@ -10,7 +10,7 @@ from moollm_nb.storage import encodings
 from moollm_nb.world import conditions, values
 from moollm_nb.world.conditions import Described, Unknown
 from moollm_nb.world.errors import CommandError, did_you_mean
-from moollm_nb.world.exits import direction
+from moollm_nb.world.exits import Exit, direction
 from moollm_nb.world.rooms import Room
 
 Destination = tuple[str, str]  # A folder, and why the item goes there.
@@ -33,26 +33,25 @@ class Router:
                 return self._through(rule.get("throw_to"), f", as {condition}")
         for rule in self._rules:
             if "default" in rule:
-                written = rule["default"] if rule["default"] is not True else rule.get("throw_to")
-                return self._through(
-                    values.mapping(written).get("throw_to", written), ", by default"
-                )
+                return self._through(_default_of(rule), ", by default")
         if self._onward:
             return self._through(self._onward.name, "")
-        if self._room.exits.keys() - {"errors"}:
+        if throwing.ways_on(self._room):
             raise CommandError(
                 f"{self._room.path} has several exits, and no rule or exit `next` chooses one."
             )
         return [(self._room.path, "kept")]
 
-    def inboxes(self) -> list[str]:
-        """Everywhere that an item might go from here."""
-        written = [values.first(rule, "throw_to", "default") for rule in self._rules]
-        names = [name for each in written for name in values.words(each)] + (
-            [self._onward.name] if self._onward else []
-        )
-        exits = (self._room.exits.get(direction(name)) for name in names)
-        return [f"{way.target}/inbox" for way in exits if way and way.target]
+    def rooms_fed(self) -> list[Room]:
+        """Everywhere that an output might go from here."""
+        written = [rule.get("throw_to") for rule in self._rules] + [*map(_default_of, self._rules)]
+        ways_out = [self._way(name) for each in written for name in values.words(each)]
+        targets = (way.target for way in (*ways_out, self._onward) if way and way.target)
+        return list(filter(None, map(self._turn.atlas.room, targets)))
+
+    def _way(self, name: str) -> Exit | None:
+        exits = self._room.exits
+        return exits.get(direction(name)) or exits.get(direction(name.removeprefix("door-")))
 
     def _through(self, written: Any, why: str) -> list[Destination]:
         names = values.words(written)
@@ -62,12 +61,9 @@ class Router:
 
     def _inbox(self, name: str) -> str:
         if name not in self._inboxes:
-            exits = self._room.exits
-            way = exits.get(direction(name)) or exits.get(direction(name.removeprefix("door-")))
-            if way is None:
-                raise CommandError(
-                    f'{self._room.path} has no exit "{name}".{did_you_mean(name, exits)}'
-                )
+            if (way := self._way(name)) is None:
+                hint = did_you_mean(name, self._room.exits)
+                raise CommandError(f'{self._room.path} has no exit "{name}".{hint}')
             if (room := ways.beyond(self._turn, way)).is_apart:
                 raise CommandError(f"Nothing can be sent {name}: {room.path} is read-only.")
             self._inboxes[name] = room.inbox
@@ -81,15 +77,44 @@ def rules_of(room: Room) -> list[dict[str, Any]]:
     return [rule for rule in values.several(written) if isinstance(rule, dict)]
 
 
+def errors_room(turn: Turn, room: Room) -> Room | None:
+    """Where the exit `errors` leads, if failed items can be sent there."""
+    way = room.exits.get("errors")
+    beyond = turn.atlas.room(way.target) if way and way.target and not way.locked else None
+    return beyond if beyond and not beyond.is_apart and beyond != room else None
+
+
 def passes_items_on(turn: Turn, room: Room) -> bool:
-    """A room with no processor forwards if it says where to, or if it only feeds a stage."""
-    if rules_of(room) or "next" in room.exits:
+    """A room with no processor forwards if it says where to, or if it only feeds a stage.
+
+    The room where that stage's results end up does not, or they would go round again.
+    """
+    if _says_where_to(room):
         return True
     way = throwing.onward_exit(room)
     beyond = turn.atlas.room(way.target) if way and way.target else None
-    return bool(
-        beyond and stage_of(turn, beyond) and room.inbox not in Router(turn, beyond).inboxes()
-    )
+    return bool(beyond and stage_of(turn, beyond) and room not in _fed_from(turn, beyond))
+
+
+def _says_where_to(room: Room) -> bool:
+    return bool(rules_of(room)) or "next" in room.exits
+
+
+def _fed_from(turn: Turn, start: Room) -> set[Room]:
+    seen, waiting = {start}, [start]
+    while waiting:
+        room = waiting.pop()
+        if _says_where_to(room) or stage_of(turn, room):
+            new = set(Router(turn, room).rooms_fed()) - seen
+            seen |= new
+            waiting += new
+    return seen
+
+
+def _default_of(rule: dict[str, Any]) -> Any:
+    """`default: x`, `default: {throw_to: x}` and `{default: true, throw_to: x}` are the same."""
+    written = rule.get("throw_to") if rule.get("default") is True else rule.get("default")
+    return values.mapping(written).get("throw_to", written)
 
 
 class _Names:

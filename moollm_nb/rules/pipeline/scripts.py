@@ -111,6 +111,10 @@ class Script:
                 process.wait()
 
 
+def is_code(name: str) -> bool:
+    return name.lower().endswith(_CODE)
+
+
 def _code_in(files: Files, folder: str, seen: set[str]) -> Iterator[str]:
     """What a script could import, through links too. The queues are not searched."""
     if (real := os.path.realpath(files.locate(folder))) in seen:
@@ -118,7 +122,7 @@ def _code_in(files: Files, folder: str, seen: set[str]) -> Iterator[str]:
     seen.add(real)
     for name, kind in files.listing(folder).items():
         path = paths.child(folder, name)
-        if kind == "file" and name.lower().endswith(_CODE):
+        if kind == "file" and is_code(name):
             yield path
         elif kind == "folder" and not (name[0] == "." or folders.is_system(name)):
             yield from _code_in(files, path, seen)

@@ -4,7 +4,7 @@ import inspect
 import json
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import Executor, Future
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -29,7 +29,7 @@ class Item:
     content: bytes
 
 
-Result = list[Item] | Exception
+Result = list[Item] | Exception | SystemExit
 
 
 @dataclass(frozen=True)
@@ -101,16 +101,20 @@ def trust(turn: Turn) -> list[Script]:
 
 def work(stage: Stage, groups: Sequence[list[Item]], host: Host, files: Files) -> Iterator[Result]:
     """The outputs of each group in turn, or why it failed. An executor gets all at once."""
-    jobs = [partial(_process, stage, group, host, files) for group in groups]
-    if stage.executor and stage.function:
-        jobs = [_submitted(stage, stage.executor, group) for group in groups]
-    for job in jobs:
-        if stage.steps:
-            check_ready(stage, host, files)
-        try:
-            yield job()
-        except Exception as error:  # A user's function may raise anything. It fails only that item.
-            yield error
+    if stage.executor:
+        yield from _shared_out(stage, stage.executor, groups)
+        return
+    for group in groups:
+        check_ready(stage, host, files)
+        yield _outcome(partial(_process, stage, group, host, files))
+
+
+def _outcome(job: Callable[[], list[Item]]) -> Result:
+    """A user's function may raise anything, or call `sys.exit`. It fails only that item."""
+    try:
+        return job()
+    except (Exception, SystemExit) as error:
+        return error
 
 
 def _process(stage: Stage, group: list[Item], host: Host, files: Files) -> list[Item]:
@@ -130,18 +134,43 @@ def _process(stage: Stage, group: list[Item], host: Host, files: Files) -> list[
     return [Item(stem + (stage.suffix or _suffix_for(content)), content)] if content.strip() else []
 
 
-def _submitted(stage: Stage, executor: Executor, group: list[Item]) -> Any:
+def _shared_out(stage: Stage, executor: Executor, groups: Sequence[list[Item]]) -> list[Result]:
+    futures: list[Future[Any]] = []
+    try:
+        futures.extend(_submit(stage, executor, group) for group in groups)
+        return [
+            _outcome(partial(_collect, stage, group, future))
+            for group, future in zip(groups, futures, strict=True)
+        ]
+    except BaseException:  # After an interrupt, nobody wants the work that has not begun.
+        for future in futures:
+            future.cancel()
+        raise
+
+
+def _submit(stage: Stage, executor: Executor, group: list[Item]) -> Future[Any]:
     """Unless it yields, only the user's own function is sent: a worker needs no more than it."""
     assert stage.function
     try:
         argument = _argument(stage, group)
-    except CommandError:
-        return partial(_argument, stage, group)  # To fail in its turn.
-    if inspect.isgeneratorfunction(stage.function):
-        several = executor.submit(_call, stage.function, argument)
-        return lambda: _outputs(group, several.result())
-    one = executor.submit(stage.function, argument)
-    return lambda: _outputs(group, [one.result()])
+    except CommandError as error:
+        unreadable: Future[Any] = Future()
+        unreadable.set_exception(error)
+        return unreadable
+    try:
+        if inspect.isgeneratorfunction(stage.function):
+            return executor.submit(_call, stage.function, argument)
+        return executor.submit(stage.function, argument)
+    except Exception as error:  # It is shut down or broken, which is no fault of the item's.
+        raise CommandError(
+            f"The executor of {stage.room} takes no work: {error}. Give the stage another."
+        ) from None
+
+
+def _collect(stage: Stage, group: list[Item], future: Future[Any]) -> list[Item]:
+    returned = future.result()
+    is_a_list_already = inspect.isgeneratorfunction(stage.function)
+    return _outputs(group, returned if is_a_list_already else _each_of(returned))
 
 
 def _argument(stage: Stage, group: list[Item]) -> Any:
@@ -150,7 +179,10 @@ def _argument(stage: Stage, group: list[Item]) -> Any:
 
 
 def _call(function: Callable[[Any], object], argument: Any) -> list[object]:
-    returned = function(argument)
+    return _each_of(function(argument))
+
+
+def _each_of(returned: object) -> list[object]:
     return list(returned) if inspect.isgenerator(returned) else [returned]
 
 
