@@ -1,5 +1,7 @@
 """Logistics: goods are counted in stacks, and on each TICK they go to whoever needs them most."""
 
+from contextlib import suppress
+
 from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Block, Reply, Table
 from moollm_nb.commands.slots import SLOTS, Slot
@@ -16,10 +18,12 @@ def _stack_slot(scope: reach.Scope) -> Slot:
         return thing.form == "stack"
 
     def read(turn: Turn, text: str) -> Thing:
-        try:
-            return reach.find(turn, text.removesuffix("s"), scope, is_stack)
-        except NoMatch:
-            return reach.find(turn, text, scope, is_stack)
+        """`arrows` means `arrow`, unless a stack has just that name."""
+        names = {values.fold(each.id) for _, each in reach.at_hand(turn, scope) if is_stack(each)}
+        if values.fold(text) not in names:
+            with suppress(NoMatch):
+                return reach.find(turn, text.removesuffix("s"), scope, is_stack)
+        return reach.find(turn, text, scope, is_stack)
 
     return Slot(
         "STACK",
@@ -66,7 +70,7 @@ def logistics(turn: Turn) -> Reply:
             network.mode_of(room),
             ", ".join(f"{network.count_of(each)} {each.id}" for each in network.goods_in(room)),
             ", ".join(
-                f"{e.count:g} {e.item or '+'.join(e.tags)} ({e.score:g})"
+                f"{e.count:.0f} {e.item or '+'.join(e.tags)} ({e.score:g})"
                 for e in network.requests_of(turn, room)
             ),
         )

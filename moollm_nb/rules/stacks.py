@@ -42,7 +42,7 @@ def stack_of(turn: Turn, holder: Holder, item: str) -> Stack | None:
 def space_for(turn: Turn, holder: Holder, item: str) -> float:
     """How many more it can hold. `stack_limit` applies to each stack."""
     fields = _fresh(turn, holder).fields
-    if not accepts(holder, item):
+    if not accepts(holder, item) or _is_uncountable(turn, holder, item):
         return 0
     limit, stack = values.number(fields.get("stack_limit")), stack_of(turn, holder, item)
     return float("inf") if limit is None else max(0, int(limit) - (stack.count if stack else 0))
@@ -56,11 +56,15 @@ def accepts(holder: Holder, item: str) -> bool:
 def transfer(turn: Turn, thing: Thing, count: int, source: Holder, to: Holder) -> None:
     """Move some of a stack. `thing` is the stack, or the one instance of it that is wanted."""
     item, instance = str(thing.fields["stack"]), thing.fields.get("instance")
+    if instance is not None and count > 1:
+        raise CommandError(f"There is only one {thing.id}. For several, say: {count} {item}")
+    if _is_uncountable(turn, to, item):
+        raise CommandError(f"{to.sheet.file}: the stack {item} needs a number for its count.")
     if not accepts(to, item):
         raise CommandError(f"{to.name} stores only {to.fields['grid_cell']['item_type']}.")
     if count > (space := space_for(turn, to, item)):
         raise CommandError(
-            f"{to.name} has room for only {space:g} more {item}, by its stack_limit."
+            f"{to.name} has room for only {space:,.0f} more {item}, by its stack_limit."
         )
     put(turn, to, take(turn, source, item, count, first=instance or 0))
 
@@ -91,6 +95,8 @@ def put(turn: Turn, holder: Holder, goods: Goods) -> None:
     item, count = (stack.item, stack.count + goods.count) if stack else (goods.item, goods.count)
     if stack and stack.is_a_map:
         turn.set(sheet, stack.count_keys, count)
+        for key, value in _news(goods, stack).items():
+            turn.set(sheet, ("stacks", item, key), value)
         keys = ("stacks", item, "instances")
         if len(goods.instances) > FEW:
             turn.set(sheet, keys, [*stack.instances, *goods.instances])
@@ -100,6 +106,20 @@ def put(turn: Turn, holder: Holder, goods: Goods) -> None:
     else:
         more = {**goods.about, **({"instances": list(goods.instances)} if goods.instances else {})}
         turn.set(sheet, ("stacks", item), {"count": count, **more} if more else count)
+
+
+def _news(goods: Goods, stack: Stack) -> dict[str, Any]:
+    """What goods bring to a stack. Without their tags they would not meet the request for them."""
+    news = {key: value for key, value in goods.about.items() if key not in stack.about}
+    tags = [each for each in values.words(goods.about.get("tags")) if each not in stack.tags]
+    return news | ({"tags": [*stack.tags, *tags]} if tags else {})
+
+
+def _is_uncountable(turn: Turn, holder: Holder, item: str) -> bool:
+    """Its author wrote something that is no count, such as `lots`, and it is not to be lost."""
+    written = values.mapping(_fresh(turn, holder).sheet.fields.get("stacks"))
+    said = (value for name, value in written.items() if values.fold(name) == values.fold(item))
+    return any(said) and stack_of(turn, holder, item) is None
 
 
 def _fresh(turn: Turn, holder: Holder) -> Holder:

@@ -184,3 +184,58 @@ def test_nothing_is_ever_created_or_lost(rooms, moves):
                 with suppress(moollm_nb.CommandError):
                     me.do(move)
                 assert goods_in(root) == before
+
+
+def test_an_instance_is_one_thing_whatever_count_is_asked_for(house_with):
+    me = house_with({"hall/ROOM.yml": ARMOURY})
+    assert "only one rime" in refused(me, "get 2 rime")
+    me.do("get 2 sword")
+    assert "only one rime" in refused(me, "drop 2 rime")
+    me.do("drop 1 rime")
+    assert stacks(me, "hall")["sword"] == {"count": 2, "instances": [{"id": "rime", "damage": 45}]}
+
+
+@pytest.mark.parametrize("written", ["lots", [{"id": "nugget"}], {"count": "lots"}])
+def test_a_stack_that_cannot_be_counted_is_not_written_over(make_world, written):
+    me = make_world(street(giver(5), asker(5) | {"stacks": {"ore": written}}))
+    do(me, "get 1 ore; tick; east")
+    assert "needs a number" in refused(me, "drop 1 ore")
+    assert (stacks(me, "r0"), stacks(me, "r1")) == ({"ore": 4}, {"ore": written})
+
+
+def test_a_stacks_own_name_comes_before_a_plural(make_world):
+    me = make_world({"ROOM.yml": "stacks: {glass: 5, new: 5, news: 5, ore: 5, iron-ores: 5}"})
+    do(me, "get 2 news; get 1 glass; get 3 ores")
+    assert stacks(me, ".") == {"glass": 4, "new": 5, "news": 3, "ore": 2, "iron-ores": 5}
+
+
+@pytest.mark.parametrize("held", [0, {"count": 0}, {"count": 0, "tags": ["white"]}])
+def test_goods_keep_the_tag_that_they_were_asked_for_by(make_world, held):
+    mill = giver(0) | {"stacks": {"flour": {"count": 100, "tags": ["ingredient"]}}}
+    wants = {"request_list": [{"tags": ["ingredient"], "count": 10}]}
+    me = make_world(street(mill, {"logistics": wants, "stacks": {"flour": held}}))
+    me.do("tick 3")
+    assert stacks(me, "r1")["flour"]["count"] == 10
+
+
+def test_a_thing_that_was_numbered_on_arrival_still_meets_the_request(make_world):
+    files = {f"r{n}/ore.yml": "weight: 1" for n in (1, 2, 3)}
+    me = make_world(street(asker(2), giver(0), giver(0), giver(0)) | files)
+    me.do("tick 8")
+    assert sorted(ids(me.world.rooms["r0"].things)) == ["ore", "ore-2"]
+
+
+def test_a_stage_does_not_give_its_script_away(make_world):
+    rooms = street(giver(0, "active-provider") | {"script": "s.py"}, {"type": "storage"})
+    me = make_world(rooms | {"r0/s.py": "", "r0/result.txt": ""})
+    me.do("tick")
+    assert [ids(me.world.rooms[each].things) for each in ("r0", "r1")] == [["s"], ["result"]]
+
+
+def test_logistics_shows_the_requests_that_a_tick_would_serve(make_world):
+    advert = {"wants": ["ore"], "score": 10, "score_if": "here(anvil)", "score_bonus": 80}
+    rooms = street(
+        asker(7, mode="storage"), asker(5, 0), {"logistic_advertisements": {"A": advert}}
+    )
+    shown = make_world(rooms | {"r2/anvil.yml": ""}).do("logistics").text
+    assert "7 ore" not in shown and "5 ore (0)" in shown and "1 ore (90)" in shown

@@ -114,28 +114,19 @@ def _requests(turn: Turn, room: Room) -> list[Request]:
     if network.mode_of(room) == "storage":
         only = values.line(values.dig(room.fields, "grid_cell", "item_type"))
         return [Request(room.path, "storage", only, (), inf, 0, "takes what is pushed out")]
-    wanted = network.requests_of(replace(turn, place=room.path), room)
-    return list(wanted) if network.mode_of(room) in SOURCES else []
+    return list(network.requests_of(turn, room))
 
 
 def _lack(turn: Turn, request: Request) -> float:
     """Goods in transit count toward a request."""
     room = turn.atlas.room(request.room)
-    have = (
-        sum(
-            network.count_of(each)
-            for each in room.things
-            if request.is_met_by(*network.kind_of(each))
-        )
-        if room
-        else 0
-    )
-    coming = [each for each in _under_way(turn) if each["to"] == request.room]
-    return (
-        request.count
-        - have
-        - sum(each.count for each in coming if request.is_met_by(each["item"], each.tags))
-    )
+    here = [e for e in (room.things if room else ()) if request.is_met_by(*network.kind_of(e))]
+    coming = [
+        each.count
+        for each in _under_way(turn)
+        if each["to"] == request.room and request.is_met_by(each["item"], each.tags)
+    ]
+    return request.count - sum(map(network.count_of, here)) - sum(coming)
 
 
 def _under_way(turn: Turn) -> list[shipments.Shipment]:
@@ -153,17 +144,16 @@ def _matches(
 ) -> Iterator[Match]:
     for request in requests:
         room, lack = turn.atlas.room(request.room), _lack(turn, request)
-        for source in filter(None, map(turn.atlas.room, ways if room and lack > 0 else ())):
-            way = ways[source.path].get(request.room)
-            if room and way and _may_supply(turn, source, room, way):
-                for thing in network.goods_in(source):
-                    count = (
-                        _load_of(turn, thing, source, room, lack)
-                        if request.is_met_by(*network.kind_of(thing))
-                        else 0
-                    )
-                    if count > 0:
-                        yield Match(request, source, thing, way, count, asked.get(request.key, 0))
+        if room is None or lack <= 0:
+            continue
+        for source in filter(None, map(turn.atlas.room, ways)):
+            way = ways[source.path].get(room.path)
+            if not (way and _may_supply(turn, source, room, way)):
+                continue
+            for thing in network.goods_in(source):
+                is_wanted = request.is_met_by(*network.kind_of(thing))
+                if is_wanted and (count := _load_of(turn, thing, source, room, lack)) > 0:
+                    yield Match(request, source, thing, way, count, asked.get(request.key, 0))
 
 
 def _may_supply(turn: Turn, source: Room, room: Room, way: list[Exit]) -> bool:

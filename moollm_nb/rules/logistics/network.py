@@ -1,11 +1,13 @@
 """Who takes part, what they have, and what they ask for."""
 
+import re
 from collections import deque
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from moollm_nb.rules import facts
+from moollm_nb.rules.pipeline.scripts import is_code
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.world import compass, values
@@ -78,16 +80,21 @@ def network_of(room: Room) -> str:
 
 def goods_in(room: Room) -> list[Thing]:
     """Its stacks, and the loose things that could be carried off."""
-    loose = [each for each in room.things if each.form in ("file", "folder") and each.portable]
-    fixed = [each for each in loose if each.has_home or each.is_room or each.fields.get("rider")]
-    return [each for each in room.things if each.form == "stack"] + [
-        e for e in loose if e not in fixed
-    ]
+    piles = [each for each in room.things if each.form == "stack"]
+    return piles + [each for each in room.things if _is_loose(each, room)]
+
+
+def _is_loose(thing: Thing, room: Room) -> bool:
+    is_machinery = is_code(thing.path) and values.first(room.fields, "script", "processor")
+    is_fixed = thing.has_home or thing.is_room or thing.fields.get("rider") or is_machinery
+    return thing.form in ("file", "folder") and thing.portable and not is_fixed
 
 
 def kind_of(thing: Thing) -> tuple[str, tuple[str, ...]]:
-    """What a request is matched against. `gear-2.yml` named Gear is still a gear."""
-    return thing.id, (values.slug(thing.name), *thing.tags, *sorted(thing.types))
+    """What a request is matched against. A gear that arrives as `gear-2.yml` is still a gear."""
+    numbered = re.fullmatch(r"(.+)-\d+", thing.id) if thing.form != "stack" else None
+    kinds = (values.slug(thing.name), *thing.tags, *sorted(thing.types))
+    return thing.id, (*kinds, numbered[1]) if numbered else kinds
 
 
 def count_of(thing: Thing) -> int:
@@ -95,9 +102,15 @@ def count_of(thing: Thing) -> int:
 
 
 def requests_of(turn: Turn, room: Room) -> Iterator[Request]:
+    """Only a requester or a buffer asks. Its conditions are judged in the room itself."""
+    if mode_of(room) not in ("requester", "buffer"):
+        return
+    turn = replace(turn, place=room.path)
     for want in values.several(settings(room).get("request_list")):
-        priority = values.text(values.mapping(want).get("priority")).lower() or "normal"
-        score = PRIORITIES.get(priority) or values.number(priority) or PRIORITIES["normal"]
+        priority = values.text(values.mapping(want).get("priority")).lower()
+        if (score := values.number(priority)) is None:
+            priority = priority if priority in PRIORITIES else "normal"
+            score = PRIORITIES[priority]
         yield from _request(room, "request_list", want, score, f"{score:g} for {priority} priority")
     for name, written in _advertisements(room).items():
         advert = Action(name, values.mapping(written))
