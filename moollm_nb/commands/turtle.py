@@ -75,12 +75,18 @@ def logo(turn: Turn, program: str) -> Reply:
     drew = (
         f"It drew {done.lines:,} line{'s' * (done.lines > 1)} on floor.svg. " if done.lines else ""
     )
-    place = f"({round(now.x, 1) + 0:g}, {round(now.y, 1) + 0:g}), heading {round(now.heading, 1):g}"
+    x, y, heading = round(now.x, 1) + 0, round(now.y, 1) + 0, round(now.heading, 1) % 360
+    place = f"({x:g}, {y:g}), heading {heading:g}"
+    taken = [name for name in done.learned if name in registry.forms()]
     close = floor.near(turn, (now.x, now.y))
     pen = now.pen_color if now.pen_down else "up"
     return Reply(
         "\n".join(done.printed),
         f"{learned}The turtle is at {place}, pen {pen}. {drew}".strip(),
+        *(
+            f"At the start of a line, {name.upper()} is still the command. Try another name."
+            for name in taken
+        ),
         f"You're near the {close.address}." if close else "",
         value=now,
     )

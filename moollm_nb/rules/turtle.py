@@ -1,20 +1,29 @@
 """The turtle: a vehicle within a room, which draws on its floor. Its state is in its own file."""
 
+import re
 from dataclasses import dataclass
 from random import Random
+
+from msgspec import Struct
 
 from moollm_nb.rules import inventory
 from moollm_nb.rules.logo import compiler, reading
 from moollm_nb.rules.logo.machine import COMMANDS, MOST_STEPS, REPORTERS, Machine
 from moollm_nb.rules.logo.reading import Procedure
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage import paths
+from moollm_nb.storage import paths, records
 from moollm_nb.world import drawing, values
 from moollm_nb.world.errors import CommandError, NoMatch
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character, Thing
 
 STEPS_AS_ONE = 250  # This many of Logo's steps count as one step of a `do:` list.
+
+
+class Dice(Struct, frozen=True):
+    """How many programs have used RANDOM, so that the next gets other numbers."""
+
+    rolled: int = 0
 
 
 @dataclass(frozen=True)
@@ -39,7 +48,9 @@ class Outcome:
 
 
 def is_turtle(thing: Thing) -> bool:
-    says_so = thing.sheet.wrapper == "turtle" or "turtle" in thing.types or thing.id == "turtle"
+    """Its file gets a number when it is ridden into a room that has a turtle already."""
+    is_named_so = re.fullmatch(r"turtle(-\d+)*", thing.id) is not None
+    says_so = thing.sheet.wrapper == "turtle" or "turtle" in thing.types or is_named_so
     return (
         says_so
         and thing.form == "file"
@@ -50,7 +61,8 @@ def is_turtle(thing: Thing) -> bool:
 
 def state_of(turtle: Thing) -> State:
     fields = turtle.fields
-    x, y = (values.number(values.dig(fields, "position", axis)) or 0.0 for axis in "xy")
+    axes = (0, 1) if isinstance(fields.get("position"), list) else ("x", "y")
+    x, y = (values.number(values.dig(fields, "position", axis)) or 0.0 for axis in axes)
     colour = values.text(fields.get("pen_color"))
     return State(
         x,
@@ -113,10 +125,12 @@ def run(turn: Turn, program: str) -> Outcome:
             )
     was = state_of(turtle)
     machine = Machine((was.x, was.y), was.heading, was.pen_down, was.pen_color, was.pen_width)
-    floor = drawing.read_floor(turn.files, turn.here.path)
-    machine.random = Random(f"{turn.host.seed} {was} {len(floor)}")
+    dice = records.load(turn.files, "world", "dice", Dice)
+    machine.random = Random(f"{turn.host.seed} {dice.rolled}")
     compiler.run(words, procedures_of(turtle) | {each.name: each for each in learned}, machine)
     turn.spend((MOST_STEPS - machine.steps_left) // STEPS_AS_ONE)
+    if machine.has_rolled:
+        records.save(turn.files, "world", "dice", Dice(dice.rolled + 1))
     for each in learned:
         turn.set(turtle.sheet, ("procedures", each.name), each.source)
     x, y, heading = (round(each, 6) + 0.0 for each in (machine.x, machine.y, machine.heading))
@@ -145,7 +159,7 @@ def _save(turn: Turn, turtle: Thing, was: State, now: State) -> None:
 
 def _draw(turn: Turn, machine: Machine) -> int:
     file, strokes = drawing.floor_file(turn.files, turn.here.path), machine.strokes()
-    floor = turn.files.read(file)
+    floor = drawing.read_floor(turn.files, turn.here.path)
     if machine.cleaned and floor:
         floor = drawing.without_strokes(floor, lambda _: True)
     if strokes:

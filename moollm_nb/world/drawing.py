@@ -11,7 +11,7 @@ from math import isfinite
 
 from moollm_nb.storage import encodings, paths
 from moollm_nb.storage.files import Files
-from moollm_nb.world import folders, values
+from moollm_nb.world import colours, folders, values
 from moollm_nb.world.errors import CommandError
 
 Point = tuple[float, float]
@@ -26,7 +26,7 @@ _STROKE = re.compile(
     rb"(?<![ \t])[ \t]*+<polyline\s([^<>]*+)(?:(?<=/)>|>\s*</polyline>)(?:\r\n|\n|\r)?"
 )
 _ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]++)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
-_COLOUR = re.compile(r"#[0-9a-fA-F]{3}(?:[0-9a-fA-F]{3})?|[a-zA-Z]{3,20}")
+_HEX_CODE = re.compile(r"#[0-9a-fA-F]{3}(?:[0-9a-fA-F]{3})?")
 _STYLE = 'fill="none" stroke-linecap="round" stroke-linejoin="round"'
 
 
@@ -39,7 +39,7 @@ class Stroke:
 
 def is_colour(text: str) -> bool:
     """A name or a hex code. Nothing else may reach an SVG attribute."""
-    return _COLOUR.fullmatch(text) is not None
+    return text.lower() in colours.NAMES or _HEX_CODE.fullmatch(text) is not None
 
 
 def floor_file(files: Files, room: str) -> str:

@@ -101,6 +101,10 @@ def test_procedures_can_output(me):
         ("fd 1e9", "from the centre"),
         ("fd :side", ":side has no value"),
         ("pencolor <b>", "not one"),
+        ("pencolor bleu", "Did you mean blue?"),
+        ("fd random 0", "from 1 up"),
+        ("fd sqrt -1", "from 0 up"),
+        ("to a to b end end", "END has no TO"),
         ("get turtle", "Ann is riding"),
     ],
 )
@@ -124,6 +128,40 @@ def test_the_turtle_goes_with_its_rider(me):
     do(me, "into nook; fd 10; dismount; back")
     assert ids(me.world.rooms["study/nook"].things) == ["turtle"]
     assert "not riding" in refused(me, "fd 10")
+
+
+@pytest.mark.parametrize(
+    ("program", "printed"),
+    [
+        ("print 1000 * 3628.8", "3628800"),
+        ("print 100.1 - 100 print 0 * -1", "0.1 0"),
+        ("print round 2.5 print round -0.5 print round 1.4", "3 -1 1"),
+        ("print remainder -7 2 print remainder 7 -2", "-1 1"),
+        ("home rt 90 fd 100 print ycor = 0 print cos 90 print sin 30", "true 0 0.5"),
+        ('print "Hello print "Hello = "hello', "Hello true"),
+        ('ifelse "false [print 1] [print 2]', "2"),
+        ("to f repeat 5 [if repcount = 2 [stop]] end repeat 3 [f print repcount]", "1 2 3"),
+    ],
+)
+def test_sums_come_out_as_in_logo(me, program, printed):
+    assert me.do(program).text.partition("The turtle")[0].split() == printed.split()
+
+
+def test_each_roll_is_new_and_undo_takes_it_back(me):
+    rolls = [me.do("print random 1000000").text for _ in range(3)]
+    assert len(set(rolls)) == 3
+    assert do(me, "undo 2; print random 1000000").text == rolls[1]
+
+
+def test_the_turtle_says_what_it_leaves_out(me):
+    assert "Only the first 200" in me.do("repeat 300 [print repcount]").text
+    assert "FLAG is still the command" in me.do("to flag fd 10 end").text
+
+
+def test_a_turtle_is_still_one_where_it_meets_another(house_with):
+    me = house_with({"hall/turtle.yml": "position: [10, 20]", "study/turtle.yml": "name: Other"})
+    now = do(me, "ride turtle; north; fd 1").value
+    assert (now.x, now.y) == (10, 21)
 
 
 def test_an_authors_drawing_is_kept(me):

@@ -14,6 +14,7 @@ from moollm_nb.rules.logo.machine import (
     Machine,
     Primitive,
     Value,
+    as_text,
 )
 from moollm_nb.rules.logo.reading import Procedure
 from moollm_nb.world import values
@@ -104,6 +105,8 @@ class _Compiler:
             return lambda: then() if test() else otherwise()
         if word in ("stop", "output", "op"):
             return self._return(self._expression(word) if word != "stop" else lambda: None)
+        if word == "end":
+            raise CommandError("An END has no TO. One procedure cannot be defined inside another.")
         if word[0].isalpha() and word not in REPORTERS:
             hint = did_you_mean(word, [*COMMANDS, *CONTROL, *self._procedures])
             raise CommandError(f"The turtle does not know how to {word}.{hint}")
@@ -115,9 +118,11 @@ class _Compiler:
         def repeat() -> None:
             count, outer = int(times()), turtle.repcount
             turtle.spend(max(count, 0) * size)
-            for turtle.repcount in range(1, count + 1):
-                body()
-            turtle.repcount = outer
+            try:
+                for turtle.repcount in range(1, count + 1):
+                    body()
+            finally:  # A STOP leaves by an exception.
+                turtle.repcount = outer
 
         return repeat
 
@@ -207,7 +212,9 @@ class _Compiler:
         if word[0] == ":":
             return lambda: self._turtle.value_of(word[1:])
         if word[0] in '"#':
-            return lambda: word.strip('"')
+            text = word.strip('"')
+            quoted = {"true": True, "false": False}.get(text.lower(), text)
+            return lambda: quoted
         if word in REPORTERS:
             return self._primitive(word, REPORTERS[word])
         if word in self._procedures:
@@ -238,13 +245,15 @@ class _Compiler:
 
 def _combined(operation: Callable[[Any, Any], Value], left: Code, right: Code) -> Code:
     if operation in (operator.eq, operator.ne):
-        return lambda: operation(left(), right())
+        return lambda: operation(_caseless(left()), _caseless(right()))
     return lambda: operation(_as_number(left(), "a sum"), _as_number(right(), "a sum"))
+
+
+def _caseless(value: Value) -> Value:
+    return value.lower() if isinstance(value, str) else value
 
 
 def _as_number(value: Any, owner: str) -> float:
     if type(value) is not float or not isfinite(value):
-        raise CommandError(
-            f"{owner.capitalize()} needs a number, and got {'nothing' if value is None else value}."
-        )
+        raise CommandError(f"{owner.capitalize()} needs a number, and got {as_text(value)}.")
     return value

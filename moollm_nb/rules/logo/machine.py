@@ -1,16 +1,18 @@
 """The turtle as a running program sees it."""
 
 from collections.abc import Callable
-from math import cos, radians, sin, sqrt
+from math import copysign, cos, floor, radians, sin, sqrt
 from random import Random
 
+from moollm_nb.world import colours
 from moollm_nb.world.drawing import Point, Stroke, is_colour
-from moollm_nb.world.errors import CommandError
+from moollm_nb.world.errors import CommandError, did_you_mean
 
 Value = float | str | bool
 
 MOST_STEPS = 1_000_000  # Turns of a REPEAT and calls of a procedure, together.
 MOST_POINTS = 200_000
+MOST_PRINTED = 200
 DEEPEST_CALL = 1000
 FARTHEST = 1e6
 # Logo's sixteen numbered colours.
@@ -35,6 +37,7 @@ class Machine:
         self.repcount = 0
         self.steps_left = MOST_STEPS
         self.random = Random(0)
+        self.has_rolled = False
         self._strokes: list[Stroke] = []
         self._line: list[Point] = [at]
         self._room = MOST_POINTS
@@ -79,9 +82,10 @@ class Machine:
         self.pen_down = True
 
     def set_colour(self, colour: Value) -> None:
-        name = colour if isinstance(colour, str) else PALETTE[int(colour) % len(PALETTE)]
+        name = colour.lower() if isinstance(colour, str) else PALETTE[int(colour) % len(PALETTE)]
         if not is_colour(name):
-            raise CommandError(f'"{name}" is not a colour. Try red, #e94560, or a number up to 15.')
+            hint = did_you_mean(name, colours.NAMES) or " Try red, #e94560, or a number up to 15."
+            raise CommandError(f'"{name}" is not a colour.{hint}')
         self._end_stroke()
         self.colour = name
 
@@ -99,8 +103,16 @@ class Machine:
         self.clean()
 
     def show(self, value: Value) -> None:
-        if len(self.printed) < 200:
-            self.printed.append(f"{value:g}" if isinstance(value, float) else str(value))
+        if len(self.printed) < MOST_PRINTED:
+            self.printed.append(as_text(value))
+        elif len(self.printed) == MOST_PRINTED:
+            self.printed.append(f"(Only the first {MOST_PRINTED} are shown.)")
+
+    def roll(self, below: float) -> float:
+        if below < 1:
+            raise CommandError(f"RANDOM needs a number from 1 up, and got {as_text(below)}.")
+        self.has_rolled = True
+        return float(self.random.randrange(int(below)))
 
     def spend(self, steps: int) -> None:
         self.steps_left -= steps
@@ -109,7 +121,7 @@ class Machine:
 
     def value_of(self, name: str) -> Value:
         if (value := self.variables.get(name)) is None:
-            raise CommandError(f":{name} has no value.")
+            raise CommandError(f":{name} has no value. One from MAKE lasts only for its command.")
         return value
 
     def make(self, name: Value, value: Value) -> None:
@@ -123,6 +135,26 @@ class Machine:
         if len(self._line) > 1:
             self._strokes.append(Stroke(tuple(self._line), self.colour, self.width))
         self._line = [(self.x, self.y)]
+
+
+def as_text(value: Value | None) -> str:
+    """A whole number is shown in full, and a fraction without the noise in its last digits."""
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() and abs(value) < 2**53 else f"{value:.10g}"
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "nothing" if value is None else value
+
+
+def _exact(number: float) -> float:
+    """Sines are a hair out, and without this YCOR would not be 0 after a step due east."""
+    return round(number, 10)
+
+
+def _root(number: float) -> float:
+    if number < 0:
+        raise CommandError(f"SQRT needs a number from 0 up, and got {as_text(number)}.")
+    return sqrt(number)
 
 
 Primitive = tuple[Callable[..., Value | None], str]  # What it does, and its inputs: number or any.
@@ -150,17 +182,18 @@ COMMANDS = _table(
     ("make", Machine.make, "aa"),
 )
 REPORTERS = _table(
-    ("xcor", lambda turtle: turtle.x, ""),
-    ("ycor", lambda turtle: turtle.y, ""),
-    ("heading", lambda turtle: turtle.heading, ""),
+    ("xcor", lambda turtle: _exact(turtle.x), ""),
+    ("ycor", lambda turtle: _exact(turtle.y), ""),
+    ("heading", lambda turtle: _exact(turtle.heading) % 360, ""),
     ("repcount", lambda turtle: float(turtle.repcount), ""),
-    ("random", lambda turtle, below: float(turtle.random.randrange(int(below))), "n"),
-    ("sqrt", lambda _, number: sqrt(number), "n"),
-    ("sin", lambda _, degrees: sin(radians(degrees)), "n"),
-    ("cos", lambda _, degrees: cos(radians(degrees)), "n"),
+    ("random", Machine.roll, "n"),
+    ("sqrt", lambda _, number: _root(number), "n"),
+    ("sin", lambda _, degrees: _exact(sin(radians(degrees))), "n"),
+    ("cos", lambda _, degrees: _exact(cos(radians(degrees))), "n"),
     ("abs", lambda _, number: abs(number), "n"),
-    ("round", lambda _, number: float(round(number)), "n"),
-    ("remainder", lambda _, number, by: number % by, "nn"),
+    # Logo rounds a half away from 0, and a remainder has the sign of what was divided.
+    ("round", lambda _, number: copysign(floor(abs(number) + 0.5), number), "n"),
+    ("remainder", lambda _, number, by: copysign(abs(number) % abs(by), number), "nn"),
     ("not", lambda _, truth: not truth, "a"),
     ("and", lambda _, one, other: bool(one and other), "aa"),
     ("or", lambda _, one, other: bool(one or other), "aa"),

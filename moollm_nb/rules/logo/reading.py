@@ -28,7 +28,7 @@ def read(text: str) -> tuple[list[str], list[Procedure]]:
     if len(text) > LONGEST:
         raise CommandError(f"A Logo program may have at most {LONGEST:,} characters.")
     found = [each for each in _WORD.finditer(text) if not each["comment"]]
-    words = ["~" if each["sign"] else each[0].lower() for each in found]
+    words = list(map(_word, found))
     program, procedures, at = [], [], 0
     while at < len(words):
         if words[at] != "to":
@@ -51,6 +51,11 @@ def is_unfinished(text: str) -> bool:
     """Whether a TO or a [ is still open, so that the next line belongs to this one."""
     words = [each[0].lower() for each in _WORD.finditer(text) if not each["comment"]]
     return words.count("[") > words.count("]") or words.count("to") > words.count("end")
+
+
+def _word(found: re.Match[str]) -> str:
+    """Letter case matters only in a quoted word, which may be printed."""
+    return "~" if found["sign"] else found[0] if found[0].startswith('"') else found[0].lower()
 
 
 def _procedure(words: list[str], source: str) -> Procedure:
