@@ -32,7 +32,8 @@ FAILURES_SHOWN = 5
 def next_(turn: Turn) -> Reply:
     """Process the first item in the inbox. In a room with no processor, put it in the room."""
     thing, room = first_waiting(turn), turn.here
-    if (stage := stages.stage_of(turn, room)) and batches.waiting_in(turn, room):
+    stage = stages.stage_of(turn, room)
+    if stage and thing.path in (f"{room.inbox}/{e.name}" for e in batches.waiting_in(turn, room)):
         stages.check_ready(stage, turn.host, turn.files)
         return Later(lambda session: Run(session, "next").once(room.path))
     value, placed = value_of(turn, thing), inventory.transport(turn, thing, room.path)

@@ -429,3 +429,11 @@ def test_a_cycle_that_multiplies_items_ends_a_live_run(make_world, low_limit):
     thread.join(30)
     assert not thread.is_alive()
     assert "a cycle may be multiplying" in me.do("run stop").text
+
+
+def test_next_takes_what_peek_shows_though_it_is_no_file_for_the_stage(make_world):
+    bag = {"b/inbox/bag.yml": "", "b/inbox/bag.contents/gem.yml": ""}
+    me = make_world(LINE | bag | {"b/inbox/z.json": "-1"})
+    me.stage("b")(abs)
+    assert do(me, "zoom in b; peek").value.id == me.do("next").value.id == "bag"
+    assert me.do("next").value == 1
