@@ -239,3 +239,13 @@ def test_logistics_shows_the_requests_that_a_tick_would_serve(make_world):
     )
     shown = make_world(rooms | {"r2/anvil.yml": ""}).do("logistics").text
     assert "7 ore" not in shown and "5 ore (0)" in shown and "1 ore (90)" in shown
+
+
+def test_a_shipment_waits_at_a_shut_way_but_is_unloaded_if_its_room_is_gone(make_world):
+    me = make_world(street(giver(5), {}, {}, asker(5)))
+    me.do("tick")
+    (me.world.root / "r2/ROOM.yml").unlink()
+    assert "waits in r1 with 5 ore: its way is shut" in me.do("tick").text
+    (me.world.root / "r3/ROOM.yml").unlink()
+    assert "delivers 5 ore to r1, as r3 is gone" in me.do("tick").text
+    assert (stacks(me, "r0").get("ore", 0), stacks(me, "r1")) == (0, {"ore": 5})

@@ -62,6 +62,8 @@ def load(turn: Turn, source: Room, thing: Thing, count: int, to: str, carrier: s
 def advance(turn: Turn, shipment: Shipment) -> str:
     """Carry it one room on, and say what happened. With no open way, it waits where it is."""
     room, goal = turn.atlas.room(shipment.at), turn.atlas.room(shipment["to"])
+    if room and goal is None:
+        return f"{_unload(turn, shipment, room)}, as {shipment['to']} is gone"
     way_there = network.ways_between(turn, room).get(goal.path) if room and goal else None
     if goal is None or way_there is None:
         return f"waits in {shipment.at} with {shipment.crate.name}: its way is shut"
