@@ -38,6 +38,7 @@ CONSTANTS = {
     "Length of a program": "rules.logo.reading:LONGEST",
     "Turns of REPEAT and calls, weighted by their length": "rules.logo.machine:MOST_STEPS",
     "Lines drawn by one command": "rules.logo.machine:MOST_POINTS",
+    "Values that one command PRINTs": "rules.logo.machine:MOST_PRINTED",
     "Depth of calls": "rules.logo.machine:DEEPEST_CALL",
     "Depth of brackets": "rules.logo.compiler:DEEPEST_BRACKETS",
     "Distance from the centre": "rules.logo.machine:FARTHEST",
