@@ -1,5 +1,6 @@
 """Frames: a room is a stack frame, with locals, a context and a value to return."""
 
+from collections import Counter
 from dataclasses import replace
 
 from moollm_nb.commands.registry import command
@@ -52,7 +53,11 @@ def show_context(turn: Turn, budget: int | None) -> Reply:
 
 def _playable(turn: Turn, text: str) -> Thing:
     turn.give_actor_a_file()
-    everyone: list[reach.Addressed] = [(each.id, each) for each in turn.atlas.characters()]
+    characters = turn.atlas.characters()
+    sharing = Counter(each.id for each in characters)
+    everyone: list[reach.Addressed] = [
+        (each.path if sharing[each.id] > 1 else each.id, each) for each in characters
+    ]
     by_path = (each for _, each in everyone if each.path == text)
     if found := next(by_path, None) or reach.best_match(text, everyone):
         return found

@@ -122,8 +122,13 @@ def _number(_: Turn, text: str) -> float:
 
 def _count(_: Turn, text: str) -> int:
     text = text.replace(",", "") if re.fullmatch(r"\d{1,3}(,\d{3})+", text) else text
-    if not (text.isascii() and text.isdigit() and len(text) < 16 and int(text) > 0):
-        raise NoMatch(f'"{text}" is not a whole number above 0.')
+    is_whole = text.isascii() and text.isdigit()
+    if is_whole and len(text) >= 16:
+        raise CommandError(f'"{text[:60]}" is too large a count.')
+    if not (is_whole and int(text) > 0):
+        # A number was meant as a count, so this outranks any reading of it as part of a name.
+        mistake = NoMatch if values.number(text) is None else CommandError
+        raise mistake(f'"{text}" is not a whole number above 0.')
     return int(text)
 
 

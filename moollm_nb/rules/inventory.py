@@ -20,7 +20,8 @@ class Away(Struct, frozen=True):
 
 
 def take(turn: Turn, thing: Thing, count: int = 1) -> Thing:
-    if thing.form != "listed" and thing in reach.carried(turn):
+    in_own_stack = thing.form == "stack" and thing.path == turn.actor_file
+    if in_own_stack or (thing.form != "listed" and thing in reach.carried(turn)):
         raise CommandError(f"You already have {thing.name}.")
     turn.give_actor_a_file()
     return _hand_over(turn, thing, count, turn.actor, turn.actor.inventory_folder)

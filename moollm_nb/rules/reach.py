@@ -1,7 +1,7 @@
 """Which thing is meant: by exact id, then by name or alias, then by a word of its name."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -52,7 +52,7 @@ def at_hand(turn: Turn, scope: Scope = "anywhere") -> list[Addressed]:
     shelves += [Shelf("./", in_sight(turn))] if scope != "carried" and not in_own_pocket else []
     ids = Counter(each.id for shelf in shelves for each in shelf.things if each.form != "listed")
     return [
-        (_address(thing, shelf, ambiguous=ids[thing.id] > (thing.form != "listed")), thing)
+        (_address(thing, shelf) if ids[thing.id] > (thing.form != "listed") else thing.id, thing)
         for shelf in shelves
         for thing in shelf.things
     ]
@@ -73,15 +73,20 @@ def find(
 ) -> Thing:
     if scope == "anywhere" and values.fold(text) in ("me", "myself", "self") and only(turn.actor):
         return turn.actor
-    if "/" in text and (thing := _along_path(turn, text, scope)) and only(thing):
-        return thing
     near = [each for each in at_hand(turn, scope) if only(each[1])]
-    exact = [thing for _, thing in near if thing.id == text and thing.form != "listed"]
+    exact = [each for name, each in near if text in (name, each.id) and each.form != "listed"]
     if len(exact) == 1:
         return exact[0]
-    if thing := best_match(text, [each for each in _within_reach(turn, scope) if only(each[1])]):
+    thing = _along_path(turn, text, scope) if "/" in text else None
+    if thing and only(thing) and (scope != "carried" or _is_carried(turn, thing)):
         return thing
-    message = _not_found(turn, text, scope, [address for address, _ in near])
+    reachable = _within_reach(turn, scope)
+    if thing := best_match(text, [each for each in reachable if only(each[1])]):
+        return thing
+    names = [address for address, _ in near]
+    if unfit := next((each for address, each in reachable if _rank(text, address, each)), None):
+        raise NoMatch(f"{unfit.name} will not do for that.{offer('These would', names)}")
+    message = _not_found(turn, text, scope, names)
     raise NoMatch(message) if scope == "carried" or only is is_somebody else NotHere(message, text)
 
 
@@ -143,22 +148,36 @@ def _rank(text: str, address: str, thing: Thing) -> tuple[int, ...] | None:
 def _within_reach(turn: Turn, scope: Scope) -> list[Addressed]:
     found = at_hand(turn, scope)
     seen = {(thing.path, thing.sheet.at) for _, thing in found}
-    deeper: list[Addressed] = []
-    for address, holder in found:
+    deeper = list(_in_the_rest_of_the_room(turn)) if scope != "carried" else []
+    for address, holder in found + deeper:
         inside = contents.unpacked(turn.atlas, contents.open_contents(turn.atlas, holder))
         deeper += [(f"{address}/{inner}", thing) for inner, thing in inside]
-    if scope != "carried" and turn.here.is_region and (around := turn.here.parent):
-        deeper += [(f"../{each.id}", each) for each in in_sight(turn, around)]
     if scope != "carried" and light.can_see(turn):
         deeper += [(f"inbox/{each.id}", each) for each in turn.atlas.things_in(turn.here.inbox)]
     return found + [each for each in deeper if (each[1].path, each[1].sheet.at) not in seen]
 
 
-def _address(thing: Thing, shelf: Shelf, ambiguous: bool) -> str:
-    if not ambiguous:
-        return thing.id
-    twins = sum(each.id == thing.id for each in shelf.things)
-    return shelf.prefix + (paths.name(thing.path) if twins > 1 else thing.id)
+def _in_the_rest_of_the_room(turn: Turn) -> Iterator[Addressed]:
+    """From a region, what is in the room that it is part of."""
+    room, prefix = turn.here, ""
+    while room.is_region and room.parent:
+        room, prefix = room.parent, f"{prefix}../"
+        yield from ((prefix + each.id, each) for each in in_sight(turn, room))
+
+
+def _is_carried(turn: Turn, thing: Thing) -> bool:
+    held = (each for _, each in contents.unpacked(turn.atlas, carried(turn)))
+    return paths.within(thing.path, turn.actor.inventory_folder) or thing in held
+
+
+def _address(thing: Thing, shelf: Shelf) -> str:
+    """For a thing that shares its id: by its shelf, else its file's name, else its whole path."""
+    twins = [each for each in shelf.things if each.id == thing.id]
+    if len(twins) == 1 or thing.form != "file":
+        return shelf.prefix + thing.id
+    file = paths.name(thing.path)
+    is_enough = sum(paths.name(each.path) == file for each in twins) == 1
+    return shelf.prefix + file if is_enough else thing.path
 
 
 def _along_path(turn: Turn, text: str, scope: Scope) -> Thing | None:
@@ -226,7 +245,19 @@ def _not_found(turn: Turn, text: str, scope: Scope, names: list[str]) -> str:
         return f'It is too dark to find "{text}". You need a light.'
     if scope == "carried":
         return f'You do not carry "{text}".{did_you_mean(text, names)}{offer("You carry", names)}'
+    if address := _seen_in_a_region(turn, text):
+        return f'There is no "{text}" within reach. Did you mean {address}?'
     return f'There is no "{text}" here.{did_you_mean(text, names)}{offer("Within reach", names)}'
+
+
+def _seen_in_a_region(turn: Turn, text: str) -> str | None:
+    """LOOK shows what is in this room's regions, and a path reaches it."""
+    for room in turn.here.children:
+        if room.lets_out("visible_from_parent") and access.may_see(turn, room):
+            for thing in in_sight(turn, room):
+                if _rank(text, thing.id, thing):
+                    return f"{paths.name(room.path)}/{thing.id}"
+    return None
 
 
 def is_somebody(thing: Thing) -> bool:

@@ -89,3 +89,64 @@ def test_a_rooms_objects_list_stays_as_written(make_world):
     me.do("get stool")
     assert (ids(me.here.things), ids(me.inventory)) == ([], ["stool"])
     assert (me.world.root / "ROOM.yml").read_text() == room
+
+
+ARMOURY = {
+    "hall/ROOM.yml": """
+        room:
+          exits: {north: ../study/}
+          stacks: {bolt: 5, sword: {count: 2, instances: [{id: flame}]}}
+    """
+}
+
+
+@pytest.mark.parametrize("line", ["get {} bolt", "drop {} bolt", "give {} bolt to bob"])
+@pytest.mark.parametrize("count", ["0", "-1", "1.5"])
+def test_a_wrong_count_is_blamed_and_not_the_thing(house_with, line, count):
+    me = house_with(ARMOURY)
+    me.do("get 2 bolt")
+    assert refused(me, line.format(count)) == f'"{count}" is not a whole number above 0.'
+
+
+def test_a_name_may_begin_with_a_number_that_is_no_count(house_with):
+    assert house_with({"hall/jug.yml": "name: 1.5 litre jug"}).do("get 1.5 litre jug")
+
+
+def test_a_thing_of_the_wrong_kind_is_not_said_to_be_absent(house_with):
+    me = house_with(ARMOURY)
+    assert refused(me, "get 2 lamp") == "Brass Lamp will not do for that. These would: bolt, sword."
+    do(me, "get lamp; get flame")
+    assert refused(me, "give lamp to statue") == "Statue will not do for that. These would: bob."
+    assert refused(me, "get flame") == "You already have Flame."
+
+
+@pytest.mark.parametrize("line", ["drop ../study/iron-key", "give ./lamp to bob"])
+def test_a_path_does_not_make_a_thing_carried(house, line):
+    assert "You do not carry" in refused(house, line)
+
+
+@pytest.mark.parametrize(
+    ("verb", "files"),
+    [
+        ("examine", {"hall/bolt.yml": "", **ARMOURY}),
+        ("examine", {"hall/bolt.yml": "", "study/bolt.yml": "{home: study/, location: hall/}"}),
+        ("as", {f"{room}/bolt/CHARACTER.yml": "name: Bolt" for room in ("hall", "study")}),
+    ],
+)
+def test_things_that_share_an_id_are_offered_by_names_that_work(house_with, verb, files):
+    me = house_with(files)
+    choices = refused(me, f"{verb} bolt").removeprefix("Which bolt: ").rstrip("?").split(" or ")
+    assert len({me.do(f"{verb} {each}").value for each in choices}) == 2
+
+
+def test_a_region_reaches_all_of_its_room_and_the_room_points_into_it(house_with):
+    me = house_with(
+        {
+            "hall/box.yml": "contents: [pea]",
+            "hall/dais/ROOM.yml": "room: {type: region, zones: [step]}",
+            "hall/dais/drum.yml": "",
+        }
+    )
+    assert refused(me, "get drum").endswith("Did you mean dais/drum?")
+    do(me, "get dais/drum; dais; step; get pea")
+    assert ids(me.inventory) == ["drum", "pea"]
