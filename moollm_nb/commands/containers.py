@@ -39,12 +39,11 @@ def take_from(turn: Turn, name: str, source: Thing | Room | Exit) -> Reply:
 @command("open THING", character=True, handling=True)
 def open_(turn: Turn, holder: Thing) -> Reply:
     """Show what is in a container."""
-    reach.check_open(holder)
     if reach.is_somebody(holder):
         raise NoMatch(f"{holder.name} is somebody, and cannot be opened.")
+    held = reach.inside(turn, holder)
     if holder.fields.get("open") is False and not holder.sheet.document.broken:
         turn.set(holder.sheet, ("open",), True)
-    held = contents.open_contents(turn.atlas, holder)
     lines = "".join(f"\n  - {each.id}{_how_full(turn, each)}" for each in held)
     return Reply(
         f"{holder.id} contains:{lines}" if held else f"{holder.name} is empty.", value=held
@@ -109,8 +108,10 @@ def untag(turn: Turn, thing: Thing, tag: str) -> Reply:
 def search(turn: Turn, place: Thing | Room | Exit | None, tag: str | None) -> Reply:
     """Search a container, to any depth, for a tag. Alone, search the room for secrets."""
     if isinstance(place, Thing):
-        reach.check_open(place)
-        return _found(turn, contents.open_contents(turn.atlas, place), tag, place.id)
+        held = [] if reach.is_somebody(place) else reach.inside(turn, place)
+        return _found(turn, held, tag, place.id)
+    if place and place != turn.here:
+        raise NoMatch(f"You can search only the room that you are in, not {place.name}.")
     if tag:
         carried = [] if place else reach.carried(turn)
         return _found(turn, carried + reach.in_sight(turn), tag, "this room" if place else "reach")

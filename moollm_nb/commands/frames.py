@@ -96,7 +96,9 @@ def as_once(turn: Turn, character: Character, line: str) -> Reply:
 
 
 def _locals(turn: Turn, room: Room) -> tuple[str, ...]:
-    return tuple(thing.id for thing in room.things) if light.can_see(turn, room) else ("(dark)",)
+    if not light.can_see(turn, room):
+        return ("(dark)",)
+    return tuple(each.id for each in reach.in_sight(turn, room) if not reach.is_somebody(each))
 
 
 def _shown(loaded: list[Loaded]) -> tuple[Block, ...]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from moollm_nb.rules import filing, inventory
+from moollm_nb.rules import filing, inventory, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.documents import Keys
@@ -19,9 +19,9 @@ def dig(turn: Turn, way: str, name: str | None) -> Room:
     """Make a room with exits both ways. A diagonal, or any step in a grid, makes a grid cell."""
     here, way = turn.here, direction(way)
     if way in here.exits:
-        raise CommandError(
-            f"There is already an exit {way}, to {here.exits[way].target or 'nowhere'}."
-        )
+        taken = here.exits[way]
+        to = f", to {taken.target or 'nowhere'}" if taken in ways.ways_from(turn, here) else ""
+        raise CommandError(f"There is already an exit {way}{to}.")
     if way in compass.DIAGONALS or (way in compass.STEPS and compass.cell_at(here.path)):
         return _dig_cell(turn, way, name)
     if not name:

@@ -70,7 +70,7 @@ def put(turn: Turn, thing: Thing, holder: Thing) -> Thing:
         raise CommandError(f"{holder.name} is somebody. Try: give {thing.id} to {holder.id}")
     if holder.form in ("listed", "stack") or holder.path.startswith("@"):
         raise CommandError(f"Nothing can be put in {holder.name}: it has no file in this world.")
-    reach.check_open(holder)
+    reach.check_open(turn, holder)
     if any(each == holder for _, each in contents.unpacked(turn.atlas, [thing])):
         raise CommandError(f"{thing.name} cannot go inside itself.")
     holder, thing = filing.file_in_place(turn, holder, thing)

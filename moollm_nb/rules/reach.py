@@ -42,7 +42,16 @@ def in_sight(turn: Turn, room: Room | None = None) -> list[Thing]:
     room = room or turn.here
     if not light.can_see(turn, room):
         return []
-    return [*room.things, *(each for each in room.characters if each.path != turn.actor_file)]
+    others = (each for each in room.characters if each.path != turn.actor_file)
+    return [*(each for each in room.things if not _is_a_hidden_room(turn, each)), *others]
+
+
+def inside(turn: Turn, holder: Thing) -> list[Thing]:
+    """What is in a container. One that is also a room keeps to its access rules, and its dark."""
+    check_open(turn, holder)
+    if room := _as_room(turn, holder):
+        return [each for each in in_sight(turn, room) if not is_somebody(each)]
+    return contents.of_thing(turn.atlas, holder)
 
 
 def at_hand(turn: Turn, scope: Scope = "anywhere") -> list[Addressed]:
@@ -91,19 +100,20 @@ def find(
 
 
 def find_in(turn: Turn, text: str, holder: Thing) -> Thing:
-    check_open(holder)
-    inside = list(contents.unpacked(turn.atlas, contents.of_thing(turn.atlas, holder)))
-    by_address = [thing for address, thing in inside if address == text]
-    if thing := next(iter(by_address), None) or best_match(text, inside):
+    held = list(contents.unpacked(turn.atlas, inside(turn, holder)))
+    by_address = [thing for address, thing in held if address == text]
+    if thing := next(iter(by_address), None) or best_match(text, held):
         return thing
-    names = [address for address, _ in inside]
+    names = [address for address, _ in held]
     hint = did_you_mean(text, names) + offer("It holds", names)
     raise NoMatch(f'There is no "{text}" in {holder.name}.{hint}')
 
 
-def check_open(holder: Thing) -> None:
+def check_open(turn: Turn, holder: Thing) -> None:
     if holder.locked:
         raise CommandError(f"{holder.name} is locked.")
+    if room := _as_room(turn, holder):
+        access.check_entry(turn, room)
 
 
 def best_match(text: str, candidates: list[Addressed]) -> Thing | None:
@@ -118,6 +128,15 @@ def best_match(text: str, candidates: list[Addressed]) -> Thing | None:
             f"Which {text}: {either(address for address, _ in found[:MOST_CHOICES])}?"
         )
     return found[0][1]
+
+
+def _as_room(turn: Turn, thing: Thing) -> Room | None:
+    return turn.atlas.room_at(thing.path) if thing.is_room else None
+
+
+def _is_a_hidden_room(turn: Turn, thing: Thing) -> bool:
+    room = _as_room(turn, thing)
+    return room is not None and not access.may_see(turn, room)
 
 
 def _rank(text: str, address: str, thing: Thing) -> tuple[int, ...] | None:
@@ -150,8 +169,8 @@ def _within_reach(turn: Turn, scope: Scope) -> list[Addressed]:
     seen = {(thing.path, thing.sheet.at) for _, thing in found}
     deeper = list(_in_the_rest_of_the_room(turn)) if scope != "carried" else []
     for address, holder in found + deeper:
-        inside = contents.unpacked(turn.atlas, contents.open_contents(turn.atlas, holder))
-        deeper += [(f"{address}/{inner}", thing) for inner, thing in inside]
+        held = contents.unpacked(turn.atlas, contents.open_contents(turn.atlas, holder))
+        deeper += [(f"{address}/{inner}", thing) for inner, thing in held]
     if scope != "carried" and light.can_see(turn):
         deeper += [(f"inbox/{each.id}", each) for each in turn.atlas.things_in(turn.here.inbox)]
     return found + [each for each in deeper if (each[1].path, each[1].sheet.at) not in seen]
@@ -222,13 +241,8 @@ def _check_reachable(turn: Turn, room: Room) -> None:
 
 def _step(turn: Turn, place: Room | Thing | Shelf, part: str) -> Room | Thing | Shelf | None:
     if isinstance(place, Thing):
-        check_open(place)
-        if place.is_room:
-            inside = turn.atlas.room_at(place.path)
-            return (
-                _step(turn, inside, part) if inside and not access.refusal(turn, inside) else None
-            )
-        place = Shelf("", contents.open_contents(turn.atlas, place))
+        check_open(turn, place)
+        place = _as_room(turn, place) or Shelf("", contents.open_contents(turn.atlas, place))
     if isinstance(place, Shelf):
         return best_match(part, [(thing.id, thing) for thing in place.things])
     if part in ("inbox", "outbox", "failed") and light.can_see(turn, place):

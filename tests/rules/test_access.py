@@ -127,3 +127,32 @@ def test_a_room_counts_visits_only_if_it_asks_to(house_with):
     do(me, "zoom in attic; zoom in vault")
     assert me.world.rooms["attic"].data["relationships"] == {"ann": {"visits": 1}}
     assert me.world.rooms["vault"].data["relationships"] == {"bob": {"feeling": "fond"}}
+
+
+def tent(access):
+    return {"hall/tent.yml": f"room: {{name: Tent, access: {access}}}", "hall/tent/gold.yml": ""}
+
+
+@pytest.mark.parametrize(
+    "line", ["get tent/gold", "take gold from tent", "put lamp in tent", "open tent", "search tent"]
+)
+def test_a_room_that_is_a_thing_keeps_its_rules_as_a_container(house_with, line):
+    me = house_with(tent("{requires: pass}"))
+    assert refused(me, line) == "Tent requires pass."
+    assert do(me, f"flag pass; {line}").value
+
+
+def test_a_secret_room_that_is_a_thing_is_not_there_until_found(house_with):
+    me = house_with(tent("{visibility: secret}"))
+    assert not [line for line in ("look", "stack", "pie") if "tent" in me.do(line).text.lower()]
+    assert "There is no" in refused(me, "get tent/gold")
+    assert do(me, "search; get tent").value.id == "tent"
+
+
+def test_digging_does_not_name_the_secret_in_its_way(house_with):
+    me = house_with({"study/ROOM.yml": "visibility: secret"})
+    assert refused(me, "dig north Shed") == "There is already an exit north."
+
+
+def test_searching_an_exit_does_not_search_this_room_instead(me):
+    assert "only the room that you are in" in refused(me, "search dais")
