@@ -11,13 +11,14 @@ from moollm_nb.world import compass, folders, nesting, values
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.exits import Exit, direction
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.sheets import Sheet
 from moollm_nb.world.things import Thing, read_thing
 
 
 def dig(turn: Turn, way: str, name: str | None) -> Room:
     """Make a room with exits both ways. A diagonal, or any step in a grid, makes a grid cell."""
     here, way = turn.here, direction(way)
+    if any(nesting.owner_of(turn.atlas, each) for each in (here.path, *paths.ancestors(here.path))):
+        raise CommandError("Nothing can be dug from inside an inventory.")
     if way in here.exits:
         taken = here.exits[way]
         to = f", to {taken.target or 'nowhere'}" if taken in ways.ways_from(turn, here) else ""
@@ -84,16 +85,16 @@ def set_field(turn: Turn, subject: Thing | Room | Exit, keys: Keys, value: Any) 
         inventory.check_movable(subject)
     if isinstance(subject, Exit) and subject.kind not in ("declared", "inner"):
         raise CommandError(f"The way {subject.name} is not written in any file.")
-    if isinstance(subject, Room) and nesting.owner_of(turn.atlas, subject.path):
-        raise CommandError("An inventory has no fields of its own to set.")
+    if isinstance(subject, Room):
+        _check_not_a_pocket(turn, subject)
     turn.give_actor_a_file()
     sheet = subject.sheet
     if subject == turn.actor:
         sheet = turn.actor.sheet
-    elif isinstance(subject, Thing) and subject.form == "inline" and _is_just_a_name(sheet):
-        turn.set(sheet, (), dict(sheet.fields))
     elif isinstance(subject, Exit) and subject.kind == "declared" and not sheet.fields:
         turn.set(sheet, (), {"to": subject.to})
+    else:
+        filing.spell_out(turn, sheet)
     turn.set(sheet, keys, value)
 
 
@@ -116,14 +117,14 @@ def _dig_cell(turn: Turn, way: str, name: str | None) -> Room:
 def _place_for(turn: Turn, name: str) -> str:
     """Beside this room, or beside the room that it is part of."""
     here, slug = turn.here.whole, _slug(name)
-    if "inventory" in here.types:
-        raise CommandError("Nothing can be dug from inside an inventory.")
     slug += "-room" if folders.is_system(slug) or folders.is_ignored(slug) else ""
     beside = here.path if here.path.startswith("@") else paths.parent(here.path)
     return turn.files.free_path(beside, slug, "", ".yml")
 
 
 def _add_exit(turn: Turn, room: Room, name: str, to: str) -> None:
+    _check_not_a_pocket(turn, room)
+    filing.spell_out(turn, room.sheet)
     if isinstance(room.sheet.fields.get("exits"), list):
         turn.append(room.sheet, ("exits",), {"direction": name, "to": _link(room.path, to)})
     else:
@@ -159,5 +160,7 @@ def _room(turn: Turn, path: str) -> Room:
     return room
 
 
-def _is_just_a_name(sheet: Sheet) -> bool:
-    return not isinstance(values.dig(sheet.document.data, *sheet.at), dict)
+def _check_not_a_pocket(turn: Turn, room: Room) -> None:
+    """A ROOM.yml would make it a common room, which anybody could enter."""
+    if nesting.owner_of(turn.atlas, room.path):
+        raise CommandError("An inventory has no fields or exits of its own to set.")

@@ -8,7 +8,7 @@ from moollm_nb.storage.documents import Keys
 from moollm_nb.world import contents, folders, inline, nesting, values
 from moollm_nb.world.contents import Taken
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.sheets import read_sheet
+from moollm_nb.world.sheets import Sheet, read_sheet
 from moollm_nb.world.things import Thing, is_thing_name, read_thing, thing_of
 
 
@@ -26,6 +26,13 @@ def file_in_place(turn: Turn, thing: Thing, other: Thing) -> tuple[Thing, Thing]
         filed = give_a_file(turn, outer, _folder_around(turn, outer))
         thing, other = (_found_again(turn, each, outer, filed) for each in (thing, other))
     return thing, other
+
+
+def spell_out(turn: Turn, sheet: Sheet) -> None:
+    """Make a map of an entry that is only a name or a description, so that it can have fields."""
+    written = values.dig(read_sheet(turn.files, sheet.file).document.data, *sheet.at)
+    if sheet.at and not isinstance(written, dict):
+        turn.set(sheet, (), {key: each for key, each in sheet.fields.items() if each is not None})
 
 
 def strike_off(turn: Turn, thing: Thing) -> None:
@@ -72,14 +79,8 @@ def free_stem(turn: Turn, folder: str, stem: str, suffix: str) -> str:
     return turn.files.free_path(folder, stem, suffix, "", ".yml", ".contents")
 
 
-def _is_among_objects(thing: Thing) -> bool:
-    return "objects" in thing.sheet.at
-
-
-def _room_listing(turn: Turn, thing: Thing) -> Room | None:
-    """The room, or the region of it, in whose `objects` or `cards_in_play` a thing is written."""
-    if not {"objects", "cards_in_play"}.intersection(thing.sheet.at):
-        return None
+def room_written_in(turn: Turn, thing: Thing) -> Room | None:
+    """The room whose file a thing is written in, or the zone of it whose entry has the thing."""
     room, at = turn.atlas.room_at(thing.path), thing.sheet.at
     while room:
         parts = (path for path, part in nesting.parts_of(room) if _begins(at, part.at))
@@ -87,6 +88,16 @@ def _room_listing(turn: Turn, thing: Thing) -> Room | None:
             break
         room = inner
     return room
+
+
+def _is_among_objects(thing: Thing) -> bool:
+    return "objects" in thing.sheet.at
+
+
+def _room_listing(turn: Turn, thing: Thing) -> Room | None:
+    """The room, or the region of it, in whose `objects` or `cards_in_play` a thing is written."""
+    is_listed = {"objects", "cards_in_play"}.intersection(thing.sheet.at)
+    return room_written_in(turn, thing) if is_listed else None
 
 
 def _entries_beside(turn: Turn, thing: Thing) -> list[Thing]:

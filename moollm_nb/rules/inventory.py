@@ -48,9 +48,9 @@ def give(turn: Turn, thing: Thing, to: Character, count: int = 1) -> Thing:
 def _hand_over(turn: Turn, thing: Thing, count: int, to: stacks.Holder, folder: str) -> Thing:
     if thing.form != "stack":
         return move(turn, thing, folder)
-    stacks.transfer(
-        turn, thing, count, turn.atlas.room_at(thing.path) or read_thing(turn.files, thing.path), to
-    )
+    source = filing.room_written_in(turn, thing) or read_thing(turn.files, thing.path)
+    filing.spell_out(turn, to.sheet)
+    stacks.transfer(turn, thing, count, source, to)
     return thing
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from moollm_nb.rules import effects
+from moollm_nb.rules import effects, filing
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.world import values
@@ -65,4 +65,5 @@ def _remember_visitor(turn: Turn, room: Room) -> None:
         visits, int
     )
     if fits and not room.sheet.document.broken:
+        filing.spell_out(turn, room.sheet)
         turn.set(room.sheet, ("relationships", turn.actor.id, "visits"), visits + 1)

@@ -31,7 +31,11 @@ def parts_of(room: Room) -> Iterator[tuple[str, Sheet]]:
             # An entry's `path` may be from the root, and out of date: only its last part is used.
             name = paths.name(values.text(fields.get("path")).rstrip("/")) or values.slug(label)
             if name and not folders.is_ignored(name) and not folders.is_system(name):
-                about = fields or {"description": entry if isinstance(key, str) else None}
+                about = fields or (
+                    {"description": entry}
+                    if isinstance(key, str)
+                    else {"name": values.title(label)}
+                )
                 at = room.sheet.keys_to(section, key)
                 part = Sheet(room.sheet.file, room.sheet.document, {**about, "type": "region"}, at)
                 yield paths.child(room.path, name), part

@@ -110,7 +110,8 @@ class Room:
             layers.append((self._entry.file, self._entry.fields))
         if self.is_region and (around := self.atlas.room_around(self.path)):
             layers += [(file, shared) for file, f in around.layers if (shared := _shared(f))]
-        if containers := self.atlas.containers_around(self.path):
+        containers = self.atlas.containers_around(self.path)
+        if containers and not self.is_apart:
             layers += inheritance.inherited_layers(containers)
         return layers
 

@@ -1,4 +1,6 @@
-from tests.worlds import do, files_of, ids, refused
+import pytest
+
+from tests.worlds import do, files_of, ids, refused, write_files
 
 
 def test_containers_hand_values_down_and_examine_says_whence(make_world):
@@ -127,3 +129,38 @@ def test_personas_and_storage(house_with):
     )
     assert "Tin (holds nail)" in me.do("north").text
     assert "Play as: Ann (as ann), Bob (as bob)" in me.do("zoom in people").text
+
+
+def test_a_zone_keeps_stacks_of_its_own(house_with):
+    me = house_with({"hall/ROOM.yml": "room: {stacks: {bolt: 5}, zones: {bay: A bay.}}"})
+    do(me, "get 3 bolt; bay; drop 3 bolt; get 1 ./bolt")
+    assert me.here.data["stacks"] == {"bolt": 2} and me.here.description == "A bay."
+    assert me.world.rooms["hall"].data["stacks"] == {"bolt": 2}
+
+
+@pytest.mark.parametrize("zones", ["{sun-bay: Warm.}", "[sun-bay]", "{sun-bay: null}"])
+@pytest.mark.parametrize("line", ["describe here Bright.", "dig north Shed", "link to attic"])
+def test_a_zone_that_is_only_a_name_can_be_built_on(house_with, zones, line):
+    me = house_with({"hall/ROOM.yml": f"room: {{zones: {zones}}}"})
+    do(me, f"sun-bay; {line}")
+    assert me.here.name == "Sun bay" and (me.here.exits or me.here.description == "Bright.")
+
+
+def test_a_container_hands_nothing_down_to_a_pocket_or_a_mount(house_with, tmp_path):
+    me = house_with(
+        {
+            "CONTAINER.yml": "container: {inherits: {is_dark: true, remember_visitors: true}}",
+            "hall/ROOM.yml": "room: {zones: {bay: A bay.}}",
+        }
+    )
+    me.mount("lib", write_files(tmp_path / "lib", {"a.py": ""}))
+    assert "visit 1" in me.do("bay").text
+    assert not me.do("enter @lib").value.is_dark
+    assert not me.do("enter inventory").value.is_dark
+    assert me.here.name == "Ann's inventory"
+
+
+@pytest.mark.parametrize("line", ["link to hall", "dig north Shed", "dig ne", "describe here Hm"])
+def test_building_never_makes_an_inventory_a_common_room(house, line):
+    house.do("enter inventory")
+    assert "inventory" in refused(house, line)
