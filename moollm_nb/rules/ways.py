@@ -2,6 +2,7 @@
 
 from moollm_nb.rules import access
 from moollm_nb.rules.turn import Turn
+from moollm_nb.storage import paths
 from moollm_nb.world import values
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, either, offer
 from moollm_nb.world.exits import Exit, direction
@@ -15,6 +16,8 @@ def ways_from(turn: Turn, room: Room) -> list[Exit]:
 
 def way_named(turn: Turn, word: str) -> Exit | None:
     """An exit's own name beats another's alias. Hidden ones work when typed."""
+    if way := _named_to_the_letter(turn.here, word):
+        return None if _is_secret(turn, way) else way
     wanted = values.fold(direction(word))
     for name in (values.fold(word), wanted, values.fold(direction(wanted.removeprefix("door-")))):
         if name in (exits := {values.fold(each): each for each in turn.here.exits}):
@@ -48,6 +51,15 @@ def beyond(turn: Turn, way: Exit) -> Room:
     if room is None:
         raise CommandError(f"The way {way.name} leads nowhere: {way.dead_end}.")
     return room
+
+
+def _named_to_the_letter(room: Room, word: str) -> Exit | None:
+    """In code, `parse`, `_parse` and `Parse` are three different places."""
+    if not room.path.startswith("@"):
+        return room.exits.get(word.lower())
+    as_listed = (way for way in room.ways if way.name == word)
+    as_defined = (way for way in room.ways if way.kind != "outer" and paths.name(way.to) == word)
+    return next(as_listed, None) or next(as_defined, None)
 
 
 def _is_in_view(turn: Turn, way: Exit) -> bool:

@@ -26,6 +26,7 @@ class Chamber:
     docstring: str
     inner: dict[str, "Chamber"] = field(default_factory=dict)
     calls: list[Address] = field(default_factory=list)
+    parameters: set[str] = field(default_factory=set)
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,9 @@ def _add(chamber: Chamber, node: Definition) -> Chamber:
         node.end_lineno or first,
         ast.get_docstring(node) or "",
     )
+    if not isinstance(node, ast.ClassDef):
+        given = ast.iter_child_nodes(node.args)
+        inner.parameters = {each.arg for each in given if isinstance(each, ast.arg)}
     chamber.inner[name] = inner
     return inner
 
@@ -114,7 +118,8 @@ def _callee(called: ast.expr, scopes: list[Chamber]) -> Chamber | None:
     match called:
         case ast.Name(name):
             visible = [scopes[0], *(each for each in scopes[1:] if each.kind != "class")]
-            return next((each.inner[name] for each in visible if name in each.inner), None)
+            binding = (each for each in visible if name in each.inner or name in each.parameters)
+            return next((each.inner.get(name) for each in binding), None)
         case ast.Attribute(ast.Name("self" | "cls"), method):
             owner = next((each for each in scopes if each.kind == "class"), None)
             return owner.inner.get(method) if owner else None

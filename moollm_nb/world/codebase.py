@@ -66,6 +66,8 @@ class Definition(Room):
         for address in self.chamber.calls:
             name = address[-1].lower()
             name = ".".join(address).lower() if name in exits else name
+            while name in exits:  # `Point` and `point` are both called.
+                name += "/"
             to = "/".join((self.file, *address))
             exits[name] = implied_exit(
                 self.atlas, name, self.path, to, "call", blank_sheet(self.file)

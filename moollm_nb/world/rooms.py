@@ -146,10 +146,14 @@ class Room:
         """Its exits, then the rooms inside it, and a way out if it has no other."""
         ways = dict(self.exits)
         reached = {way.target for way in ways.values()}
-        for inner in self.children:
+        # Of `Point` and `point`, the one that is typed in lower case keeps the plain name.
+        inside = self.children
+        lower = {name for each in inside if (name := paths.name(each.path)).islower()}
+        for inner in inside:
             name = paths.name(inner.path).lower()
             if inner.path not in reached:
-                name = f"{name}/" if name in ways else name
+                is_taken = name in ways or (name in lower and name != paths.name(inner.path))
+                name = f"{name}/" if is_taken else name
                 ways[name] = self._implied(name, inner.path, "inner", inner.sheet)
         leads_out = any(path and not paths.within(path, self.path) for path in reached)
         outer = self.parent if self.is_part_of_another or not leads_out else None

@@ -123,3 +123,21 @@ def test_the_plate_in_the_tour_tells_the_way_into_its_clockwork(tour, monkeypatc
     plate = next(thing for thing in tour.here.things if thing.id == "plate")
     exec(dedent(plate.description.partition("\n\n")[2]))
     assert do(tour, "signal; flash").value.path == "@works/beam.py/flash"
+
+
+def test_names_that_differ_by_a_capital_or_an_underscore_are_different_places(house, tmp_path):
+    names = ["Point", "point", "_point", "__point__", "e"]
+    source = "".join(f"def {name}(): ...\n" for name in names)
+    source += f"def main(): {', '.join(f'{name}()' for name in names[::-1])}\n"
+    house.mount("lib", write_files(tmp_path / "lib", {"a.py": source}))
+    for start in ("@lib/a.py", "@lib/a.py/main"):
+        for name in names:
+            assert do(house, f"zoom in {start}; go {name}").value.name == name
+        for way in house.world.rooms[start].ways:
+            assert do(house, f"zoom in {start}; go {way.name}").value.path == way.target
+
+
+def test_calling_a_parameter_is_not_calling_the_function_of_that_name(house, tmp_path):
+    source = "def key(): ...\ndef sort(key): key()\n"
+    house.mount("lib", write_files(tmp_path / "lib", {"a.py": source}))
+    assert not house.world.rooms["@lib/a.py/sort"].exits
