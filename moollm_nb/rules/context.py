@@ -50,8 +50,8 @@ def load(turn: Turn, budget: int | None = None) -> list[Loaded]:
 
 
 def budget_of(room: Room) -> int:
-    wanted = int(values.number(room.fields.get("context_budget")) or USUAL_BUDGET)
-    return min(max(0, wanted), LARGEST_BUDGET)
+    wanted = values.number(room.fields.get("context_budget"))
+    return USUAL_BUDGET if wanted is None else min(max(0, int(wanted)), LARGEST_BUDGET)
 
 
 def _scope(room: Room) -> Iterator[Room]:
@@ -64,15 +64,14 @@ def _scope(room: Room) -> Iterator[Room]:
 def _entries(turn: Turn, room: Room, in_scope: bool) -> Iterator[Loaded]:
     for line in values.several(room.fields.get("context")):
         yield Loaded(room.path, "context", values.prose(line), in_scope)
-    for entry in sorted(
-        values.several(room.fields.get("working_set")), key=_priority, reverse=True
-    ):
-        written = values.text(values.first(values.mapping(entry), "path", "file") or entry)
+    wanted = sorted(values.several(room.fields.get("working_set")), key=_priority, reverse=True)
+    for written in filter(None, dict.fromkeys(map(_file_of, wanted))):
         path = turn.atlas.follow(room.path, written)
         raw = turn.atlas.read(path) if path else None
         text = _text_in(raw or b"")
         if path is None or raw is None or text is None:
-            why = "outside the world" if path is None else "missing" if raw is None else "not text"
+            is_there = path and turn.atlas.kind(path)
+            why = "not text" if is_there else "missing" if path else "outside the world"
             yield Loaded(room.path, written, "", in_scope, why)
         else:
             yield Loaded(room.path, path, text, in_scope)
@@ -81,6 +80,10 @@ def _entries(turn: Turn, room: Room, in_scope: bool) -> Iterator[Loaded]:
 @lru_cache(maxsize=1)
 def _text_in(raw: bytes) -> str | None:
     return None if "\0" in (text := text_of(raw)) else text
+
+
+def _file_of(entry: Any) -> str:
+    return values.text(values.first(values.mapping(entry), "path", "file") or entry)
 
 
 def _priority(entry: Any) -> float:

@@ -76,7 +76,7 @@ def free_stem(turn: Turn, folder: str, stem: str, suffix: str) -> str:
     # REPORT.pdf would be taken for a sidecar.
     if not folders.is_queue(folder) and not is_thing_name(stem + suffix):
         stem = stem.lower() if is_thing_name(stem.lower() + suffix) else f"{values.slug(stem)}-item"
-    return turn.files.free_path(folder, stem, suffix, "", ".yml", ".contents")
+    return turn.files.free_path(folder, stem, *{suffix, "", ".yml", ".yaml", ".contents"})
 
 
 def room_written_in(turn: Turn, thing: Thing) -> Room | None:

@@ -151,7 +151,7 @@ def _folder_thing(atlas: Atlas, path: str) -> Thing | None:
         return read_thing(files, character)
     if atlas.room(path) or files.kind(f"{path}/.meta.yml") or _holds_places(atlas, path):
         return None
-    if files.kind(f"{path}.yml"):  # It holds the contents of that thing.
+    if folders.is_twin(files, path):
         return None
     file = folders.declaration(files, path, "OBJECT")
     sheet = read_sheet(files, file) if file else blank_sheet(f"{path}/OBJECT.yml")

@@ -29,6 +29,11 @@ def spelt(files: Files, folder: str, *names: str) -> str | None:
     return None
 
 
+def is_twin(files: Files, folder: str) -> bool:
+    """`box/` holds the contents of `box.yml`, if that is beside it."""
+    return any(files.kind(folder + suffix) for suffix in (".yml", ".yaml"))
+
+
 def with_accents_as_on_disk(files: Files, path: str) -> str:
     """An é is one character as it is typed, but two in a name that was made on a Mac."""
     if path.isascii() or files.kind(path):

@@ -47,3 +47,9 @@ def test_context_is_pushed_and_popped_and_keeps_to_its_budget(house_with, tmp_pa
         ("study/low.md", 0, "left out: needs 100"),
     ]
     assert do(me, "exit; context").value == []
+
+
+def test_a_working_set_loads_each_file_once_and_a_budget_may_be_nothing(house_with):
+    me = house_with({"hall/ROOM.yml": "working_set: [lamp.yml, '', lamp.yml, ../study/]"})
+    assert [each.status for each in me.do("context").value] == ["loaded", "not text"]
+    assert "0 of 0 tokens" in do(me, "set here.context_budget 0; context").text

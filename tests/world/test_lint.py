@@ -81,3 +81,17 @@ def test_the_program_exits_1_on_errors(house, real_worlds, capsys):
     first = json.loads(capsys.readouterr().out)[0]
     assert list(first) == ["type", "severity", "path", "line", "message", "suggestion"]
     assert main(["lint", "nowhere"]) == 2
+
+
+def test_a_listed_folder_that_was_carried_off_is_not_missing(house_with):
+    me = house_with({"hall/ROOM.yml": "working_set: [bag/]", "hall/bag/OBJECT.yml": ""})
+    before = me.world.lint()
+    me.do("get bag")
+    assert me.world.lint() == before
+
+
+def test_a_folder_beside_a_yaml_file_is_that_things_contents(house_with):
+    me = house_with({"hall/box.yaml": "", "hall/box/pea.yml": "", "study/box/OBJECT.yml": ""})
+    assert me.world.lint() == []
+    assert do(me, "get box; north; get ./box").value.id == "box-2"
+    assert me.do("take pea from box").value.id == "pea"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from moollm_nb.storage import paths
-from moollm_nb.storage.changes import Change, Create, Delete, Move
+from moollm_nb.storage.changes import Change, Create, Delete, Move, RemoveFolder
 from moollm_nb.world import compass, folders, inheritance, inline, values
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.errors import did_you_mean
@@ -49,7 +49,7 @@ def faulty_yaml(atlas: Atlas) -> Iterator[Finding]:
 def missing_listed_files(atlas: Atlas) -> Iterator[Finding]:
     """A file that play has moved away is not missing."""
     files = atlas.world.census.yaml_files()
-    moved = {change.path for change in _played(atlas) if isinstance(change, Move | Delete)}
+    moved = {each.path for each in _played(atlas) if isinstance(each, Move | Delete | RemoveFolder)}
     carried = {
         paths.name(file) for file in files if folders.is_system(paths.name(paths.parent(file)))
     }
@@ -88,7 +88,7 @@ def _is_declared(atlas: Atlas, folder: str) -> bool:
         any(folders.declaration(atlas.files, folder, word) for word in words)
         or inheritance.container_file(atlas.files, folder)
         or atlas.room(folder)
-        or atlas.files.kind(f"{folder}.yml")
+        or folders.is_twin(atlas.files, folder)
     )
 
 
