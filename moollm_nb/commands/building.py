@@ -7,6 +7,7 @@ from moollm_nb.commands.reply import Reply, Table
 from moollm_nb.commands.slots import SLOTS, Slot
 from moollm_nb.rules import building, cards, inventory, reach, ways
 from moollm_nb.rules.turn import Turn
+from moollm_nb.storage import paths
 from moollm_nb.storage.documents import Keys, parse_value
 from moollm_nb.world import values
 from moollm_nb.world.errors import CommandError, NoMatch, offer
@@ -28,16 +29,26 @@ def _field(turn: Turn, text: str) -> tuple[Subject, Keys]:
         raise NoMatch(f'"{text[:60]}" is more than a field.')
     mistake = NoMatch(f'"{text}" names no field. Write thing.key, as in lamp.state or here.name.')
     for at in range(min(len(parts) - 1, MOST_DOTS), 0, -1):
+        name = ".".join(parts[:at]).strip('"')
         try:
-            subject = SLOTS["ANYTHING"].read(turn, ".".join(parts[:at]).strip('"'))
+            subject = SLOTS["ANYTHING"].read(turn, name)
         except NoMatch as error:
             mistake = error
             continue
-        if isinstance(subject, Subject) and all(parts[at:]):
+        if isinstance(subject, Subject) and all(parts[at:]) and not _eats_a_key(name, subject):
             return subject, tuple(
                 int(k) if k.isascii() and k.isdigit() and len(k) < 9 else k for k in parts[at:]
             )
     raise mistake
+
+
+def _eats_a_key(typed: str, subject: Subject) -> bool:
+    """`can.watering` finds the Watering Can by its words, but there the dot begins a key."""
+    last = values.fold(paths.name(typed))
+    if "." not in last or not isinstance(subject, Thing):
+        return False
+    names = (subject.id, subject.name, paths.name(subject.path), *subject.aliases)
+    return not any(f"-{last}-" in f"-{values.fold(name)}-" for name in names)
 
 
 def _full_name(turn: Turn, text: str) -> Thing:

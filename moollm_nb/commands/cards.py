@@ -12,7 +12,7 @@ from moollm_nb.world import folders
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.things import Thing, read_thing
 
-_SETTING = r"""(?<![\w-])([\w-]++)=("[^"]*"|'[^']*'|\[[^\]]*\]|\{[^}]*\}|\S+)"""
+_SETTING = r"""(?<![\w-])([\w-]++)=("[^"]*"|'[^']*'|\[[^\]]*\]|\{[^}]*\}|(?:(?!,[\w-]++=)\S)++)"""
 
 
 def _cards(turn: Turn) -> list[reach.Addressed]:

@@ -85,7 +85,7 @@ def use(turn: Turn, thing: Thing) -> Reply:
 @command("tag THING TAG")
 def tag(turn: Turn, thing: Thing, tag: str) -> Reply:
     """Mark something with a tag, as in `tag wrench @favorite`."""
-    if tag in thing.tags:
+    if _has_tag(thing.tags, tag):
         raise CommandError(f"{thing.name} is already tagged @{tag}.")
     if isinstance(thing.fields.get("tags"), list):
         turn.append(thing.sheet, ("tags",), tag)
@@ -97,10 +97,15 @@ def tag(turn: Turn, thing: Thing, tag: str) -> Reply:
 @command("untag THING TAG")
 def untag(turn: Turn, thing: Thing, tag: str) -> Reply:
     """Take a tag off."""
-    if tag not in thing.tags:
+    if not _has_tag(thing.tags, tag):
         raise CommandError(f"{thing.name} is not tagged @{tag}.")
-    many = isinstance(thing.fields["tags"], list) and len(thing.tags) > 1
-    turn.unset(thing.sheet, ("tags", thing.tags.index(tag)) if many else ("tags",))
+    written = [values.line(each).removeprefix("@") for each in values.several(thing.fields["tags"])]
+    found = [index for index, each in enumerate(written) if _has_tag([each], tag)]
+    if len(found) == len(written):
+        turn.unset(thing.sheet, ("tags",))
+    else:
+        for index in reversed(found):
+            turn.unset(thing.sheet, ("tags", index))
     return Reply(f"{thing.name} is no longer tagged @{tag}.")
 
 
@@ -127,11 +132,7 @@ def search(turn: Turn, place: Thing | Room | Exit | None, tag: str | None) -> Re
 
 def _found(turn: Turn, things: list[Thing], tag: str | None, where: str) -> Reply:
     every = sorted(contents.unpacked(turn.atlas, things), key=lambda each: each[0])
-    found = [
-        (path, each)
-        for path, each in every
-        if not tag or values.fold(tag) in map(values.fold, each.tags)
-    ]
+    found = [(path, each) for path, each in every if not tag or _has_tag(each.tags, tag)]
     if not found:
         return Reply(f"Nothing in {where}" + (f" is tagged @{tag}." if tag else "."), value=[])
     lines = (
@@ -141,6 +142,10 @@ def _found(turn: Turn, things: list[Thing], tag: str | None, where: str) -> Repl
     return Reply(
         Code("\n  ".join([f"Found in {where}:", *lines])), value=[each for _, each in found]
     )
+
+
+def _has_tag(tags: list[str], tag: str) -> bool:
+    return values.fold(tag) in map(values.fold, tags)
 
 
 def _how_full(turn: Turn, thing: Thing) -> str:

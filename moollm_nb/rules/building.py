@@ -11,7 +11,7 @@ from moollm_nb.world import compass, folders, nesting, values
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.exits import Exit, direction
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.things import Thing, read_thing
+from moollm_nb.world.things import Character, Thing, read_thing
 
 
 def dig(turn: Turn, way: str, name: str | None) -> Room:
@@ -93,9 +93,17 @@ def set_field(turn: Turn, subject: Thing | Room | Exit, keys: Keys, value: Any) 
         sheet = turn.actor.sheet
     elif isinstance(subject, Exit) and subject.kind == "declared" and not sheet.fields:
         turn.set(sheet, (), {"to": subject.to})
-    else:
+    elif sheet.at:
         filing.spell_out(turn, sheet)
+    elif not sheet.fields and (len(keys) > 1 or isinstance(value, dict)):
+        keys = (_wrapper_for(subject), *keys)  # A map alone in a file would be read as its wrapper.
     turn.set(sheet, keys, value)
+
+
+def _wrapper_for(subject: Thing | Room | Exit) -> str:
+    if isinstance(subject, Thing):
+        return "character" if isinstance(subject, Character) else "object"
+    return "room"
 
 
 def _dig_cell(turn: Turn, way: str, name: str | None) -> Room:
@@ -119,7 +127,7 @@ def _place_for(turn: Turn, name: str) -> str:
     here, slug = turn.here.whole, _slug(name)
     slug += "-room" if folders.is_system(slug) or folders.is_ignored(slug) else ""
     beside = here.path if here.path.startswith("@") else paths.parent(here.path)
-    return turn.files.free_path(beside, slug, "", ".yml")
+    return turn.files.free_path(beside, slug, "", ".yml", ".yaml")
 
 
 def _add_exit(turn: Turn, room: Room, name: str, to: str) -> None:

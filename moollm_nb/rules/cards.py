@@ -51,7 +51,10 @@ def complete(turn: Turn, instance: Thing, value: Any) -> None:
     if not instance.is_activation:
         raise NoMatch(f"{instance.name} is not a card in play.")
     if is_complete(instance):
-        raise CommandError(f"{instance.id} has already returned {instance.fields['return_value']}.")
+        returned = instance.fields["return_value"]
+        raise CommandError(
+            f"{instance.id} has already returned {values.line(returned) or returned}."
+        )
     if value is None:
         raise CommandError("A card needs a value to return, and null is none.")
     turn.set(instance.sheet, ("return_value",), value)

@@ -110,7 +110,7 @@ def transport(turn: Turn, thing: Thing, folder: str) -> Thing:
 def destroy(turn: Turn, thing: Thing) -> None:
     if isinstance(thing, Character) or thing.form in ("listed", "stack"):
         check_movable(thing)
-    if any(each.form != "inline" for each in contents.of_thing(turn.atlas, thing)):
+    if not _is_empty(turn, thing):
         raise CommandError(f"{thing.name} is not empty.")
     if thing.form == "inline":
         filing.strike_off(turn, thing)
@@ -118,6 +118,17 @@ def destroy(turn: Turn, thing: Thing) -> None:
         filing.note_departure(turn, thing)
         turn.files.remove(thing.path)
         _tidy(turn, paths.parent(thing.path))
+
+
+def _is_empty(turn: Turn, thing: Thing) -> bool:
+    """Nobody is in it, and no file but its own, not even one that is no thing, such as a README."""
+    inside = contents.folders_of(turn.atlas, thing)
+    files = (path for each in inside for path, kind in turn.files.walk(each) if kind == "file")
+    return not (
+        any(each.form != "inline" for each in contents.of_thing(turn.atlas, thing))
+        or any(path != thing.sheet.file and paths.name(path)[0] != "." for path in files)
+        or _passengers(turn, thing, inside)
+    )
 
 
 def _tidy(turn: Turn, folder: str) -> None:

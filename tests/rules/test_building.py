@@ -84,3 +84,42 @@ def test_a_name_of_several_words_can_be_described_and_set(house):
         "size": "about 4.5",
     }
     assert house.do("examine lamp").value.description == "brass, and v1.2 of it"
+
+
+def test_a_key_that_is_a_word_of_the_name_is_still_a_key(me):
+    do(me, "create watering can; set can.watering.rate 2; set can.a.b 3")
+    assert me.here.things[0].data == {
+        "name": "Watering can",
+        "watering": {"rate": 2},
+        "a": {"b": 3},
+    }
+
+
+def test_an_id_may_have_dots_and_a_blank_file_may_be_given_a_map(house_with):
+    me = house_with({"hall/v1.2.yml": "", "hall/bag/pea.yml": ""})
+    for name in ("v1.2", "./bag"):
+        me.do(f"set {name}.glow.colour red")
+        assert me.do(f"examine {name}").value.data == {"glow": {"colour": "red"}}
+
+
+def test_settings_may_be_divided_by_commas_alone(me):
+    made = me.do("create can with a=1,b=x,y, c=[1,2],d=3").value
+    assert made.data == {"name": "Can", "a": 1, "b": "x,y", "c": [1, 2], "d": 3}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"hall/tent/README.md": "Notes."},
+        {"hall/tent.yml": "room: {}", "people/cy.yml": "character: {location: hall/tent}"},
+        {"hall/tent.yml": "room: {}", "hall/tent/inbox/letter.txt": "Hello."},
+    ],
+)
+def test_remove_takes_nothing_else_with_it(house_with, files):
+    assert refused(house_with(files), "remove tent") == "Tent is not empty."
+
+
+def test_untag_removes_that_tag_in_any_case(house_with):
+    me = house_with({"hall/pea.yml": "tags: ['', green, '@Small', small]"})
+    assert "already" in refused(me, "tag pea @GREEN")
+    assert do(me, "untag pea @SMALL; examine pea").value.data["tags"] == ["", "green"]

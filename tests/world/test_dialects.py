@@ -126,3 +126,15 @@ def test_characters_are_where_their_location_says(house_with):
     assert me.world.rooms["study"].characters == []
     (me.world.root / "people/bob.yml").write_text("character: {location: study/}")
     assert "Bob" in me.do("zoom in study").text
+
+
+def test_a_field_alone_in_a_file_is_not_taken_for_its_wrapper(make_world):
+    me = make_world(
+        {
+            "CONTAINER.yml": "inherits: {era: old}",
+            "hall/ROOM.yml": "narrative: {on_enter: Hush.}",
+            "hall/box.yml": "contains: {pea: {colour: green}}",
+        }
+    )
+    assert me.here.data == {"narrative": {"on_enter": "Hush."}, "era": "old"}
+    assert ids(me.do("open box").value) == ["pea"]
