@@ -6,7 +6,7 @@ from moollm_nb.commands.carrying import extinguish, get, light_
 from moollm_nb.commands.moving import unlock
 from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Code, Reply
-from moollm_nb.rules import access, actions, building, inventory, light, reach
+from moollm_nb.rules import access, actions, building, inventory, light, reach, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import contents, values
 from moollm_nb.world.errors import CommandError, NoMatch
@@ -63,9 +63,11 @@ def close(turn: Turn, holder: Thing) -> Reply:
 def use(turn: Turn, thing: Thing) -> Reply:
     """Do the obvious: switch a light, turn a key, play a card, or take the thing's best action."""
     names = {values.fold(name) for name in (thing.id, thing.name)}
-    for way in turn.here.ways:
-        if way.locked and values.fold(way.key) in names:
-            return unlock(turn, way, None)
+    doors = [way for way in turn.here.ways if way.locked and ways.way_named(turn, way.name)]
+    locks: list[Exit | Thing] = [*doors, *(each for _, each in reach.at_hand(turn))]
+    for lock in locks:
+        if lock.locked and values.fold(lock.key) in names:
+            return unlock(turn, lock, None)
     if thing.is_light_source:
         return extinguish(turn, thing) if thing.is_lit else light_(turn, thing)
     if thing.is_card:

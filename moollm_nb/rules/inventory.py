@@ -71,7 +71,7 @@ def put(turn: Turn, thing: Thing, holder: Thing) -> Thing:
     if holder.form in ("listed", "stack") or holder.path.startswith("@"):
         raise CommandError(f"Nothing can be put in {holder.name}: it has no file in this world.")
     reach.check_open(turn, holder)
-    if any(each == holder for _, each in contents.unpacked(turn.atlas, [thing])):
+    if reach.address_among(list(contents.unpacked(turn.atlas, [thing])), holder):
         raise CommandError(f"{thing.name} cannot go inside itself.")
     holder, thing = filing.file_in_place(turn, holder, thing)
     return move(turn, thing, contents.folders_of(turn.atlas, holder)[0])

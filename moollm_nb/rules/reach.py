@@ -86,7 +86,7 @@ def find(
     exact = [each for name, each in near if text in (name, each.id) and each.form != "listed"]
     if len(exact) == 1:
         return exact[0]
-    thing = _along_path(turn, text, scope) if "/" in text else None
+    thing = _along_path(turn, text, scope) if "/" in text or _is_a_line(turn, text) else None
     if thing and only(thing) and (scope != "carried" or _is_carried(turn, thing)):
         return thing
     reachable = _within_reach(turn, scope)
@@ -201,7 +201,7 @@ def _address(thing: Thing, shelf: Shelf) -> str:
 
 def _along_path(turn: Turn, text: str, scope: Scope) -> Thing | None:
     """Follow `box/key`, `./box/key`, `inventory/key` or `../hall/key`, a step at a time."""
-    if text.startswith(("@", "/", "$", "../")):
+    if text.startswith(("@", "/", "$", "../")) or _is_a_line(turn, text):
         return _far_away(turn, text)
     first, *rest = [part for part in text.split("/") if part] or [""]
     place: Room | Thing | Shelf | None
@@ -212,6 +212,11 @@ def _along_path(turn: Turn, text: str, scope: Scope) -> Thing | None:
     else:
         place = best_match(first, at_hand(turn, scope)) or _step(turn, turn.here, first)
     return _follow(turn, place, rest)
+
+
+def _is_a_line(turn: Turn, text: str) -> bool:
+    """In a mount, `a.py:42` needs no more of its path."""
+    return turn.here.path.startswith("@") and codebase.split_line(text)[1] is not None
 
 
 def _far_away(turn: Turn, text: str) -> Thing | None:

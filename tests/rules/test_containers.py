@@ -162,3 +162,20 @@ def test_the_tour_has_a_container_that_is_one_file(tour):
     do(tour, "enter workshop; take tin from toolbox; take hook from tin; take match from matchbox")
     assert ids(tour.inventory) == ["fish-hook", "match", "tin"]
     assert tour.world.lint() == []
+
+
+def test_use_turns_a_key_in_a_chest_but_not_in_a_door_that_is_still_secret(house_with):
+    me = house_with(
+        {
+            "hall/chest.yml": "{locked: true, unlock_with: iron-key}",
+            "vault/ROOM.yml": "visibility: secret",
+        }
+    )
+    assert do(me, "north; get key; exit; use key").text == "Chest is unlocked."
+    assert "offers nothing" in refused(me, "use key")
+
+
+def test_two_entries_of_one_name_are_not_the_same_thing(house_with):
+    box = "contents: [{name: left, contents: [bag]}, {name: right, contents: [bag]}]"
+    me = house_with({"hall/box.yml": box})
+    assert ids(do(me, "put box/left/bag in box/right/bag; open box/right/bag").value) == ["bag"]

@@ -141,3 +141,8 @@ def test_calling_a_parameter_is_not_calling_the_function_of_that_name(house, tmp
     source = "def key(): ...\ndef sort(key): key()\n"
     house.mount("lib", write_files(tmp_path / "lib", {"a.py": source}))
     assert not house.world.rooms["@lib/a.py/sort"].exits
+
+
+@pytest.mark.parametrize("address", ["shop.py:9", "./shop.py:9"])
+def test_a_line_may_be_given_from_where_one_stands(me, address):
+    assert ">   9     return sum(prices)" in do(me, f"enter @shop/app; examine {address}").text
