@@ -134,7 +134,7 @@ def publish(turn: Turn, title: str, text: str | None) -> Reply:
 
     def put(room: RoomConversation) -> Reply:
         if not body and not room.artifact(title):
-            known = offer("Published", map(_name, room.artifacts))
+            known = offer("Published", map(_name, room.artifacts_for(me)))
             raise CommandError(f'Nothing called "{title}" is published here.{known}')
         kept = room.publish(title, body, by=me, to=to, transient=transient)
         done = f'Published "{title}" for {_audience(kept)}.' if kept else f'Deleted "{title}".'

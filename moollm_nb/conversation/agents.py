@@ -51,7 +51,8 @@ class Agent:
         self.retorts = [Retort(*each, USUAL_SCORE) for each in (responses or {}).items()]
         self.moderate_prompt = _own_moderate_prompt(Path(folder)) if folder else ""
         self.improvises = True  # Whether a model may speak for it.
-        self.file = ""  # A world's character has one, and so a body to act with.
+        self.file = ""  # Where a world's character is written. A room's `npcs` all share one.
+        self.has_body = False  # Only a character with a file to itself can act.
         self.rooms: WeakSet[Conversation] = WeakSet()
 
     def __repr__(self) -> str:
@@ -75,7 +76,8 @@ def checked_name(name: str) -> str:
 def named(agents: Sequence[Agent], name: str) -> Agent | None:
     """Match a name or id in any letter case, or else a word that is in one name only."""
     name = name.removeprefix("@")
-    exact = next((each for each in agents if each.answers_to(name)), None)
+    ids_first = sorted(agents, key=lambda each: each.id != name)  # Two may share a name.
+    exact = next((each for each in ids_first if each.answers_to(name)), None)
     loose = [each for each in agents if values.fold(name) in values.fold(each.name).split("-")]
     return exact or (loose[0] if len(loose) == 1 else None)
 

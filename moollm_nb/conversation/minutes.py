@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec import structs
 
-from moollm_nb.conversation.agents import find, named
+from moollm_nb.conversation.agents import find
 from moollm_nb.conversation.roster import Roster
 from moollm_nb.conversation.state import Artifact, Settings, Shelf, State, settings_from
 from moollm_nb.conversation.usage import Usage
@@ -119,15 +119,20 @@ class Minutes(Roster):
         transient: bool = False,
     ) -> Artifact | None:
         """Make or replace an artifact, for everybody or for some. An empty body deletes it."""
-        if not values.fold(name):
-            raise CommandError("An artifact needs a name.")
-        if not body.strip():
-            self.unpublish(name)
-            return None
         creator = find(self.agents, by) if by else self.human()
-        artifact = Artifact(name, body, creator.id if creator else "", self._ids(to), transient)
+        return self.keep(
+            Artifact(name, body, creator.id if creator else "", self._ids(to), transient)
+        )
+
+    def keep(self, artifact: Artifact) -> Artifact | None:
+        """Publish to an audience of ids, who need not all be here."""
+        if not (key := values.fold(artifact.name)):
+            raise CommandError("An artifact needs a name.")
+        if not artifact.body.strip():
+            self.unpublish(artifact.name)
+            return None
         with self.changing() as state:
-            state.artifacts[values.fold(name)] = artifact
+            state.artifacts[key] = artifact
         return artifact
 
     def unpublish(self, name: str) -> bool:
@@ -138,9 +143,12 @@ class Minutes(Roster):
     @property
     def spending(self) -> dict[str, Usage]:
         """By name. Workers are in it, and so are agents who have left."""
-        known = [*self.agents, *self.workers]
-        names = {id: agent.name for id in self.state.spent if (agent := named(known, id))}
-        return {names.get(id, id): usage for id, usage in self.state.spent.items()}
+        spent, known = self.state.spent, {a.id: a.name for a in [*self.workers, *self.agents]}
+        names = [known.get(id, id) for id in spent]
+        return {
+            name if names.count(name) == 1 else f"{name} ({id})": spent[id]
+            for id, name in zip(spent, names, strict=True)
+        }
 
     @property
     def cost(self) -> Usage:

@@ -29,7 +29,7 @@ SUMMARISE = "Summarise this conversation in a few sentences. Keep names, facts a
 
 def prompt_for(room: Conversation, agent: Agent, note: str = "", manners: str = "") -> Request:
     """`manners` takes the place of the usual instructions, for a task other than speaking."""
-    artifacts = room.artifacts_for(agent.name)
+    artifacts = room.artifacts_for(agent.id)
     lasting = sections(
         f"You are {agent.name}, in a conversation.",
         agent.description,
@@ -53,7 +53,7 @@ def prompt_for(room: Conversation, agent: Agent, note: str = "", manners: str = 
 
 def history_of(room: Conversation, agent: Agent) -> tuple[Summary, list[Message], list[Message]]:
     """Its summary so far, the messages that are due to be added to that, and the rest."""
-    summary, heard = room.state.summaries.get(agent.id, Summary()), room.heard_by(agent.name)
+    summary, heard = room.state.summaries.get(agent.id, Summary()), room.heard_by(agent.id)
     ids = [each.id for each in heard]
     if summary.through and summary.through in ids:
         heard = heard[ids.index(summary.through) + 1 :]
@@ -124,7 +124,7 @@ def sections(*parts: str) -> str:
 
 def _manners(room: Conversation, agent: Agent) -> str:
     may_draw = room.settings.illustrate == "on_request" and room.can_draw()
-    return "\n".join([MANNERS, *[MAY_DRAW] * may_draw, *[MAY_ACT] * bool(agent.file)])
+    return "\n".join([MANNERS, *[MAY_DRAW] * may_draw, *[MAY_ACT] * agent.has_body])
 
 
 def _commands(room: Conversation, agent: Agent) -> str:

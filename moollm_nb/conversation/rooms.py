@@ -31,13 +31,13 @@ from moollm_nb.world.things import Character, Thing, read_thing
 LONGEST_FILE = 6000  # Characters of one character's file that go in a prompt.
 PLAYER_TYPES = {"player", "player-character"}
 
+Functions = Mapping[tuple[str, str], Function]  # By a character's file and id.
+
 
 class RoomConversation(Conversation):
     """It reads the world afresh whenever it is asked, and holds its lock only for that long."""
 
-    def __init__(
-        self, seat: Seat, path: str, model: Model, functions: Mapping[str, Function]
-    ) -> None:
+    def __init__(self, seat: Seat, path: str, model: Model, functions: Functions) -> None:
         self._seat, self._path, self._functions = seat, path, functions
         # The world's own player is human, and so is whoever is in the journal.
         self._players, self._steps_seen = {seat.read(_usual_player)}, 0
@@ -60,7 +60,7 @@ class RoomConversation(Conversation):
             bodies = (each for each in self._room(turn).characters if each.path == agent.file)
             return [line for body in bodies for line in proposals.suggestions(turn.taken_by(body))]
 
-        return self._seat.read(suggest)
+        return self._seat.read(suggest) if agent.has_body else []
 
     def carry_out(self, wishes: Sequence[Proposal]) -> list[Deed]:
         return proposals.carry_out(self._seat, wishes)
@@ -156,14 +156,13 @@ def _papers_of(turn: Turn, room: Room, seat: Seat) -> tuple[Shelf, Transcript]:
     return shelf, Transcript(turn.chat_log_of(room), shelf, turn.host.said)
 
 
-def residents(
-    turn: Turn, room: Room, people: Collection[str], functions: Mapping[str, Function]
-) -> list[Agent]:
+def residents(turn: Turn, room: Room, people: Collection[str], functions: Functions) -> list[Agent]:
     present = [turn.actor] * (turn.here == room) + list(room.characters)
     agents = {}
     for character in present:
-        agent = agents[character.path] = as_agent(turn, character)
-        agent.function = functions.get(character.path)
+        agent = as_agent(turn, character)
+        agents[agent.file, agent.id] = agent
+        agent.function = functions.get((agent.file, agent.id))
         said = values.fold(values.text(character.fields.get("agent")))
         is_ours = character.path in (turn.actor_file, turn.host.player)
         is_theirs = agent.id in people or _is_a_player(character)
@@ -176,6 +175,7 @@ def as_agent(turn: Turn, character: Character) -> Agent:
     """Its description is its file, comments and all."""
     agent = _agent(turn, character, character.name)
     agent.file, agent.retorts = character.path, retorts_of(character.sheet)
+    agent.has_body = character.form == "file"
     if character.has_own_folder:
         own = paths.child(paths.parent(character.path), "moderate.prompt")
         agent.moderate_prompt = decode(turn.atlas.read(own) or b"")

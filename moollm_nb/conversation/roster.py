@@ -27,7 +27,7 @@ class Roster:
         for each in [*self._residents(), *(each for each in agents if not each.file)]:
             checked._admit(each)
         for each in list(self._members):
-            self.remove(each.name)
+            self.remove(each.id)
         for each in checked._members:
             self.add(each)
 
@@ -81,7 +81,8 @@ class Roster:
 
     def _admit(self, agent: Agent) -> bool:
         present = self.agents
-        if any(each is agent or (agent.file and each.file == agent.file) for each in present):
+        characters = {(each.file, each.id) for each in present if each.file}
+        if agent in present or (agent.file, agent.id) in characters:
             return False
         if other := next((each for each in present if each.answers_to(agent.name)), None):
             raise CommandError(f"Somebody here is called {other.name} already.")

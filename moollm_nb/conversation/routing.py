@@ -61,7 +61,7 @@ def moderate(room: Conversation, message: Message, note: str = "") -> Agent | No
     if room.model and moderator.improvises and not moderator.human:
         return _model_picks(room, moderator, message, choices, note)
     prompted = (each for each in choices if each.retort_to(message.text))
-    return next(prompted, None) or named(choices, moderator.name)
+    return next(prompted, None) or named(choices, moderator.id)
 
 
 def _model_picks(

@@ -11,6 +11,7 @@ from moollm_nb.conversation.agents import Agent, Function
 from moollm_nb.conversation.exchanges import Exchange
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.proposals import Proposal
+from moollm_nb.conversation.state import Artifact
 from moollm_nb.conversation.utterances import Order
 from moollm_nb.world.errors import CommandError
 
@@ -117,15 +118,10 @@ class Cue:
             raise CommandError(f'"{earlier.name}" is everybody\'s, so a whisper cannot change it.')
         audience = reply.to or (earlier.audience if earlier else ())
         if earlier and earlier.audience and earlier.creator and not reply.to:
-            audience = (*audience, earlier.creator)  # Or it would be lost to whoever made it.
-        present = [each for each in audience if room.agent(each)]
-        kept = room.publish(
-            order.subject,
-            order.text,
-            by=agent.name,
-            to=present or [agent.id] * bool(audience),
-            transient=bool(earlier and earlier.transient),
-        )
+            # Or it would be lost to whoever made it.
+            audience = tuple(dict.fromkeys([*audience, earlier.creator]))
+        transient = bool(earlier and earlier.transient)
+        kept = room.keep(Artifact(order.subject, order.text, agent.id, audience, transient))
         if not audience:
             did = "published" if kept else "deleted"
             self.exchange.remark(f'{agent.name} {did} "{order.subject}".')

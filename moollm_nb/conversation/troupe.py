@@ -20,7 +20,7 @@ class Troupe:
         self.model = Model()
         self.painter: Callable[[Turn, Room], str] | None = None  # Draws a floor plan as SVG.
         self._seat = seat
-        self._functions: dict[str, Function] = {}  # By the character's file.
+        self._functions: dict[tuple[str, str], Function] = {}  # By a character's file and id.
         self._rooms: dict[str, RoomConversation] = {}
         seat.host.troupe = self
 
@@ -45,14 +45,14 @@ class Troupe:
             lambda turn: [as_agent(turn, c) for c in turn.atlas.characters()]
         )
         room = self.here()
-        agent = next((each for each in room.agents if each.answers_to(name)), None)
-        agent = agent or named(everyone, name)
+        here = [each for each in room.agents if each.answers_to(name)]
+        agent = named(here or everyone, name)
         if agent is None:
             room.add(Agent(name, function.__doc__ or "", function=function))
         elif agent.file == self._seat.host.player:
             raise CommandError(f"You are playing {agent.name}. Give the function another name.")
         elif agent.file:
-            self._functions[agent.file] = function
+            self._functions[agent.file, agent.id] = function
         else:
             agent.function = function
 

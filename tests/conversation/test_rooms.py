@@ -238,3 +238,54 @@ def test_everybody_in_a_real_world_has_a_prompt(adventure4):
                 assert agent.description.strip() in adventure4.do(f"prompt {agent.id}").value.system
                 prompted += 1
     assert prompted >= 5
+
+
+GUARDS = {
+    "people/east.yml": "character: {name: Guard, location: hall/}",
+    "people/west.yml": "character: {name: Guard, location: hall/}",
+}
+SERVANTS = """
+    room:
+      name: Hall
+      npcs:
+        - {id: maid, responses: [{trigger: tea, response: Coming.}]}
+        - {id: cook, responses: [{trigger: tea, response: Not now.}]}
+"""
+
+
+def test_two_of_one_name_keep_their_own_secrets_and_bills(house_with, service):
+    me = house_with(GUARDS)
+    me.use_model("tiny", service.url)
+    service.will_say("PASS", "PUBLISH diary: dull")
+    do(me, "publish code --to east 1234; whisper east swordfish; whisper west herring")
+    assert [each in service.sent() for each in ("1234", "swordfish", "herring")] == [0, 0, 1]
+    assert me.conversation.artifact("diary").creator == "west"
+    assert list(me.conversation.spending) == ["Guard (east)", "Guard (west)"]
+
+
+def test_an_id_means_its_owner_though_it_is_anothers_name(house_with):
+    me = house_with(GUARDS | {"people/guard.yml": "character: {name: Sam, location: hall/}"})
+    assert me.conversation.agent("guard").name == "Sam"
+
+
+def test_each_of_a_rooms_npcs_has_a_voice_of_its_own(house_with):
+    me = house_with({"hall/ROOM.yml": SERVANTS})
+    assert texts(me.do("say tea?").value) == ["Coming.", "Not now."]
+    me.agent("maid")(lambda cue: None if cue.via else "At once.")
+    assert texts(me.do("say tea?").value) == ["At once.", "Not now."]
+
+
+def test_one_who_has_no_file_to_act_with_is_offered_no_commands(house_with):
+    prompt = house_with({"hall/ROOM.yml": SERVANTS}).do("prompt cook").value
+    assert "DO" not in prompt.system + prompt.user
+
+
+def test_an_agents_edit_keeps_a_reader_who_has_stepped_out(salon):
+    salon.agent("owl")(lambda cue: "PUBLISH plan: climb")
+    do(salon, "publish plan --to owl,hare dig; as hare: go south; say well?; as hare: go north")
+    assert "climb" in salon.do("prompt hare").text
+
+
+def test_a_mistake_does_not_list_the_titles_of_others_notes(salon):
+    salon.conversation.publish("ambush", "At dawn.", by="owl", to="hare")
+    assert "ambush" not in refused(salon, "publish plan")

@@ -207,3 +207,10 @@ def test_what_is_no_agent_or_no_text_is_refused(room_of):
         Conversation("club", ["Ann"])
     with pytest.raises(CommandError, match="Only text can be said, and that is NoneType"):
         room_of().say(None)
+
+
+def test_one_who_has_left_is_billed_apart_from_a_namesake(room_of, model):
+    room = room_of("Ada", "Ada Lovelace", model=model)
+    room.say("hi")
+    room.remove("Ada")
+    assert list(room.spending) == ["Ada", "Ada Lovelace"]
