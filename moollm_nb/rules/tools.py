@@ -1,8 +1,7 @@
 """The cursor, and what each tool that it carries does to the floor."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby, pairwise
+from collections.abc import Sequence
+from itertools import pairwise
 from math import copysign, dist
 from typing import Any
 
@@ -89,15 +88,13 @@ def erase(turn: Turn, plan: Plan, trail: Sequence[Point]) -> tuple[int, int]:
         return any(_gap(piece, each) <= radius for run in near for each in run)
 
     touches = {each: list(map(is_touched, pairwise(each.points))) for each in plan.strokes}
-    if rubbed := [each for each in plan.strokes if any(touches[each])]:
+    if rubbed := {each: pieces for each, pieces in touches.items() if any(pieces)}:
         file = floor.file_of(turn.here)
-        raw = drawing.without_strokes(turn.files.read(file) or b"", set(rubbed).__contains__)
-        left = [part for each in rubbed for part in _remains(each, touches[each])]
-        turn.files.write(file, drawing.with_strokes(raw, left) if left else raw)
+        turn.files.write(file, drawing.without_pieces(turn.files.read(file) or b"", rubbed))
     cut = [(a, b) for a, b in plan.links if is_touched((a.at, b.at))]
     for a, b in cut:
         _unlink(turn, (a.address, b.address))
-    return sum(sum(touches[each]) for each in rubbed), len(cut)
+    return sum(sum(touches[each]) for each in plan.strokes), len(cut)
 
 
 def beside(target: Target) -> Point:
@@ -111,14 +108,19 @@ def beside(target: Target) -> Point:
 
 
 def move(turn: Turn, thing: Thing, at: Point) -> None:
-    written = thing.fields.get("position")
-    if isinstance(written, str) and written.strip():
+    """Only x and y change, so a z and any comments stay."""
+    written, has_position = thing.fields.get("position"), floor.position_of(thing) is not None
+    if not (has_position or isinstance(written, dict) or written in (None, "", [])):
         raise CommandError(
             f"The position of {thing.name} is written in words, which moving it would lose."
         )
-    others = written if isinstance(written, dict) else {}
     x, y = map(values.tidy, at)
-    building.set_field(turn, thing, ("position",), {**others, "x": x, "y": y})
+    if has_position:
+        is_list = isinstance(written, list)
+        building.set_field(turn, thing, ("position", 0 if is_list else "x"), x)
+        building.set_field(turn, thing, ("position", 1 if is_list else "y"), y)
+    else:
+        building.set_field(turn, thing, ("position",), {**values.mapping(written), "x": x, "y": y})
 
 
 def link(turn: Turn, one: Spot, other: Spot) -> None:
@@ -163,13 +165,6 @@ def _unlink(turn: Turn, pair: tuple[str, str]) -> None:
     pairs = floor.links_in(turn.here)
     keys = (floor.LINKS, pairs.index(pair)) if len(pairs) > 1 else (floor.LINKS,)
     turn.unset(turn.here.sheet, keys)
-
-
-def _remains(stroke: Stroke, touched: list[bool]) -> Iterator[Stroke]:
-    for is_rubbed, run in groupby(range(len(touched)), key=touched.__getitem__):
-        if not is_rubbed:
-            pieces = list(run)
-            yield replace(stroke, points=stroke.points[pieces[0] : pieces[-1] + 2])
 
 
 def _box(points: Sequence[Point], margin: float) -> tuple[float, float, float, float]:

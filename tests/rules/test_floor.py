@@ -168,6 +168,7 @@ def test_the_journal_can_be_typed_again_and_undone(studio, make_world):
         ("look", "click 1,99999999999", "off the floor"),
         ("look", "drag north to 0,0", "part of the wall"),
         ("set lamp.position upside down", "drag lamp to 9,9", "written in words"),
+        ("set lamp.position [north, wall]", "drag lamp to 9,9", "written in words"),
         ("select pen", "drag 1,1 to 1,1", "no line to draw"),
         ("select pen", "drag to " + " then ".join(["1,1"] * 501), "at most 500"),
         ("select linker", "drag lamp to 1,1", "none at 1,1"),
@@ -211,3 +212,45 @@ def test_every_floor_of_a_real_world_is_drawn_without_crowding(adventure4):
     for plan in drawn:
         assert crowded(spot.at for spot in plan.spots if spot.kind != "turtle") == [], plan.room
         ElementTree.fromstring(floor_svg(plan))
+
+
+def drawn_on(house_with, shapes, script, more=""):
+    opening = f'<svg class="floor" viewBox="-200 -200 400 400"{more}>'
+    me = house_with(STUDIO | {"hall/floor.svg": f"{opening}{shapes}</svg>"})
+    plan = do(me, f"{script}; floor").value
+    return plan, (me.world.root / "hall/floor.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '<polyline class="pen" stroke="rgb(1,2,3)" points="0,0 50,0 50,50"/>',
+        '<polyline class="pen" stroke="red" style="stroke:#00f" points="0,0 50,0 50,50"/>',
+        '<rect/><!-- <polyline class="pen" stroke="red" points="0,0 50,0 50,50"/> -->',
+    ],
+)
+def test_a_line_that_we_would_show_wrongly_is_left_as_its_author_drew_it(house_with, line):
+    script = "select pen; drag 0,90 to 9,90; select eraser; click 25,0; ride turtle; clean"
+    plan, svg = drawn_on(house_with, line, script)
+    assert line in svg and line.encode() in plan.backdrop
+    assert plan.strokes == ()
+
+
+def test_what_the_eraser_leaves_keeps_its_place_and_style(house_with):
+    line = '<polyline {}class="pen" stroke="blue" stroke-dasharray="3" points="{}"/>'.format
+    whole = line('id="a" ', "0.125,0 50,0 50,50 0,50")
+    _, svg = drawn_on(house_with, f"<g>{whole}</g>", "select eraser; click 50,-25")
+    assert "<g>" + line('id="a" ', "0.125,0 50,0") + line("", "50,50 0,50") + "</g>" in svg
+
+
+def test_a_wider_view_keeps_the_other_attributes(house_with):
+    script = "select pen; drag to 0,300"
+    _, svg = drawn_on(house_with, '<g ed:layer="1"/>', script, ' xmlns:ed="urn:editor"')
+    assert ElementTree.fromstring(svg).get("viewBox") == "-400 -400 800 800"
+
+
+@pytest.mark.parametrize("form", ["position: [{}, {}, 3]", "position:\n  x: {} # east\n  y: {}\n"])
+def test_a_position_keeps_its_form(house_with, form):
+    me = house_with({"hall/vase.yml": form.format(50, 60)})
+    me.do("drag vase to 70,80")
+    assert (me.world.root / "hall/vase.yml").read_text() == form.format(70, 80)
