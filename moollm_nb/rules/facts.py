@@ -1,6 +1,7 @@
 """The names that a condition may use, and what they stand for in a turn."""
 
-from itertools import takewhile
+from collections.abc import Mapping
+from itertools import chain, takewhile
 from typing import Any
 
 from moollm_nb.rules import parcels
@@ -53,20 +54,22 @@ def functions(turn: Turn) -> Functions:
         "has": lambda name: carries(turn, name),
         "has_flag": lambda name: has_flag(turn, name),
         "here": lambda name: any(_answers_to(each, name) for each in _present(turn)),
-        "is_room": lambda path: turn.atlas.room(_path(path)) is not None,
+        "is_room": lambda path: _room_at(turn, path) is not None,
         "count": lambda name, path=".": _count(_room(turn, path), name),
         "waiting": lambda path=".": len(parcels.in_order(turn, _room(turn, path).inbox)),
         "leads": lambda name, path=".": _leads(_room(turn, path), name),
     }
 
 
-def _path(written: str) -> str:
-    return written.rstrip("/")
+def _room_at(turn: Turn, written: str) -> Room | None:
+    """Without quotes, cat-cave has been read as cat_cave."""
+    path = written.rstrip("/")
+    return turn.atlas.room(path) or turn.atlas.room(path.replace("_", "-"))
 
 
 def _room(turn: Turn, path: str) -> Room:
     """A room by its path from the root. `.` is the one that the actor is in."""
-    room = turn.here if path == "." else turn.atlas.room(_path(path))
+    room = turn.here if path == "." else _room_at(turn, path)
     if room is None:
         raise Unknown(path)
     return room
@@ -78,7 +81,7 @@ def _count(room: Room, name: str) -> int:
 
 
 def _leads(room: Room, name: str) -> str:
-    way = room.exits.get(direction(name))
+    way = room.exits.get(direction(name)) or room.exits.get(values.fold(name))
     return (way.target or "") if way else ""
 
 
@@ -100,12 +103,12 @@ def _standing(turn: Turn, name: str, subject: Subject) -> dict[str, Any]:
     actor, here = turn.actor, turn.here
     match name:
         case "room":
-            return {name: Described(here.path, here.fields)}
+            return {name: _described(here.path, here.fields)}
         case "self" if subject:
-            return {name: Described(subject.name, subject.fields)}
+            return {name: _described(subject.name, subject.fields)}
         case "player" | "me" | "actor":
             ours = {"inventory": _carried_ids(turn), "needs": needs_of(actor)}
-            return {name: Described(actor.id, {**actor.fields, **ours})}
+            return {name: _described(actor.id, {**actor.fields, **ours})}
         case "inventory":
             return {name: _carried_ids(turn)}
         case "needs":
@@ -125,12 +128,18 @@ def _standing(turn: Turn, name: str, subject: Subject) -> dict[str, Any]:
 def _from_surroundings(turn: Turn, name: str) -> Any:
     if has_flag(turn, name):
         return True
-    for thing in contents.of_character(turn.atlas, turn.actor) + _present(turn):
+    held = contents.of_character(turn.atlas, turn.actor)
+    packed = (thing for _, thing in contents.unpacked(turn.atlas, held))
+    for thing in chain(held, _present(turn), packed):
         if values.fold(thing.id) == values.fold(name):
-            return Described(thing.id, thing.fields)
+            return _described(thing.id, thing.fields)
     adventure = turn.atlas.adventure.fields
     world_flags = adventure.get("flags") or values.dig(adventure, "simulation", "flags")
     return conditions.field_of({**values.mapping(world_flags), **turn.here.fields}, name)
+
+
+def _described(name: str, fields: Mapping[str, Any]) -> Described:
+    return Described(name, {**values.mapping(fields.get("state")), **fields})
 
 
 def _present(turn: Turn) -> list[Thing]:

@@ -8,6 +8,7 @@ import operator
 import re
 import warnings
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -22,10 +23,13 @@ Functions = Mapping[str, Callable[..., Any]]
 LONGEST = 1000
 _WORDS = {"always": True, "never": False, "true": True, "false": False, "null": None}
 _QUOTED = re.compile(r"""("[^"]*"|'[^']*')""")
+_OPERAND = r"""("[^"]*"|'[^']*'|[\w.-]++)"""
+_CONTAINS = re.compile(rf"{_OPERAND} +contains +{_OPERAND}|{_OPERAND}")
+_NUMBERED = re.compile(r"(?<=\w\()(?<!not\()[A-Za-z][\w-]*(?=[,)])|(?<=, )[A-Za-z][\w-]*(?=\))")
 _SPELLINGS = (
     (re.compile(r"\b(AND|OR|NOT)\b"), lambda found: found[0].lower()),
     (re.compile(r"(?<=[A-Za-z])-(?=[A-Za-z])"), "_"),  # brass-key is a name, not a subtraction.
-    (re.compile(r"([\w.]+) contains ([\w.]+)"), r"\2 in \1"),
+    (_NUMBERED, lambda found: found[0].replace("-", "_")),  # So is the tea-2 of has(tea-2).
     (re.compile(r"&&"), " and "),
     (re.compile(r"\|\|"), " or "),
 )
@@ -62,7 +66,8 @@ def parse(condition: str) -> ast.expr | None:
     """None for prose."""
     if len(condition) > LONGEST:
         return None
-    parts = _QUOTED.split(condition.strip())
+    turned = _CONTAINS.sub(lambda found: found[3] or f"{found[2]} in {found[1]}", condition)
+    parts = _QUOTED.split(turned.strip())
     for pattern, replacement in _SPELLINGS:
         parts[::2] = [pattern.sub(replacement, part) for part in parts[::2]]
     try:
@@ -173,19 +178,33 @@ class _Evaluator(EvalWithCompoundTypes):  # type: ignore[misc]
     def _call(self, node: ast.Call) -> Any:
         if not isinstance(node.func, ast.Name) or node.keywords:
             raise Unknown("call")
-        read = self._eval if node.func.id == "len" else self._word
+        read = self._eval if node.func.id == "len" else self._argument
         return self.functions[node.func.id](*map(read, node.args))
 
     def _compare(self, node: ast.Compare) -> bool:
         is_membership = isinstance(node.ops[0], ast.In | ast.NotIn)
         left = self._word(node.left) if is_membership else self._eval(node.left)
         for op, part in zip(node.ops, node.comparators, strict=True):
-            may_be_word = isinstance(op, ast.Eq | ast.NotEq) and isinstance(left, str | bool)
-            right = self._word(part) if may_be_word else self._eval(part)
+            right = self._compared_with(left, op, part)
             if not self.operators[type(op)](left, right):
                 return False
             left = right
         return True
+
+    def _compared_with(self, left: Any, op: ast.cmpop, node: ast.expr) -> Any:
+        if isinstance(left, str) and isinstance(node, ast.List | ast.Tuple):
+            return [self._word(each) for each in node.elts]
+        if not (isinstance(op, ast.Eq | ast.NotEq) and isinstance(left, str | bool)):
+            return self._eval(node)
+        if isinstance(left, bool):
+            with suppress(Unknown):
+                return self._eval(node)
+        return self._word(node)
+
+    def _argument(self, node: ast.expr) -> Any:
+        """Functions take names, so `has(oil)` means the word even where `oil` is a number."""
+        value = self._word(node)
+        return node.id if isinstance(node, ast.Name) and not isinstance(value, str) else value
 
     def _word(self, node: ast.expr) -> Any:
         """In `state == off` and `has(lamp)`, a bare name is just that word."""
