@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from moollm_nb.commands.parsing import Words
 from moollm_nb.commands.reply import Block, Reply, Text
 from moollm_nb.commands.simulating import reading_of
-from moollm_nb.rules import actions, reach
+from moollm_nb.rules import actions, effects, reach
 from moollm_nb.rules.actions import Advertiser
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import values
@@ -44,8 +44,10 @@ def with_its_action(
     if action is None:
         return work()
     actions.check(turn, thing, action)
+    find_thing = effects.tracker(turn, thing)
     reply = work()
-    now = reply.value if isinstance(reply.value, Thing) and not reply.value.is_activation else thing
+    moved = reply.value if isinstance(reply.value, Thing) else None
+    now = moved if moved and not moved.is_activation else find_thing()
     return Reply(*reply.blocks, *outcome(turn, Deed(now, action)), value=reply.value)
 
 
@@ -65,6 +67,9 @@ def outcome(turn: Turn, deed: Deed) -> list[Block]:
 def on_a_named_thing(turn: Turn, words: Words, loosely: bool) -> Deed | None:
     """`VERB thing`, where the thing advertises the verb. Loosely, more words may follow."""
     verb = values.fold(words[0])
+    is_for_room = len(words) == 2 and words[1] == "here"  # As the room's pie menu writes it.
+    if is_for_room and (action := actions.action_for(turn, turn.here, verb)):
+        return Deed(turn.here, action)
     if not loosely and not any(actions.action_for(turn, each, verb) for each in _things(turn)):
         return None
     longest = min(len(words), 12)

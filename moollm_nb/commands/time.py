@@ -48,7 +48,10 @@ def _chart(turn: Turn, past: dict[int, needs.Levels]) -> tuple[Block, ...]:
         (need, tuple((t, row[need]) for t, row in past.items() if need in row)) for need in names
     )
     ticks = list(past)[:: -ceil(len(past) / ROWS_SHOWN)][::-1]
-    rows = tuple((str(t), *(f"{past[t].get(need, 0):g}" for need in names)) for t in ticks)
+    rows = tuple(
+        (str(t), *(f"{past[t][need]:g}" if need in past[t] else "" for need in names))
+        for t in ticks
+    )
     return Plot(f"{turn.actor.name}'s needs", series, needs.full(turn)), Table(
         ("Tick", *names), rows
     )

@@ -56,7 +56,7 @@ def advertised(turn: Turn, advertiser: Advertiser) -> Sequence[Action]:
     )
     by_verb = {each.verb: each for each in written}
     for (subject, verb), action in turn.host.actions.items():
-        if subject in map(values.fold, names):
+        if subject.rstrip("/") in map(values.fold, names):
             fields = by_verb[verb].fields if verb in by_verb else {}
             by_verb[verb] = replace(action, fields={**fields, **action.fields})
     return list(by_verb.values())
@@ -97,4 +97,4 @@ def carry_out(turn: Turn, advertiser: Advertiser, action: Action, target: Thing 
     needs.change(turn, needs.reliefs(turn, action.fields.get("satisfies")))
     effects.carry_out(turn, action.fields.get("do"), advertiser)
     if action.function:
-        action.function(turn, target or advertiser)
+        action.function(replace(turn, depth=turn.depth + 1), target or advertiser)

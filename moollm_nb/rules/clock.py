@@ -115,5 +115,7 @@ def _options(turn: Turn) -> Iterator[tuple[Offer, list[Exit]]]:
 
 def _is_for(turn: Turn, offer: Offer) -> bool:
     """`interests` keeps a character to the verbs that it lists: a cat does not make tea."""
+    if offer.action.verb == "look":  # Always our command, so it would never fill a need.
+        return False
     interests = values.words(turn.actor.fields.get("interests"))
     return not interests or offer.action.verb in map(values.slug, interests)

@@ -1,5 +1,6 @@
 """`do:` lists: how a world's own files make things happen, with no code and no model."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -7,10 +8,11 @@ from typing import Any
 from moollm_nb.rules import building, facts, inventory, reach, speech
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
-from moollm_nb.world import values
+from moollm_nb.world import contents, values
 from moollm_nb.world.errors import CommandError, did_you_mean, offer
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
+from moollm_nb.world.sheets import read_sheet
 from moollm_nb.world.things import Character, Thing, read_thing
 
 Owner = Thing | Room
@@ -18,32 +20,84 @@ Owner = Thing | Room
 DEEPEST = 16  # A `do:` list may run a command that sets off another.
 MOST_STEPS = 5000  # In one command.
 COST_OF_A_SPAWN = 10
+BYTES_AS_ONE = 500  # Of a file that is edited.
 
 
-def carry_out(turn: Turn, steps: Any, owner: Owner) -> None:
-    """Take each step in turn. `owner` is whoever wrote them, and is `self` in them."""
-    if turn.depth >= DEEPEST:
+def carry_out(turn: Turn, steps: Any, owner: Owner) -> Owner:
+    """Take each step in turn. `owner` is whoever wrote them, and is `self` in them.
+
+    A step may move the owner, so it is returned as it was last seen.
+    """
+    if steps and turn.depth >= DEEPEST:
         raise CommandError(
             f"The do: lists of {owner.name} set each other off over {DEEPEST} times."
         )
     inner = replace(turn, depth=turn.depth + 1)
     for step in values.several(steps):
-        if turn.spend(1) > MOST_STEPS:
-            raise CommandError(f"One command may take at most {MOST_STEPS:,} steps of do: lists.")
-        _take(inner, step if isinstance(step, dict) else {"run": step}, _as_it_is_now(turn, owner))
+        _count_a_step(turn)
+        owner = _take(inner, step if isinstance(step, dict) else {"run": step}, owner)
+    return owner
 
 
-def _take(turn: Turn, step: Mapping[str, Any], owner: Owner) -> None:
+def tracker(turn: Turn, owner: Owner) -> Callable[[], Owner]:
+    """Call what this returns after a command, to find the owner wherever that has put it."""
+    if isinstance(owner, Room):
+        return lambda: owner
+    files, renumbered = turn.files, re.compile(rf"{re.escape(owner.id)}(-\d+)?", re.IGNORECASE)
+    earlier = {path: files.kind(path) for path in files.touched()}
+
+    def find() -> Owner:
+        if now := _as_it_is_now(turn, owner):
+            return now
+        made = (each for each in files.touched() if not earlier.get(each, files.before.kind(each)))
+        folders = dict.fromkeys(paths.parent(each) for each in made if files.kind(each))
+        arrivals = (
+            thing
+            for folder in folders
+            if not folder.startswith(paths.HOME)
+            for thing in contents.kept_in(turn.atlas, folder)
+            if not earlier.get(thing.path, files.before.kind(thing.path))
+        )
+        return next((each for each in arrivals if renumbered.fullmatch(each.id)), owner)
+
+    return find
+
+
+def _take(turn: Turn, step: Mapping[str, Any], owner: Owner) -> Owner:
     if "if" in step:
-        is_true = facts.truth(turn, values.text(step["if"]), owner)
-        rest = {key: value for key, value in step.items() if key not in ("if", "then", "else")}
-        carry_out(turn, step.get("then") or rest if is_true else step.get("else"), owner)
-        return
+        return carry_out(turn, _branch(turn, step, _as_it_is_now(turn, owner) or owner), owner)
     for word, argument in step.items():
         if word not in STEPS:
-            hint = did_you_mean(word, STEPS) + offer("Steps", [*STEPS, "if"])
-            raise CommandError(f'{owner.sheet.file}: a do: list has no step "{word}".{hint}')
-        STEPS[word](turn, argument, _as_it_is_now(turn, owner))
+            raise _no_such_step(word, owner)
+        owner = _as_it_is_now(turn, owner) or owner
+        find_owner = tracker(turn, owner) if word == "run" else None
+        STEPS[word](turn, argument, owner)
+        owner = find_owner() if find_owner else owner
+    return owner
+
+
+def _branch(turn: Turn, step: Mapping[str, Any], owner: Owner) -> Any:
+    """The steps that an `if` chooses. With no `then`, they are those written beside it."""
+    condition = values.text(step["if"])
+    beside = {key: value for key, value in step.items() if key not in ("if", "then", "else")}
+    if unknown := [word for word in beside if word not in STEPS]:
+        raise _no_such_step(unknown[0], owner)
+    if not condition or (beside and step.get("then")):
+        raise CommandError(
+            f"{owner.sheet.file}: write it as {{if: CONDITION, then: STEPS, else: STEPS}}."
+        )
+    return step.get("then") or beside if facts.truth(turn, condition, owner) else step.get("else")
+
+
+def _no_such_step(word: str, owner: Owner) -> CommandError:
+    hint = did_you_mean(word, [*STEPS, "if", "then", "else"]) + offer("Steps", [*STEPS, "if"])
+    hint = ' It goes beside an "if".' if word in ("then", "else") else hint
+    return CommandError(f'{owner.sheet.file}: a do: list has no step "{word}".{hint}')
+
+
+def _count_a_step(turn: Turn) -> None:
+    if turn.spend(1) > MOST_STEPS:
+        raise CommandError(f"One command may take at most {MOST_STEPS:,} steps of do: lists.")
 
 
 def _say(turn: Turn, words: Any, owner: Owner) -> None:
@@ -59,44 +113,75 @@ def _tell(turn: Turn, words: Any, _: Owner) -> None:
 def _run(turn: Turn, line: Any, owner: Owner) -> None:
     if turn.place:
         raise CommandError(f"{owner.sheet.file}: nobody is there to run a command on a tick.")
+    if not values.text(line):
+        raise CommandError(f"{owner.sheet.file}: a step of a do: list has no command in it.")
+    was = _yaml_changed(turn)
     turn.host.perform(turn, values.text(line))
+    now = _yaml_changed(turn)
+    turn.spend(sum(len(raw) for file, raw in now.items() if raw != was.get(file)) // BYTES_AS_ONE)
+
+
+def _yaml_changed(turn: Turn) -> dict[str, bytes]:
+    files = turn.files
+    return {file: files.read(file) or b"" for file in files.touched() if paths.is_yaml(file)}
 
 
 def _set(turn: Turn, fields: Any, owner: Owner) -> None:
     for name, value in _fields_in(fields, "set", owner).items():
-        building.set_field(turn, *_field(turn, name, owner), value)
+        _edit(turn, *_field(turn, name, owner), value)
 
 
 def _add(turn: Turn, amounts: Any, owner: Owner) -> None:
     for name, amount in _fields_in(amounts, "add", owner).items():
         subject, keys = _field(turn, name, owner)
-        was, more = (
-            values.number(values.dig(subject.sheet.fields, *keys) or 0),
-            values.number(amount),
-        )
+        was = values.number(values.dig(_fields_of(subject), *keys) or 0)
+        more = values.number(amount)
         if was is None or more is None or values.number(was + more) is None:
             raise CommandError(
                 f"{owner.sheet.file}: cannot add {amount} to {name}. Both must be numbers."
             )
-        building.set_field(turn, subject, keys, values.tidy(was + more))
+        _edit(turn, subject, keys, values.tidy(was + more))
+
+
+def _edit(turn: Turn, subject: Owner | Exit, keys: tuple[str, ...], value: Any) -> None:
+    """An edit parses its whole file, so it costs by the size of that."""
+    _count_a_step(turn)
+    building.set_field(turn, subject, keys, value)
+    turn.spend(len(turn.files.read(subject.sheet.file) or b"") // BYTES_AS_ONE)
 
 
 def _spawn(turn: Turn, what: Any, owner: Owner) -> None:
     """A name, the fields of a new thing, or a file to copy."""
     turn.spend(COST_OF_A_SPAWN - 1)
-    fields = dict(values.mapping(what))
-    if paths.is_yaml(written := values.text(what)):
-        file = paths.resolve(paths.parent(owner.sheet.file), written)
-        if not file or turn.files.kind(file) != "file":
-            raise CommandError(f"{owner.sheet.file}: there is no {written} to spawn.")
-        fields = dict(read_thing(turn.files, file).fields)
-        written = paths.stem(file)
-    thing = building.create(turn, values.line(fields.pop("name", None)) or written, fields)
+    fields, written = dict(values.mapping(what)), values.text(what)
+    if paths.is_yaml(written):
+        thing = _copy(turn, written, owner)
+    elif name := values.line(fields.pop("name", None)) or written:
+        thing = building.create(turn, name, fields)
+    else:
+        raise CommandError(f"{owner.sheet.file}: what is spawned needs a name.")
     turn.tell(f"{thing.name} appears.")
 
 
+def _copy(turn: Turn, written: str, owner: Owner) -> Thing:
+    """The bytes are copied, so a card is still a card, and comments come too."""
+    file = paths.resolve(paths.parent(owner.sheet.file), written)
+    if not file or turn.files.kind(file) != "file":
+        raise CommandError(f"{owner.sheet.file}: there is no {written} to spawn.")
+    original = read_thing(turn.files, file)
+    if original.is_room:
+        raise CommandError(f"{owner.sheet.file}: {written} is a room, which cannot be spawned.")
+    path = building.create(turn, original.name, {}).path
+    turn.files.write(path, turn.files.read(file) or b"")
+    copy = read_thing(turn.files, path)
+    if copy.has_home or (isinstance(copy, Character) and copy.location):
+        turn.locate(copy, turn.here.path)
+    return copy
+
+
 def _remove(turn: Turn, name: Any, owner: Owner) -> None:
-    thing = owner if values.text(name) == "self" else reach.find(turn, values.text(name))
+    is_self = values.text(name) == "self"
+    thing = _still_there(turn, owner) if is_self else reach.find(turn, values.text(name))
     if isinstance(thing, Room):
         raise CommandError(f"{owner.sheet.file}: a room cannot remove itself.")
     inventory.destroy(turn, thing)
@@ -121,25 +206,56 @@ def _fields_in(argument: Any, word: str, owner: Owner) -> Mapping[str, Any]:
 
 def _field(turn: Turn, name: str, owner: Owner) -> tuple[Owner | Exit, tuple[str, ...]]:
     """`oil` is the owner's. `player.gold`, `room.lighting` and `north.locked` are others'."""
-    owner = _as_it_is_now(turn, owner)
-    first, *rest = name.split(".")
-    others: dict[str, Owner | Exit] = {
+    first, *rest = name.removeprefix("self.").split(".")
+    may_be_anothers = rest and not name.startswith("self.")
+    other = _others(turn, owner).get(first) if may_be_anothers else None
+    subject = other or _still_there(turn, owner)
+    keys = _as_written(_fields_of(subject), rest if other else [first, *rest])
+    if isinstance(subject, Character) and keys[0] in ("location", "home"):
+        raise CommandError(f"{owner.sheet.file}: to move somebody, run a command such as go north.")
+    return subject, keys
+
+
+def _others(turn: Turn, owner: Owner) -> dict[str, Owner | Exit]:
+    nearby: dict[str, Owner | Exit] = {
         **turn.here.exits,
         **{paths.name(room.path): room for room in turn.here.children},
         **{each.id: each for _, each in reach.at_hand(turn)},
     }
-    others = {key: each for key, each in others.items() if key not in owner.fields}
-    others |= {"self": owner, "player": turn.actor, "me": turn.actor, "room": turn.here}
-    subject, keys = (others[first], rest) if rest and first in others else (owner, [first, *rest])
-    if isinstance(subject, Character) and keys[0] in ("location", "home"):
-        raise CommandError(f"{owner.sheet.file}: to move somebody, run a command such as go north.")
-    return subject, tuple(keys)
+    nearby = {key: each for key, each in nearby.items() if key not in owner.fields}
+    return nearby | {"player": turn.actor, "me": turn.actor, "room": turn.here}
 
 
-def _as_it_is_now(turn: Turn, owner: Owner) -> Owner:
-    """An earlier step may have changed it, or picked it up."""
+def _fields_of(subject: Owner | Exit) -> dict[str, Any]:
+    return dict(subject.sheet.fields if isinstance(subject, Exit) else subject.fields)
+
+
+def _as_written(fields: Mapping[str, Any], keys: list[str]) -> tuple[str, ...]:
+    """The field that a condition would read by this name: with `-` for `_`, or under `state`."""
+    first, *rest = keys
+    for above in ((), ("state",)):
+        for spelling in (first, first.replace("_", "-")):
+            if spelling in values.mapping(values.dig(fields, *above)):
+                return (*above, spelling, *rest)
+    return tuple(keys)
+
+
+def _still_there(turn: Turn, owner: Owner) -> Owner:
+    if now := _as_it_is_now(turn, owner):
+        return now
+    raise CommandError(f"{owner.sheet.file}: its do: list changes {owner.name} after it has gone.")
+
+
+def _as_it_is_now(turn: Turn, owner: Owner) -> Owner | None:
+    """An earlier step may have changed it. None if it is no longer where it was."""
     if isinstance(owner, Room):
-        return turn.atlas.room(owner.path) or owner
-    if owner.form == "file" and turn.files.kind(owner.path):
-        return read_thing(turn.files, owner.path)
-    return next((each for _, each in reach.at_hand(turn) if each.id == owner.id), owner)
+        return turn.atlas.room(owner.path)
+    if owner.form == "file":
+        return read_thing(turn.files, owner.path) if turn.files.kind(owner.path) else None
+    if owner.form == "folder":
+        sheet = read_sheet(turn.files, owner.sheet.file)
+        return replace(owner, sheet=sheet) if turn.files.kind(owner.path) else None
+    room = turn.atlas.room_at(owner.path)
+    holders = [each for _, each in reach.at_hand(turn)]
+    holders += [*room.things, *room.characters] if room else [read_thing(turn.files, owner.path)]
+    return next((each for _, each in contents.unpacked(turn.atlas, holders) if each == owner), None)

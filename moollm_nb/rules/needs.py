@@ -65,7 +65,7 @@ def change(turn: Turn, amounts: Levels) -> None:
         turn.remember(needs_run_to_100=True)
     for need, amount in amounts.items():
         level = min(max(needs_of(actor)[need] + amount, 0), most)
-        turn.set(actor.sheet, (*needs_keys(actor), need), values.tidy(round(level, 2)))
+        turn.set(actor.sheet, (*needs_keys(actor), need), values.tidy(level))
 
 
 def decay(turn: Turn) -> None:

@@ -50,8 +50,7 @@ class Action:
 
     @property
     def bonus(self) -> float:
-        written = values.number(self.fields.get("score_bonus"))
-        return USUAL_BONUS if written is None else written
+        return score_of(self.fields.get("score_bonus"), USUAL_BONUS)
 
     @property
     def gates(self) -> tuple[str, ...]:
@@ -68,13 +67,13 @@ class Retort:
     score: float
 
 
-def score_of(written: Any) -> float:
+def score_of(written: Any, usual: float = USUAL_SCORE) -> float:
     """A score out of 100. One written with a point, up to 1.0, is a fraction."""
     written = written.get("base") if isinstance(written, dict) else written
     score = values.number(written)
     if score is None:
-        return USUAL_SCORE
-    return round(score * 100, 6) if 0 < score <= 1 and "." in values.text(written) else score
+        return usual
+    return round(score * 100, 6) if 0 < abs(score) <= 1 and "." in values.text(written) else score
 
 
 @lru_cache(maxsize=4096)

@@ -58,6 +58,11 @@ def test_a_do_list_really_works_and_is_one_step(house_with):
         ("{set: {player.location: vault}}", "run a command"),
         ("{spawn: ../../x.yml}", "no ../../x.yml"),
         ("{sayy: hello}", "Did you mean say?"),
+        ("{if: n, then: {tell: a}, esle: {tell: b}}", "Did you mean else?"),
+        ("{if: [n], then: {tell: a}}", "write it as {if:"),
+        ("{spawn: {hot: true}}", "needs a name"),
+        ("{spawn: ROOM.yml}", "is a room"),
+        ("{remove: self}, {set: {n: 2}}", "after it has gone"),
         ("pull", "set each other off"),
     ],
 )
@@ -92,7 +97,7 @@ def test_a_function_is_an_action_and_its_commands_are_one_step(house):
     assert "Brass Lamp whirls past 1 statue." in house.do("juggle lamp").text
     assert house.do("undo").text == "Undid: juggle lamp"
 
-    @house.action("fumble", on="hall")
+    @house.action("fumble", on="hall/")
     def fumble(me, room):
         me.do("get lamp")
         raise ValueError
@@ -150,3 +155,86 @@ def test_a_functions_own_file_error_is_not_blamed_on_the_world(house):
     with pytest.raises(FileNotFoundError, match="oracle"):
         house.do("consult lamp")
     assert house.inventory == []
+
+
+@pytest.mark.parametrize(
+    ("verb", "moves", "line", "file"),
+    [
+        ("USE", "throw ./cup north,", "use ./cup", "study/inbox/cup.yml"),
+        ("USE", "get ./cup,", "use ./cup", "people/ann/inventory/cup-2.yml"),
+        ("USE", "put ./cup in statue,", "use ./cup", "hall/statue.contents/cup.yml"),
+        ("THROW", "", "throw ./cup north", "study/inbox/cup.yml"),
+    ],
+)
+def test_a_do_list_follows_its_thing(house_with, verb, moves, line, file):
+    cup = f"actions: {{{verb}: {{do: [{moves} set: {{used: true}}]}}}}\n"
+    me = house_with({"hall/cup.yml": cup, "people/ann/inventory/cup.yml": "name: Other\n"})
+    me.do(line)
+    files = files_of(me.world.root)
+    assert files[file].decode() == cup + "used: true\n"
+    assert "hall/cup.yml" not in files
+    assert files["people/ann/inventory/cup.yml"] == b"name: Other\n"
+
+
+def test_a_thing_written_inside_another_keeps_count(house_with):
+    box = "contents: [{name: Bell, actions: {RING: {do: [add: {n: 1}, add: {n: 1}]}}}]"
+    assert do(house_with({"hall/box.yml": box}), "ring bell; x bell").value.data["n"] == 2
+
+
+def test_a_do_list_changes_the_field_that_a_condition_reads(house_with):
+    stove = """
+        state: {oil: 5}
+        tea-bags: 3
+        actions:
+          BREW:
+            guard: self.oil > 4 and tea_bags > 2
+            do: {add: {oil: -1, tea_bags: -1}}
+    """
+    me = house_with({"hall/stove.yml": stove})
+    data = do(me, "brew stove; x stove").value.data
+    assert (data["state"], data["tea-bags"], len(data)) == ({"oil": 4}, 2, 3)
+    assert "it needs" in refused(me, "brew stove")
+
+
+def test_a_spawned_file_is_a_true_copy(house_with):
+    elf = "# Tall.\ncard: {name: Elf}\n"
+    me = house_with(
+        {
+            "study/elf.yml": elf,
+            "hall/imp.yml": "character: {name: Imp, location: study/}",
+            "hall/hat.yml": "actions: {TAP: {do: [spawn: ../study/elf.yml, spawn: imp.yml]}}",
+        }
+    )
+    me.do("tap hat")
+    assert (me.world.root / "hall/elf.yml").read_text() == elf
+    assert "imp-2" in ids(me.here.characters)
+
+
+@pytest.mark.parametrize(
+    "steps", ["{set: {a: 1, b: 1, c: 1}}", "[light lamp, extinguish lamp, look]"]
+)
+def test_edits_of_a_large_file_count_as_many_steps(house_with, steps):
+    lamp = f"# {'x' * 1_300_000}\ntype: light_source\nactions: {{RUB: {{do: {steps}}}}}"
+    me = house_with({"hall/lamp.yml": lamp})
+    assert "5,000 steps" in refused(me, "rub lamp")
+
+
+def test_a_bonus_may_be_a_fraction_like_a_score(house_with):
+    gong = "lamp: 2\nactions: {HIT: {score: 0.5, score_if: here(lamp), score_bonus: 0.3}}"
+    assert house_with({"hall/gong.yml": gong}).do("why gong").value[0].score == 80
+
+
+def test_a_rooms_own_verb_is_not_taken_for_our_command(house_with):
+    me = house_with({"study/ROOM.yml": "actions: {CREATE: {response: Let there be light.}}"})
+    assert "Let there be light." in do(me, "north; create here").text
+
+
+def test_a_slow_need_still_drains(house_with):
+    me = house_with({"people/bob.yml": SIM + "  decay: 0.004\n"})
+    assert do(me, "tick 10; needs bob").value["bob"][10]["thirst"] == 4.96
+
+
+def test_a_character_is_not_stuck_on_an_offer_that_cannot_run(house_with):
+    window = "actions: {LOOK: {score: 90, satisfies: fun}, WIPE: {}}"
+    me = house_with({"people/bob.yml": SIM, "hall/window.yml": window})
+    assert [each.what for each in me.do("tick").value] == ["WIPE Window (50)"]
