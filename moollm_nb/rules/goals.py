@@ -30,7 +30,7 @@ def goals_of(turn: Turn) -> list[Goal]:
 def _goals_in(adventure: Sheet) -> list[Goal]:
     written = adventure.fields.get("goals")
     entries = [*values.mapping(written).items(), *(("", each) for each in values.several(written))]
-    found = []
+    found: dict[str, Goal] = {}
     for key, fields in ((key, values.mapping(each)) for key, each in entries):
         if condition := values.text(fields.get("when")):
             about = (
@@ -38,9 +38,11 @@ def _goals_in(adventure: Sheet) -> list[Goal]:
                 or values.title(key)
                 or condition
             )
-            id = values.slug(key or values.text(fields.get("id")) or about)
-            found.append(Goal(id, about, condition, values.words(fields.get("hints"))))
-    return found
+            id = values.slug(key or values.text(fields.get("id")) or about) or "goal"
+            while id in found:  # Or to meet one would be to meet both.
+                id += f"-{len(found) + 1}"
+            found[id] = Goal(id, about, condition, values.words(fields.get("hints")))
+    return list(found.values())
 
 
 def is_met(turn: Turn, goal: Goal) -> bool:
@@ -49,6 +51,9 @@ def is_met(turn: Turn, goal: Goal) -> bool:
 
 
 def note_those_met(turn: Turn) -> list[Goal]:
+    """Not in the midst of an action, where nobody would be told. Its own command notes them."""
+    if turn.depth:
+        return []
     new = [
         each for each in goals_of(turn) if each.id not in turn.mind.goals_met and is_met(turn, each)
     ]
@@ -66,7 +71,9 @@ def what_is_so_instead(turn: Turn, condition: str) -> list[str]:
         raise CommandError(
             f'"{condition[:80]}" is not a condition. Try: has("lamp") and room == "hall"'
         )
-    return [] if facts.truth(turn, condition) else list(dict.fromkeys(_remarks(turn, tree, True)))
+    if facts.truth(turn, condition):
+        return []
+    return list(dict.fromkeys(_remarks(turn, tree, True))) or ["that is not known to be so"]
 
 
 def _remarks(turn: Turn, node: ast.expr, wanted: bool) -> Iterator[str]:
@@ -79,12 +86,28 @@ def _remarks(turn: Turn, node: ast.expr, wanted: bool) -> Iterator[str]:
         yield from _remarks(turn, node.operand, not wanted)
     elif isinstance(node, ast.Compare):
         sides = [node.left, *node.comparators]
-        told = [
-            each for each in sides if not isinstance(each, ast.Constant | ast.List | ast.UnaryOp)
-        ]
+        told = [each for each in sides if not _speaks_for_itself(turn, each, node)]
         yield from (_value_of(turn, each) for each in told or [node])
     else:
         yield _value_of(turn, node) + _instead(turn, node)
+
+
+def _speaks_for_itself(turn: Turn, side: ast.expr, comparison: ast.Compare) -> bool:
+    """A value that is written out, or a bare word such as the `hall` of `room == hall`."""
+    match side, comparison.ops[0]:
+        case ast.Name(), ast.Eq() | ast.NotEq() if side is not comparison.left:
+            is_number = type(_known(turn, comparison.left)) in (int, float)
+            return not is_number and _known(turn, side) is None
+        case ast.Name(), ast.In() | ast.NotIn() if side is comparison.left:
+            return _known(turn, side) is None
+    return isinstance(side, ast.Constant | ast.List | ast.Tuple | ast.UnaryOp)
+
+
+def _known(turn: Turn, node: ast.expr) -> object:
+    try:
+        return conditions.value_of(node, facts.names(turn), facts.functions(turn))
+    except Unknown:
+        return None
 
 
 def _value_of(turn: Turn, node: ast.expr) -> str:
@@ -93,9 +116,8 @@ def _value_of(turn: Turn, node: ast.expr) -> str:
         value = conditions.value_of(node, facts.names(turn), facts.functions(turn))
     except Unknown:
         called = node.func if isinstance(node, ast.Call) else node
-        hint = did_you_mean(
-            ast.unparse(called), {*facts.functions(turn), *facts.NAMES} - {ast.unparse(called)}
-        )
+        name, ours = ast.unparse(called).partition(".")[0], {*facts.functions(turn), *facts.NAMES}
+        hint = "" if name in ours else did_you_mean(name, ours)
         return f"{source} is not known here.{hint}".rstrip(".")
     shown = f'"{value}"' if isinstance(value, str) else values.text(value) or str(value)
     return f"{source} is {shown[:200]}"

@@ -17,6 +17,8 @@ def test_an_expectation_that_holds_passes_visibly(house):
             'count(coin, "cellar") > 1 or is_room("shed")',
             'count(coin, "cellar") is 1; is_room("shed") is false.',
         ),
+        ("room == study", 'room is "hall".'),
+        ("player.gold > 3", "player.gold is not known here."),
         ("hsa(lamp)", "hsa(lamp) is not known here. Did you mean has?"),
     ],
 )
@@ -38,3 +40,36 @@ def test_goals_tick_themselves_off_and_stay_so(tour):
     do(tour, "enter cellar; get key; up; unlock up; up; down; drop key")
     assert tour.do("goals").value == {"light": True, "key": True, "tower": True}
     assert do(tour, "undo 3; goals").value["tower"] is False
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "is_room(cat-cave) and count(tea-2, cat-cave) == 1",
+        'leads(secret-door, "cat-cave") == hall',
+        "has(gem-001) and gem.cut == 3",
+    ],
+)
+def test_names_need_no_quotes_and_fields_are_found_under_state(house_with, condition):
+    me = house_with(
+        {
+            "cat-cave/ROOM.yml": "exits: {secret-door: ../hall/}",
+            "cat-cave/tea-2.yml": "name: Tea",
+            "people/ann/inventory/gem-001.yml": "name: Copy",
+            "people/ann/inventory/gem-001.contents/gem.yml": "state: {cut: 3}",
+        }
+    )
+    assert me.do(f"expect {condition}").value is True
+
+
+def test_goals_that_read_alike_are_met_apart(house_with):
+    me = house_with({"ADVENTURE.yml": "goals: [{when: depth > 1}, {when: depth < 1}]"})
+    assert list(do(me, "enter study; goals").value.values()) == [True, False]
+
+
+def test_a_goal_that_a_function_meets_is_announced(tour):
+    @tour.action("rub", on="lamp")
+    def rub(me, lamp):
+        do(me, "get lamp; light lamp")
+
+    assert "Goal met: Carry a lit lamp" in tour.do("rub lamp").text
