@@ -4,6 +4,7 @@ from moollm_nb.commands.floor import show_floor
 from moollm_nb.commands.overview import zoom_out
 from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Code, Reply, Source, Table, Text, Title
+from moollm_nb.commands.scripts import commands_in
 from moollm_nb.commands.slots import SLOTS, Slot
 from moollm_nb.rules import history, past
 from moollm_nb.rules.turn import Turn
@@ -63,8 +64,7 @@ def checkpoint(turn: Turn, name: str | None) -> Reply:
     """Name this moment, to RESTORE later. Alone, list the names; `start` is always one."""
     if not name:
         return Reply(f"Checkpoints: {', '.join(history.checkpoints(turn))}.")
-    if turn.files.touched():
-        raise CommandError("A checkpoint cannot be made inside another command.")
+    history.check_is_on_its_own(turn)
     turn.marks["checkpoint"] = name
     return Reply(f"This is checkpoint {name}.")
 
@@ -105,10 +105,17 @@ def timeline(turn: Turn, number: int | None) -> Reply:
 @command("transcript")
 def transcript(turn: Turn) -> Reply:
     """Write what you have done, clicks included, as a cell that does it again in a fresh copy."""
-    cell = Cell("\n".join(["%%room", *(history.transcript(turn) or ["look"])]))
+    lines = [_as_one_command(each) for each in history.transcript(turn)]
+    cell = Cell("\n".join(["%%room", *(lines or ["look"])]))
     others = {step.player for step in turn.atlas.world.store.steps()} - {history.player_id(turn)}
     note = f"It leaves out what was done by {', '.join(sorted(others))}."
     return Reply(Code(cell), Text(note, "warning") if others else "", value=cell)
+
+
+def _as_one_command(text: str) -> str:
+    """Text given from Python may have line breaks, where a cell would begin another command."""
+    is_divided = len(list(commands_in(text.splitlines()))) > 1
+    return " ".join(text.splitlines()) if is_divided else text
 
 
 def _step(turn: Turn, number: int | None) -> Step:

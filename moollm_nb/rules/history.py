@@ -7,9 +7,10 @@ from typing import cast
 
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
-from moollm_nb.storage.changes import Change, Create, paths_of
+from moollm_nb.storage.changes import Change, Create, MakeFolder, Move, RemoveFolder, paths_of
 from moollm_nb.storage.errors import Conflict
 from moollm_nb.storage.journal import Step
+from moollm_nb.world import contents
 from moollm_nb.world.errors import CommandError, did_you_mean, offer
 from moollm_nb.world.things import read_thing
 
@@ -62,6 +63,7 @@ def undo(turn: Turn, count: int) -> list[Step]:
 
 def redo(turn: Turn) -> Step:
     """Do again the command that was undone last, as a new step with the same words."""
+    check_is_on_its_own(turn)
     numbers: list[int] = []
     for step in reversed(list(takewhile(_is_time_travel, own_steps(turn)))):
         numbers += step.undoes
@@ -97,7 +99,7 @@ def restore(turn: Turn, name: str) -> None:
         known = checkpoints(turn)
         hint = did_you_mean(name, known) + offer("Checkpoints", known)
         raise CommandError(f'There is no checkpoint "{name}".{hint}')
-    _revert(turn, takewhile(lambda step: step.number > number, own_steps(turn)), "take back")
+    _revert(turn, _without_round_trips(own_steps(turn), number), "take back")
     turn.marks["restores"] = number
 
 
@@ -124,35 +126,65 @@ def transcript(turn: Turn) -> list[str]:
     return lines[::-1]
 
 
+def check_is_on_its_own(turn: Turn) -> None:
+    """A step that travels in time must do nothing else, or the journal could not be followed."""
+    if turn.depth or turn.files.touched():
+        raise CommandError("History cannot be changed from inside another command.")
+
+
+def _without_round_trips(newest_first: Iterable[Step], since: int) -> Iterator[Step]:
+    """The steps after a moment, less those that an undo or a restore has taken back already.
+
+    Their files may since have been changed by somebody else, and need not be touched again.
+    """
+    resume_at = inf
+    for step in takewhile(lambda each: each.number > since, newest_first):
+        if step.number <= resume_at:
+            went_back_to = min(step.undoes) - 1 if step.undoes else step.restores
+            if went_back_to is not None and went_back_to >= since:
+                resume_at = went_back_to
+            else:
+                yield step
+
+
 def _is_time_travel(step: Step) -> bool:
     return bool(step.undoes or step.redoes or step.checkpoint)
 
 
 def _revert(turn: Turn, newest_first: Iterable[Step], verb: str) -> None:
-    if turn.files.touched():
-        raise CommandError("History cannot be changed from inside another command.")
+    check_is_on_its_own(turn)
     for step in newest_first:
         _check_nobody_has_moved_in(turn, step, verb)
         _replay(turn, step, [change.inverse() for change in reversed(step.changes)], verb)
 
 
 def _check_nobody_has_moved_in(turn: Turn, step: Step, verb: str) -> None:
-    """To unmake a room or a character would strand what other players have since put there."""
+    """To unmake or move a place would strand what other players have since put there."""
+    for folder in _places_made_or_moved(turn, step):
+        room = turn.atlas.room(folder)
+        visitors = {each.id for each in room.characters} if room else set()
+        for later in _others_since(turn, step) if room or turn.files.kind(folder) else ():
+            touched = (path for each in later.changes for path in paths_of(each))
+            if later.player in visitors or any(
+                paths.within(path, folder) and turn.files.kind(path) == "file" for path in touched
+            ):
+                raise CommandError(
+                    f'Cannot {verb} "{step.command}": {later.player} has made use of '
+                    f'{folder}/ since, with "{later.command}".'
+                )
+
+
+def _places_made_or_moved(turn: Turn, step: Step) -> Iterator[str]:
+    """The folders of rooms, characters and containers."""
+    left = {paths.name(each.path) for each in step.changes if isinstance(each, RemoveFolder)}
     for change in step.changes:
-        if isinstance(change, Create) and paths.name(change.path) in _DECLARATIONS:
-            folder = paths.parent(change.path)
-            room = turn.atlas.room(folder)
-            visitors = {each.id for each in room.characters} if room else set()
-            for later in _others_since(turn, step):
-                touched = (path for each in later.changes for path in paths_of(each))
-                if later.player in visitors or any(
-                    paths.within(path, folder) and turn.files.kind(path) == "file"
-                    for path in touched
-                ):
-                    raise CommandError(
-                        f'Cannot {verb} "{step.command}": {later.player} has made use of '
-                        f'{folder}/ since, with "{later.command}".'
-                    )
+        path = paths_of(change)[-1]
+        if isinstance(change, Create) and paths.name(path) in _DECLARATIONS:
+            yield paths.parent(path)
+        elif isinstance(change, Create | Move) and contents.may_hold_a_thing(path):
+            yield from contents.folders_of(turn.atlas, read_thing(turn.files, path))
+        elif isinstance(change, MakeFolder) and paths.name(path) in left:
+            yield path
 
 
 def _replay(turn: Turn, step: Step, changes: Sequence[Change], verb: str) -> None:

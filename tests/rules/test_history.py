@@ -1,3 +1,5 @@
+import pytest
+
 import moollm_nb
 from moollm_nb.commands.scripts import commands_in
 from moollm_nb.player import session_of
@@ -105,3 +107,39 @@ def test_the_timeline_shows_the_past_and_changes_nothing(house):
 def test_the_last_line_of_a_diff_is_coloured_too(house):
     shown = do(house, "set lamp.oil 5; diff")._repr_html_()
     assert "+  oil: 5</span></pre>" in shown
+
+
+@pytest.mark.parametrize("way_back", ["undo", "restore a"])
+def test_a_restore_leaves_alone_what_was_taken_back_already(house, way_back):
+    do(house, f"checkpoint a; light lamp; {way_back}")
+    with (house.world.root / "hall/lamp.yml").open("a") as file:
+        file.write("# mine\n")
+    edited = files_of(house.world.root)
+    do(house, "light lamp; north; restore a")
+    assert files_of(house.world.root) == edited
+
+
+@pytest.mark.parametrize("lines", ["create box", "create box; get box; drop box", "drop sack"])
+def test_undo_never_strands_what_somebody_has_put_in_a_container(house_with, lines):
+    me = house_with({"people/ann/inventory/sack/OBJECT.yml": "name: Sack"})
+    do(me, lines)
+    with moollm_nb.open_world(me.world.root, player="bob") as bob:
+        bob.do(f"put lamp in {lines.split()[-1]}")
+        assert "bob has made use of" in refused(me, "undo")
+        bob.do("undo")
+    me.do("undo")
+
+
+@pytest.mark.parametrize("line", ["checkpoint a", "undo", "redo", "restore start"])
+def test_an_action_cannot_travel_in_time(house, line):
+    @house.action("rub", on="lamp")
+    def rub(me, lamp):
+        do(me, f"{line}; get lamp")
+
+    do(house, "light lamp; create box; undo")
+    assert "inside another command" in refused(house, "rub lamp")
+
+
+def test_a_line_break_in_some_text_does_not_become_a_command(house):
+    house.do("describe me Heading\nnorth")
+    assert house.do("transcript").value == "%%room\ndescribe me Heading north"
