@@ -37,17 +37,17 @@ def act(turn: Turn, deed: Deed) -> Reply:
 
 
 def with_its_action(
-    turn: Turn, thing: Thing, verbs: Iterable[str], work: Callable[[], Reply]
+    turn: Turn, handled: Advertiser, verbs: Iterable[str], work: Callable[[], Reply]
 ) -> Reply:
-    """Do the work of a handling verb. If the thing advertises that verb, show its text too."""
-    action = actions.action_for(turn, thing, *verbs)
+    """Do the work of a handling verb. If what it handles advertises it, show that text too."""
+    action = actions.action_for(turn, handled, *verbs)
     if action is None:
         return work()
-    actions.check(turn, thing, action)
-    find_thing = effects.tracker(turn, thing)
+    actions.check(turn, handled, action)
+    find_again = effects.tracker(turn, handled)
     reply = work()
     moved = reply.value if isinstance(reply.value, Thing) else None
-    now = moved if moved and not moved.is_activation else find_thing()
+    now = moved if moved and not moved.is_activation else find_again()
     return Reply(*reply.blocks, *outcome(turn, Deed(now, action)), value=reply.value)
 
 

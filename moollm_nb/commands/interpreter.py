@@ -16,6 +16,7 @@ from moollm_nb.rules.turn import Turn
 from moollm_nb.world import values
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean
 from moollm_nb.world.exits import DIRECTIONS, direction
+from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
 
 ALWAYS_OURS = {"exit", "look", "undo", "help"}
@@ -71,13 +72,17 @@ def _run(turn: Turn, call: Call, as_character: bool) -> Reply:
     command = call.command
     if as_character and not command.character:
         raise CommandError(f"{command.verbs[0].upper()} is not something that a character can do.")
-    thing = next((each for each in call.arguments if isinstance(each, Thing)), None)
     work = partial(command.run, turn, *call.arguments)
-    return (
-        acting.with_its_action(turn, thing, command.verbs, work)
-        if thing and command.handling
-        else work()
-    )
+    handled = _handled(turn, call) if command.handling else None
+    return acting.with_its_action(turn, handled, command.verbs, work) if handled else work()
+
+
+def _handled(turn: Turn, call: Call) -> Thing | Room | None:
+    """What a handling verb is done to. With nothing else named, as in SEARCH, it is the room."""
+    named = [each for each in call.arguments if each is not None]
+    if thing := next((each for each in named if isinstance(each, Thing)), None):
+        return thing
+    return turn.here if named in ([], [turn.here]) else None
 
 
 def _asks_for_the_next_item(turn: Turn, words: Words) -> bool:

@@ -238,3 +238,11 @@ def test_a_character_is_not_stuck_on_an_offer_that_cannot_run(house_with):
     window = "actions: {LOOK: {score: 90, satisfies: fun}, WIPE: {}}"
     me = house_with({"people/bob.yml": SIM, "hall/window.yml": window})
     assert [each.what for each in me.do("tick").value] == ["WIPE Window (50)"]
+
+
+@pytest.mark.parametrize("line", ["search", "search here", "tick"])
+def test_a_room_that_advertises_a_handling_verb_has_its_action_run(house_with, line):
+    hall = "room:\n  dust: 0\n  actions:\n    SEARCH: {score: 99, do: [add: {dust: 1}]}\n"
+    me = house_with({"hall/ROOM.yml": hall, "sim.yml": SIM})
+    do(me, f"search statue; {line}")
+    assert me.here.data["dust"] == 1
