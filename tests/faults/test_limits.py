@@ -32,6 +32,7 @@ CONSTANTS = {
     "Lists that set each other off": "rules.effects:DEEPEST",
     "Steps in one command, or in one character's part of a tick": "rules.effects:MOST_STEPS",
     "Steps that a `spawn` counts as": "rules.effects:COST_OF_A_SPAWN",
+    "Bytes of an edited file that count as one step": "rules.effects:BYTES_AS_ONE",
     "Logo steps that count as one": "rules.turtle:STEPS_AS_ONE",
     "Ticks in one TICK": "rules.clock:MOST_TICKS",
     "Steps of `do:` lists in one TICK": "rules.clock:MOST_STEPS",
