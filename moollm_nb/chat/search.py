@@ -8,6 +8,7 @@ FEW = 16  # More lines than this are worth a quick decoding before the full one.
 
 _WRITTEN_AS_IS = re.compile(r"[ !#-.0-\[\]-~]{3,}")  # ASCII that JSON has no short escape for.
 _LOWERS_TO_ASCII = {"k": "\u212a", "i": "\u0130"}  # The kelvin sign, and Turkish dotted I.
+_SIGMAS = "\u03c3\u03c2"
 
 
 class Sieve:
@@ -49,7 +50,10 @@ def spellings_of(phrase: str) -> set[str]:
         return {phrase.lower()}
     from unicodedata import normalize
 
-    return {phrase.lower(), normalize("NFC", phrase.lower()), normalize("NFD", phrase.lower())}
+    lower = phrase.lower()
+    # A sigma has another form at the end of a word, and the phrase may stop in mid-word.
+    endings = {lower[:-1] + each for each in _SIGMAS} if lower[-1] in _SIGMAS else {lower}
+    return endings | {normalize(form, each) for form in ("NFC", "NFD") for each in endings}
 
 
 def lines_through(sieves: list[Sieve], block: bytes) -> list[bytes]:

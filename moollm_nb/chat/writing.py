@@ -20,6 +20,10 @@ def compose(
     """A record's fields, checked, with the defaults filled in."""
     if kind not in KINDS:
         raise ChatError(f"invalid kind {kind!r}: use msg, system or meta")
+    if not isinstance(text, str):
+        raise ChatError(f"invalid message: use text, not {type(text).__name__}")
+    if seq is not None and type(seq) is not int:
+        raise ChatError(f"invalid seq {seq!r}: use a whole number")
     fields: dict[str, str | int] = {
         "id": _encodable(id) if id else _new_id(),
         "ts": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()) if ts is None else _checked(ts),

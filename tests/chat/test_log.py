@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from moollm_nb.chat import ChatError, ChatLog, blocks, writing
+from moollm_nb.chat.search import spellings_of
 from tests.chat.logs import append, eventually, line, lines, said
 
 reusing_the_log = settings(suppress_health_check=list(HealthCheck))
@@ -118,7 +119,9 @@ def test_grep_finds_what_decoding_every_line_would(log, messages, style, data):
     log.path.parent.mkdir(exist_ok=True)
     log.path.write_text("".join(f'{{"msg":{spelled(each)}}}\n' for each in messages), "utf-8")
     phrase = data.draw(st.sampled_from(messages))[1:].lower()
-    assert said(log.grep(phrase)) == [each for each in messages if phrase in each.lower()]
+    spellings = spellings_of(phrase)
+    expected = [each for each in messages if any(one in each.lower() for one in spellings)]
+    assert said(log.grep(phrase)) == expected
 
 
 def test_grep_is_literal_and_looks_only_at_the_message(log):
@@ -255,3 +258,16 @@ def test_a_log_that_is_no_file_is_refused(log, make):
     for use in (log.count, lambda: log.send("hi")):
         with pytest.raises(ChatError, match=r"kitchen\.log"):
             use()
+
+
+def test_grep_finds_a_sigma_wherever_in_a_word_it_stands():
+    log = ChatLog("agora")
+    sent = [log.send(text, agent="bob") for text in ("ΦΩΣΦ", "ΩΣ")]
+    assert (list(log.grep("ΦΩΣ")), list(log.grep("Σ"))) == (sent[:1], sent)
+
+
+@pytest.mark.parametrize("fields", [{"text": 5}, {"text": "hi", "seq": float("nan")}])
+def test_a_field_of_the_wrong_type_is_refused(fields):
+    with pytest.raises(ChatError):
+        ChatLog("kitchen").send(**fields)
+    assert ChatLog("kitchen").count() == 0
