@@ -158,6 +158,8 @@ def artifacts(turn: Turn) -> Reply:
 @command("rename AGENT [to|as] NAME")
 def rename(turn: Turn, agent: Agent, name: str) -> Reply:
     """Give somebody here a new name. What was said before stays as it was, and the room is told."""
+    if name.lower() in ("to", "as"):
+        raise CommandError(f"The new name is missing. Try: rename {agent.id} to NAME")
 
     def do(room: RoomConversation) -> Reply:
         renamed = room.rename(agent.id, name)

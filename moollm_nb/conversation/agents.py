@@ -75,6 +75,8 @@ def checked_name(name: str) -> str:
 
 def named(agents: Sequence[Agent], name: str) -> Agent | None:
     """Match a name or id in any letter case, or else a word that is in one name only."""
+    if not isinstance(name, str):
+        raise CommandError(f"Give a name as text, and not {name!r}.")
     name = name.removeprefix("@")
     ids_first = sorted(agents, key=lambda each: each.id != name)  # Two may share a name.
     exact = next((each for each in ids_first if each.answers_to(name)), None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -136,7 +137,7 @@ class Conversation(Minutes):
 
     def listen(self) -> Attendant:
         """Answer what others add to the log, in the background, until this is closed."""
-        return Attendant(self)
+        return Attendant(self, self._log_failures)
 
     def rename(self, old: str, new: str) -> Renamed:
         """Rename an agent in every room that it sits in. If any would refuse, nothing changes."""
@@ -194,6 +195,11 @@ class Conversation(Minutes):
         if exchange.errors and not self.on_error:
             raise exchange.errors[0]
         return exchange.messages
+
+    def _log_failures(self, exchange: Exchange) -> None:
+        """In the background there is no caller to raise them to."""
+        for error in () if self.on_error else exchange.errors:
+            logging.getLogger(__name__).error("In %s: %s", self.name, error)
 
     # A world's room does these differently.
 

@@ -51,17 +51,22 @@ class Minutes(Roster):
         self.configure(**structs.asdict(settings))
 
     def configure(self, **changes: Any) -> None:
-        """Change some settings. None or a blank puts one back to its default."""
+        """Change some settings. None puts one back to its default, which a ROOM.yml may give."""
         checked = settings_from(changes)
         with self.changing() as state:
-            state.settings |= {name: getattr(checked, name) for name in changes}
+            for name, value in changes.items():
+                if value is None:
+                    state.settings.pop(name, None)
+                else:
+                    state.settings[name] = getattr(checked, name)
 
     @property
     def situation(self) -> str:
         return self.state.situation
 
     @situation.setter
-    def situation(self, text: str) -> None:
+    def situation(self, text: str | None) -> None:
+        text = text or ""
         with self.changing() as state:
             changed, state.situation = state.situation != text, text
         if changed:
@@ -73,7 +78,8 @@ class Minutes(Roster):
         return self.state.time
 
     @time.setter
-    def time(self, text: str) -> None:
+    def time(self, text: str | None) -> None:
+        text = str(text or "")
         if text and not re.fullmatch(r"([01]?[0-9]|2[0-3]):[0-5][0-9]", text):
             raise CommandError(f'"{text[:20]}" is not a time. Write 24-hour HH:MM, as in 21:30.')
         with self.changing() as state:
@@ -119,6 +125,8 @@ class Minutes(Roster):
         transient: bool = False,
     ) -> Artifact | None:
         """Make or replace an artifact, for everybody or for some. An empty body deletes it."""
+        if not (isinstance(name, str) and isinstance(body, str)):
+            raise CommandError("An artifact's name and body must be text.")
         creator = find(self.agents, by) if by else self.human()
         return self.keep(
             Artifact(name, body, creator.id if creator else "", self._ids(to), transient)
@@ -161,7 +169,9 @@ class Minutes(Roster):
         _tell(self.on_error, error)
 
     def _ids(self, names: str | Iterable[str]) -> tuple[str, ...]:
-        agents, names = self.agents, [names] if isinstance(names, str) else names
+        agents = self.agents
+        if isinstance(names, str) or not isinstance(names, Iterable):
+            names = [names]
         return tuple(dict.fromkeys(find(agents, each).id for each in names))
 
     def _written_settings(self) -> Mapping[str, Any]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from pathlib import Path
 from typing import Any, Self
 
@@ -52,13 +52,13 @@ class Model:
         temperature: float | None = None,
     ) -> Self:
         """Use an OpenAI-compatible endpoint. `prices` are input, output and cached, a million."""
-        if len(prices) not in (0, 2, 3):
+        if not isinstance(prices, Sized) or len(prices) not in (0, 2, 3):
             raise CommandError("Give prices as input,output or as input,output,cached.")
         if budget is not None and not prices:
             raise CommandError("A budget in dollars needs prices. Give them, or a token budget.")
         check_amount("The temperature", temperature)
         check_amount("The time-out", timeout)
-        if not (name.strip() and timeout > 0 and reply_tokens > 0):
+        if not (name.strip() and timeout and isinstance(reply_tokens, int) and reply_tokens > 0):
             raise CommandError("A model needs a name, and a time-out and reply tokens above 0.")
         limits, service = Budget(budget, token_budget), Service(base_url, timeout)
         self._source = Endpoint(name, service, Prices(*prices), reply_tokens, temperature)

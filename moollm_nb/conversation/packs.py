@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from moollm_nb.chat.names import agent_id
 from moollm_nb.conversation.agents import Agent
 from moollm_nb.conversation.conversation import Conversation
 from moollm_nb.conversation.models import Model
@@ -41,7 +42,12 @@ def from_pack(
     if not (count := len(values.several(sheet.fields.get("agents")))):
         raise CommandError(f"{sheet.file} has no list of agents.")
     agents = [_agent(files, sheet.part("agents", place)) for place in range(count)]
-    room = Conversation(name or template, agents, model=model, folder=folder)
+    room = Conversation(name or template, model=model, folder=folder)
+    renamed = room.state.renamed
+    for agent in agents:
+        agent.name = renamed.get(agent.name, agent.name)
+        agent.id = agent_id(agent.name)
+    room.agents = agents
     if not room.settings.template:
         _furnish(room, sheet.fields)
         room.configure(pack=Path(pack).expanduser().resolve().name, template=template)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from moollm_nb.conversation.agents import Agent
 from moollm_nb.conversation.messages import Message
+from moollm_nb.conversation.models import malformed
 from moollm_nb.conversation.requests import Request
 from moollm_nb.conversation.state import Artifact, Summary
 from moollm_nb.conversation.usage import tokens_in
@@ -74,6 +75,8 @@ def compact(room: Conversation, agent: Agent) -> None:
     for batch in batches:
         story = sections(summary.text, script(room.agents, batch))
         answer = room.consult(agent, Request(SUMMARISE, story))
+        if not answer.text.strip():
+            raise malformed(answer, "the summary is empty")
         summary = Summary(answer.text.strip(), batch[-1].id)
         with room.changing() as state:
             state.summaries[agent.id] = summary

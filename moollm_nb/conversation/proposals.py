@@ -64,9 +64,8 @@ def suggestions(turn: Turn) -> list[str]:
 
 def _attempt(turn: Turn, proposal: Proposal) -> Deed:
     agent, command = proposal.agent, " ".join(proposal.command.split())
-    body = (
-        read_thing(turn.files, agent.file) if agent.file and turn.atlas.kind(agent.file) else None
-    )
+    is_there = agent.has_body and turn.atlas.kind(agent.file)
+    body = read_thing(turn.files, agent.file) if is_there else None
     if agent.file == turn.actor_file:  # A new player has no file yet.
         body = turn.actor
     if not isinstance(body, Character):

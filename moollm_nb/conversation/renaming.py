@@ -32,6 +32,8 @@ def rename(agent: Agent, name: str) -> Renamed:
     for room in rooms:
         if rival := room.rival(agent, name):
             raise CommandError(f"In {room.name}, somebody is called {rival.name} already.")
+    # A cell that is rerun opens its room again, and still that room is to be told only once.
+    rooms = list({room.shelf.folder: room for room in rooms}.values())
     led = [room for room in rooms if leads(room, agent)]
     old, old_id = agent.name, agent.id
     agent.name, agent.id = name, agent_id(name)
@@ -50,6 +52,8 @@ def repoint(room: Conversation, agent: Agent, old: str, old_id: str, leader: boo
     with room.changing() as state:
         if leader:
             state.settings["moderator"] = agent.id if agent.file else agent.name
+        if state.settings.get("template") and not agent.file:
+            _note_new_name(state.renamed, old, agent.name)
         changed = _repoint(state, old_id, agent.id) if old_id != agent.id else 0
     was = old_id if old_id != agent.id else ""
     room.post(Message(agent.id, f"{old} is now called {agent.name}.", kind="system", was=was))
@@ -64,6 +68,13 @@ def ids_at_the_time(history: Sequence[Message], id: str) -> list[tuple[Message, 
         if message.was and id in (message.sender, message.was):
             id = message.was if id == message.sender else NOT_YET_HERE
     return paired[::-1]
+
+
+def _note_new_name(renamed: dict[str, str], old: str, new: str) -> None:
+    if first := next((first for first, now in renamed.items() if now == old), None):
+        renamed[first] = new
+    else:
+        renamed.setdefault(old, new)
 
 
 def _repoint(state: State, old: str, new: str) -> int:

@@ -12,6 +12,7 @@ from moollm_nb.conversation.agents import Agent, mentioned, named
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.models import malformed, object_in, one_of, shape
 from moollm_nb.world import values
+from moollm_nb.world.errors import CommandError, offer
 
 if TYPE_CHECKING:
     from moollm_nb.conversation.conversation import Conversation
@@ -54,8 +55,11 @@ def moderate(room: Conversation, message: Message, note: str = "") -> Agent | No
     if not moderator or not choices:
         return None
     if moderator.router:
-        pick = moderator.router(message, [each.name for each in choices], note)
-        return named(choices, pick or "")
+        names = [each.name for each in choices]
+        if (pick := moderator.router(message, names, note)) and not named(choices, pick):
+            allowed = offer("It may choose", names)
+            raise CommandError(f"{moderator.name}'s router chose {pick!r}.{allowed}")
+        return named(choices, pick) if pick else None
     if len(choices) == 1:
         return choices[0]
     if room.model and moderator.improvises and not moderator.human:

@@ -152,7 +152,7 @@ class Stage:
             raise malformed(answer, f"{speaker.id} has no line in step {step}")
         other = named(self.everyone, values.text(fields.get("responds_to")))
         does = values.line(fields.get("does"))
-        does = "" if does.lower() == NOTHING else does
+        does = "" if does.lower().rstrip(".") == NOTHING else does
         says = says.strip().removeprefix(f"{speaker.id}:").removeprefix(f"{speaker.name}:")
         return Line(step, speaker, says.strip(), other.name if other else "", does)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import AsyncIterable, Coroutine, Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -83,6 +83,10 @@ class Cue:
 
     def _call(self, function: Function) -> str:
         returned, text = function(self.message), ""
+        if isinstance(returned, Coroutine):
+            returned.close()  # Or Python would warn that it was never awaited.
+        if isinstance(returned, Coroutine | AsyncIterable):
+            raise CommandError(f"{self.agent.name}'s function is async. Write it with a plain def.")
         if isinstance(returned, str) or not isinstance(returned, Iterable):
             return "" if returned is None else str(returned)
         for piece in returned:

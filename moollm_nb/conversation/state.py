@@ -49,8 +49,7 @@ def settings_from(written: Mapping[str, Any]) -> Settings:
     try:
         return msgspec.convert(given, Settings, strict=False)
     except msgspec.ValidationError as error:
-        why = str(error).replace("`", "").replace("- at $.", "for ")
-        raise CommandError(f"That setting will not do. {why}.") from None
+        raise CommandError(f"That setting will not do. {_plain(error)}.") from None
 
 
 class Artifact(Struct, frozen=True):
@@ -82,6 +81,23 @@ class State(Struct, omit_defaults=True):
     people: list[str] = []  # The characters that somebody has spoken as, from any kernel.
     taken: list[str] = []  # The latest turns, as "message agent", so that none is taken twice.
     pictures: dict[str, tuple[str, str]] = {}  # By agent: the turn of its last, and the file.
+    renamed: dict[str, str] = {}  # From an agent's name in the template to its name now.
+
+
+def _encoded(state: State) -> bytes:
+    """Only what can be read back is saved, or one slip would leave the room unusable."""
+    try:
+        content = msgspec.json.encode(state)
+        msgspec.json.decode(content, type=State)
+    except UnicodeError:
+        raise CommandError("That text is not valid Unicode.") from None
+    except (msgspec.ValidationError, TypeError) as error:
+        raise CommandError(f"That cannot be saved. {_plain(error)}.") from None
+    return content
+
+
+def _plain(error: Exception) -> str:
+    return str(error).replace("`", "").replace("- at $.", "for ")
 
 
 class Shelf:
@@ -132,10 +148,7 @@ class Shelf:
         with self.locked("state.lock"):
             state = self.load()
             yield state
-            try:
-                self.write("state.json", msgspec.json.encode(state))
-            except UnicodeError:
-                raise CommandError("That text is not valid Unicode.") from None
+            self.write("state.json", _encoded(state))
 
     @contextmanager
     def locked(self, name: str) -> Iterator[None]:

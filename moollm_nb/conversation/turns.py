@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from moollm_nb.conversation import routing
@@ -21,6 +22,10 @@ if TYPE_CHECKING:
 TURNS_REMEMBERED = 2000
 ROUTED = "*"  # Stands for whoever is chosen, so that two kernels do not both choose.
 
+# The thread that has each floor, by the room's folder. A rerun cell makes a second Conversation
+# for the same room, and a thread that asked for the floor through both would wait for ever.
+_holders: dict[Path, int] = {}
+
 
 class Floor:
     """Gives out the turns of one conversation."""
@@ -29,14 +34,13 @@ class Floor:
         self.room = room
         self.typing: dict[str, str] = {}  # Who is speaking, and their words so far.
         self.exchange: Exchange | None = None
-        self._holder: int | None = None
 
     def answer(self, message: Message, exchange: Exchange, by: Agent | None = None) -> Exchange:
         """Let the agents answer a message, and then each other. `by` names the first to."""
         room, agents = self.room, self.room.agents
         if message.kind != "msg" or routing.is_table_talk(message, agents):
             return exchange
-        if self._holder == threading.get_ident():  # Said by a function, in its own turn.
+        if self._is_ours():  # Said by a function, in its own turn.
             return exchange
         if room.adjourned:
             exchange.remark("The conversation is adjourned, so nobody answers. Try: resume")
@@ -55,14 +59,16 @@ class Floor:
 
     @contextmanager
     def held(self, exchange: Exchange) -> Iterator[None]:
-        if self._holder == threading.get_ident():
+        if self._is_ours():
             raise CommandError("That cannot be done in the middle of an agent's turn.")
-        with self.room.shelf.locked("floor.lock"):
-            self.exchange, self._holder = exchange, threading.get_ident()
+        shelf = self.room.shelf
+        with shelf.locked("floor.lock"):
+            self.exchange, _holders[shelf.folder] = exchange, threading.get_ident()
             try:
                 yield
             finally:
-                self.exchange = self._holder = None
+                self.exchange = None
+                _holders.pop(shelf.folder, None)
                 self.room.notify()
 
     @contextmanager
@@ -112,6 +118,9 @@ class Floor:
         agents = self.room.agents
         asked = (routing.addressed_by(each, agents) for each in self.since_a_human())
         return any(each.human for some in asked for each in some)
+
+    def _is_ours(self) -> bool:
+        return _holders.get(self.room.shelf.folder) == threading.get_ident()
 
     def _is_answerable(self, message: Message, agents: list[Agent], exchange: Exchange) -> bool:
         return any(Cue(self.room, each, message, exchange).can_be_taken() for each in agents)

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 _TAG_LINE = re.compile(r"[ \t]*<([A-Za-z][\w-]*)>.*</\1>[ \t]*(?:\r?\n|\Z)")
 _ORDER = re.compile(
-    r"^(DO|PICTURE|(?:WHISPER|PUBLISH)(?= ))(?: ([^:\n]+))?:[ \t]*(.*)\n?", re.MULTILINE
+    r"^[ \t]*((?:DO|PICTURE)(?=:)|(?:WHISPER|PUBLISH)(?= ))(?: ([^:\n]+))?:[ \t]*(.*)\n?",
+    re.MULTILINE,
 )
+_WHISPER_ABOVE_ITS_WORDS = re.compile(r"^([ \t]*WHISPER [^:\n]+:)\s+", re.MULTILINE)
 _PASS = re.compile(r"\W*PASS\W*")
-_UNDECIDED = re.compile(r"(?:\A|\n)(?:[A-Z]{1,7}|(?:WHISPER|PUBLISH) [^:\n]*|[ \t]*<.*)\Z")
+_UNDECIDED = re.compile(r"(?:\A|\n)[ \t]*(?:[A-Z]{1,7}|(?:WHISPER|PUBLISH) [^:\n]*|<.*)\Z")
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def split_preamble(reply: str) -> tuple[str, str]:
 
 def read(reply: str, speaker: str) -> Utterance:
     preamble, rest = split_preamble(reply)
-    rest = _unsigned(rest, speaker)
+    rest = _WHISPER_ABOVE_ITS_WORDS.sub(r"\1", _unsigned(rest, speaker))
     orders = tuple(Order(*(part.strip() for part in each)) for each in _ORDER.findall(rest))
     words = _ORDER.sub("", rest).strip().removeprefix(f"{speaker}:").strip()
     return Utterance(preamble, "" if _PASS.fullmatch(words) else words, orders)

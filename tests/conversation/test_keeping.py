@@ -204,3 +204,50 @@ def test_a_bad_pack_is_explained(tmp_path, pack, template, why):
     write_files(tmp_path, PACK)
     with pytest.raises(CommandError, match=why):
         from_pack(pack, template)
+
+
+def test_a_template_is_taken_up_with_its_agents_new_names(tmp_path):
+    write_files(tmp_path, PACK)
+    room = from_pack("pack", "heist")
+    room.say("psst", to="bob")
+    for old, new in [("bob", "Rob"), ("cy", "Bob"), ("rob", "Leah Okafor")]:
+        room.rename(old, new)
+    room = from_pack("pack", "heist")
+    assert [each.name for each in room.agents] == ["Ann", "Leah Okafor", "Bob"]
+    assert [len(room.artifacts_for(name)) for name in ("leah", "bob")] == [1, 0]
+    assert ["psst" in texts(room.heard_by(name)) for name in ("leah", "bob")] == [True, False]
+
+
+def test_none_clears_the_story(room_of):
+    room = room_of()
+    room.situation, room.time = "Fog.", "21:30"
+    room.situation = room.time = None
+    assert (room.situation, room.time) == ("", "")
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda room: setattr(room, "situation", 5),
+        lambda room: setattr(room, "time", 930),
+        lambda room: room.publish("score", 5),
+        lambda room: room.publish("score", "5", transient="yes"),
+    ],
+)
+def test_a_value_of_the_wrong_type_does_not_damage_the_state(room_of, mistake):
+    room = room_of()
+    before = room.state
+    with pytest.raises(CommandError):
+        mistake(room)
+    assert room.state == before
+
+
+def test_an_empty_summary_does_not_stand_in_for_the_history(room_of, model, service):
+    room = room_of("Bob", history_tokens=50)
+    for number in range(8):
+        room.say(f"this is line number {number}")
+    room.model = model
+    service.will_say("")
+    with pytest.raises(CommandError, match="the summary is empty"):
+        room.say("well?")
+    assert room.state.summaries == {}

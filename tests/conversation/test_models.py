@@ -255,3 +255,11 @@ def test_a_reasoning_model_does_not_think_aloud(room_of, model, service):
     service.will_say(Streamed(["<think>\nShe greets me.\n", "DO: panic\n</think>\n\n", "Hello."]))
     assert texts(room.say("hi")) == ["Hello."]
     assert room.situation == ""
+
+
+@pytest.mark.parametrize(
+    "option", [{"prices": 3}, {"timeout": None}, {"reply_tokens": "5"}, {"reply_tokens": 2.5}]
+)
+def test_an_option_of_the_wrong_type_is_refused(service, option):
+    with pytest.raises(CommandError):
+        Model().use("tiny", service.url, **option)

@@ -102,6 +102,7 @@ def test_an_agent_is_blamed_for_whispering_to_nobody(salon):
         ("whisper guest psst", "somebody else"),
         ("prompt guest", "is a human"),
         ("rename hare to OWL", "called Owl already"),
+        ("rename hare to", "The new name is missing"),
         ("publish plan", 'Nothing called "plan"'),
         ("publish plan --loud x", "takes --to NAMES and --transient"),
         ("publish plan --to zed x", 'Nobody here is called "zed"'),
@@ -289,3 +290,20 @@ def test_an_agents_edit_keeps_a_reader_who_has_stepped_out(salon):
 def test_a_mistake_does_not_list_the_titles_of_others_notes(salon):
     salon.conversation.publish("ambush", "At dawn.", by="owl", to="hare")
     assert "ambush" not in refused(salon, "publish plan")
+
+
+def test_a_setting_goes_back_to_the_rooms_own_default(salon):
+    do(salon, "conversation begin Sing.; conversation begin")
+    assert salon.conversation.settings.begin == "Welcome the guest."
+    salon.conversation.configure(begin="")
+    assert salon.conversation.settings.begin == ""
+
+
+def test_a_room_of_npcs_has_its_context_after_the_player_has_left(house_with):
+    me = house_with({"den/ROOM.yml": SERVANTS + "      context: [Tea is at four.]"})
+    me.do("zoom in den")
+    den = me.conversation
+    before = den.prompt("cook").system
+    me.do("zoom in hall")
+    assert "Tea is at four." in before
+    assert den.prompt("cook").system == before.replace("Ann, ", "")

@@ -214,3 +214,17 @@ def test_one_who_has_left_is_billed_apart_from_a_namesake(room_of, model):
     room.say("hi")
     room.remove("Ada")
     assert list(room.spending) == ["Ada", "Ada Lovelace"]
+
+
+def test_a_room_that_was_opened_twice_is_told_of_a_rename_once(room_of):
+    earlier = room_of(bob := Agent("Bob"))
+    room = Conversation(earlier.name, [bob])
+    room.rename("bob", "Rob")
+    assert texts(room.transcript) == ["Bob is now called Rob."]
+
+
+def test_an_agent_is_no_name(room_of):
+    room = room_of(bob := Agent("Bob"))
+    for option in ("by", "to"):
+        with pytest.raises(CommandError, match="Give a name as text, and not <Agent Bob>"):
+            room.say("hi", **{option: bob})

@@ -30,13 +30,13 @@ def replayed(me, source, players):
 def test_everybody_plays_every_step_in_one_call(voiced, service):
     service.will_say(
         scene(
-            {"hare": "hare: Fast!"},
+            {"hare": "hare: Fast!", "owl": does("Nothing.")},
             {"owl": {"says": "Why?", "responds_to": "hare"}},
             synthesis="Both.",
         )
     )
     text = voiced.do("simulate 2 speed or patience?").text
-    assert len(service.requests) == 1
+    assert (len(service.requests), "Refused" in text) == (1, False)
     assert all(each in text for each in ("Step 1\nHare: Fast!", "Owl (to Hare): Why?", ": Both."))
     assert all(
         each in service.sent()

@@ -1,5 +1,7 @@
 """Who speaks when."""
 
+import threading
+
 import pytest
 
 from moollm_nb import CommandError
@@ -232,3 +234,51 @@ def test_outsiders_are_answered_once_though_two_listen(tmp_path):
         append(first.script.log.path, b'{"agent":"raw","kind":"msg","msg":"no id"}\n')
         eventually(lambda: len(first.transcript) == 4)
     assert sorted(bobs[0].cues + bobs[1].cues) == ["knock", "no id"]
+
+
+@pytest.mark.parametrize(
+    "reply", [" WHISPER cy: run", "Fine.\n    WHISPER cy: run", "Fine.\nWHISPER cy:\nrun"]
+)
+def test_a_whisper_stays_one_however_it_is_laid_out(room_of, reply):
+    answers = room_of(saying("Bob", reply), "Cy").say("hi")
+    assert [(each.text, each.to) for each in answers if "run" in each.text] == [("run", ("Cy",))]
+    shown = "".join(words_so_far(reply[:end], "Bob") for end in range(len(reply) + 1))
+    assert not set(shown) & set("Wcr")
+
+
+@pytest.mark.parametrize("reply", ["DO NOT PANIC: all is well.", "PICTURE THIS: a lawn."])
+def test_shouting_is_not_an_order(room_of, reply):
+    assert texts(room_of(saying("Bob", reply)).say("hi")) == [reply]
+
+
+def test_an_async_function_is_refused_and_nothing_is_said_for_it(room_of):
+    async def later(cue):
+        return "Hello."
+
+    room = room_of(Agent("Bob", function=later))
+    with pytest.raises(CommandError, match="Bob's function is async"):
+        room.say("hi")
+    assert texts(room.transcript) == ["hi"]
+
+
+def test_a_router_that_names_a_stranger_is_told_so(room_of):
+    picks = iter([None, "zed"])
+    room = room_of(Agent("Host", router=lambda *_: next(picks)), chatty("Cy"), turn_mode="directed")
+    assert room.say("hm") == []
+    with pytest.raises(CommandError, match=r"router chose 'zed'\. It may choose: Host, Cy"):
+        room.say("hm")
+
+
+def test_a_function_may_speak_through_another_handle_on_its_room(room_of):
+    room = room_of(Agent("Bob", function=lambda cue: again.say("aside") or None))
+    again = Conversation(room.name, [Agent("Di", human=True), chatty("Cy")])
+    (turn := threading.Thread(target=room.say, args=("hi",), daemon=True)).start()
+    eventually(lambda: not turn.is_alive())
+    assert texts(room.transcript) == ["hi", "aside"]
+
+
+def test_a_failure_in_the_background_is_logged_if_nobody_listens(room_of, caplog):
+    room = room_of(Agent("Bob", function=lambda cue: 1 / 0))
+    with room.listen():
+        ChatLog(room.name).send("knock", agent="scout")
+        eventually(lambda: "Bob's turn failed with ZeroDivisionError" in caplog.text)
