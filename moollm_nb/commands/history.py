@@ -114,8 +114,10 @@ def transcript(turn: Turn) -> Reply:
 
 def _as_one_command(text: str) -> str:
     """Text given from Python may have line breaks, where a cell would begin another command."""
-    is_divided = len(list(commands_in(text.splitlines()))) > 1
-    return " ".join(text.splitlines()) if is_divided else text
+    lines = text.splitlines()
+    are_proposals = all(line.startswith("as ") for line in lines)  # A model's, a command each.
+    is_divided = len(list(commands_in(lines))) > 1
+    return " ".join(lines) if is_divided and not are_proposals else text
 
 
 def _step(turn: Turn, number: int | None) -> Step:
