@@ -69,6 +69,8 @@ def whisper(turn: Turn, targets: list[Agent], words: str) -> Reply:
 def _answers(turn: Turn, said: Message) -> Later:
     """Inside another command there is no time to wait, so nobody answers."""
     path, is_player = turn.here.path, turn.actor_file == turn.host.player
+    if is_player:
+        _ = conversation_of(turn).settings  # Bad ones are refused now, before anything is logged.
 
     def wait(session: Session) -> Reply:
         room = session.troupe.at(path)

@@ -219,7 +219,9 @@ def test_a_worlds_files_cannot_choose_an_endpoint(house_with, service, tmp_path)
 
 def test_a_bad_setting_in_a_room_file_is_named(house_with):
     me = house_with({"hall/ROOM.yml": "room: {conversation: {max_turns: -1}}"})
-    assert "In the ROOM.yml of hall" in refused(me, "conversation")
+    for line in ("conversation", "say hello bob", "whisper bob hello"):
+        assert "In the ROOM.yml of hall" in refused(me, line)
+    assert "hello" not in me.do("chat").text
 
 
 def test_a_link_among_a_worlds_conversations_is_not_followed(house, tmp_path):
