@@ -69,3 +69,16 @@ def test_a_recording_replays(stored):
         compared = do(me, "enter meadow; compare 2 getting ready for winter")
         assert "I am stockpiling food" in compared.text
         assert "Go west, go west" in me.do("simulate 2 how to spend the last warm day").text
+
+
+def test_a_thrown_table_comes_back(me, stored):
+    inbox = me.world.root / "workshop/inbox"
+    inbox.mkdir()
+    shutil.copy(stored / "sales.table.json", inbox)
+    sales = me.do("next").value
+    assert sales.to_dict("list") == {"cups": [3, 5], "price": [0.1, 2 / 3]}
+    assert (sales.index.name, list(sales.index), sales.cups.dtype) == (
+        "drink",
+        ["tea"] * 2,
+        "int16",
+    )
