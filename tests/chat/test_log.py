@@ -12,7 +12,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from moollm_nb.chat import ChatError, ChatLog, blocks, writing
-from moollm_nb.chat.search import spellings_of
 from tests.chat.logs import append, eventually, line, lines, said
 
 reusing_the_log = settings(suppress_health_check=list(HealthCheck))
@@ -119,8 +118,10 @@ def test_grep_finds_what_decoding_every_line_would(log, messages, style, data):
     log.path.parent.mkdir(exist_ok=True)
     log.path.write_text("".join(f'{{"msg":{spelled(each)}}}\n' for each in messages), "utf-8")
     phrase = data.draw(st.sampled_from(messages))[1:].lower()
-    spellings = spellings_of(phrase)
-    expected = [each for each in messages if any(one in each.lower() for one in spellings)]
+    either_sigma = (
+        {phrase[:-1] + last for last in "σς"} if phrase.endswith(("σ", "ς")) else {phrase}
+    )
+    expected = [each for each in messages if any(one in each.lower() for one in either_sigma)]
     assert said(log.grep(phrase)) == expected
 
 

@@ -205,6 +205,7 @@ def test_the_map_is_folded_for_only_as_long_as_an_unfolded_room_is_gone(make_wor
     for here, there, rooms in ((file, aside, 14), (aside, file, 16), (file, aside, 14)):
         here.rename(there)
         eventually(lambda rooms=rooms: chart.chart["rooms"] == rooms)
+        assert chart.trouble == ""
     send(chart, unfold="r13")
     eventually(lambda: chart.unfolded == "r13" and chart.trouble == "")
 
