@@ -98,7 +98,7 @@ def as_once(turn: Turn, character: Character, line: str) -> Reply:
 def _locals(turn: Turn, room: Room) -> tuple[str, ...]:
     if not light.can_see(turn, room):
         return ("(dark)",)
-    return tuple(each.id for each in reach.in_sight(turn, room) if not reach.is_somebody(each))
+    return tuple(each.id for each in reach.things_in_sight(turn, room))
 
 
 def _shown(loaded: list[Loaded]) -> tuple[Block, ...]:

@@ -56,10 +56,12 @@ def moderate(room: Conversation, message: Message, note: str = "") -> Agent | No
         return None
     if moderator.router:
         names = [each.name for each in choices]
-        if (pick := moderator.router(message, names, note)) and not named(choices, pick):
-            allowed = offer("It may choose", names)
-            raise CommandError(f"{moderator.name}'s router chose {pick!r}.{allowed}")
-        return named(choices, pick) if pick else None
+        if not (pick := moderator.router(message, names, note)):
+            return None
+        if chosen := named(choices, pick):
+            return chosen
+        allowed = offer("It may choose", names)
+        raise CommandError(f"{moderator.name}'s router chose {pick!r}.{allowed}")
     if len(choices) == 1:
         return choices[0]
     if room.model and moderator.improvises and not moderator.human:

@@ -65,7 +65,7 @@ def _entries(turn: Turn, room: Room, in_scope: bool) -> Iterator[Loaded]:
     for line in values.several(room.fields.get("context")):
         yield Loaded(room.path, "context", values.prose(line), in_scope)
     wanted = sorted(values.several(room.fields.get("working_set")), key=_priority, reverse=True)
-    for written in filter(None, dict.fromkeys(map(_file_of, wanted))):
+    for written in filter(None, dict.fromkeys(map(values.file_named, wanted))):
         path = turn.atlas.follow(room.path, written)
         raw = turn.atlas.read(path) if path else None
         text = _text_in(raw or b"")
@@ -80,10 +80,6 @@ def _entries(turn: Turn, room: Room, in_scope: bool) -> Iterator[Loaded]:
 @lru_cache(maxsize=1)
 def _text_in(raw: bytes) -> str | None:
     return None if "\0" in (text := text_of(raw)) else text
-
-
-def _file_of(entry: Any) -> str:
-    return values.text(values.first(values.mapping(entry), "path", "file") or entry)
 
 
 def _priority(entry: Any) -> float:

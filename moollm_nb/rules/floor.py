@@ -104,9 +104,7 @@ def standing_in(turn: Turn, room: Room) -> dict[str, Thing]:
 
 def position_of(thing: Thing) -> Point | None:
     """Where its author put it. Worlds also use `position` for prose, such as "on its back"."""
-    written = thing.fields.get("position")
-    keys = (0, 1) if isinstance(written, list) else ("x", "y")
-    x, y = (values.number(values.dig(written, key)) for key in keys)
+    x, y = (values.number(values.dig(thing.fields, "position", key)) for key in thing.position_keys)
     return None if x is None or y is None or max(abs(x), abs(y)) > FURTHEST else (x, y)
 
 

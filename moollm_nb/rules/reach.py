@@ -46,11 +46,15 @@ def in_sight(turn: Turn, room: Room | None = None) -> list[Thing]:
     return [*(each for each in room.things if not _is_a_hidden_room(turn, each)), *others]
 
 
+def things_in_sight(turn: Turn, room: Room) -> list[Thing]:
+    return [each for each in in_sight(turn, room) if not is_somebody(each)]
+
+
 def inside(turn: Turn, holder: Thing) -> list[Thing]:
     """What is in a container. One that is also a room keeps to its access rules, and its dark."""
     check_open(turn, holder)
     if room := _as_room(turn, holder):
-        return [each for each in in_sight(turn, room) if not is_somebody(each)]
+        return things_in_sight(turn, room)
     return contents.of_thing(turn.atlas, holder)
 
 

@@ -116,9 +116,8 @@ def move(turn: Turn, thing: Thing, at: Point) -> None:
         )
     x, y = map(values.tidy, at)
     if has_position:
-        is_list = isinstance(written, list)
-        building.set_field(turn, thing, ("position", 0 if is_list else "x"), x)
-        building.set_field(turn, thing, ("position", 1 if is_list else "y"), y)
+        for key, value in zip(thing.position_keys, (x, y), strict=True):
+            building.set_field(turn, thing, ("position", key), value)
     else:
         building.set_field(turn, thing, ("position",), {**values.mapping(written), "x": x, "y": y})
 

@@ -61,8 +61,9 @@ def is_turtle(thing: Thing) -> bool:
 
 def state_of(turtle: Thing) -> State:
     fields = turtle.fields
-    axes = (0, 1) if isinstance(fields.get("position"), list) else ("x", "y")
-    x, y = (values.number(values.dig(fields, "position", axis)) or 0.0 for axis in axes)
+    x, y = (
+        values.number(values.dig(fields, "position", key)) or 0.0 for key in turtle.position_keys
+    )
     colour = values.text(fields.get("pen_color"))
     return State(
         x,
@@ -161,7 +162,7 @@ def _draw(turn: Turn, machine: Machine) -> int:
     file, strokes = drawing.floor_file(turn.files, turn.here.path), machine.strokes()
     floor = drawing.read_floor(turn.files, turn.here.path)
     if machine.cleaned and floor:
-        floor = drawing.without_strokes(floor, lambda _: True)
+        floor = drawing.without_strokes(floor)
     if strokes:
         floor = drawing.with_strokes(floor, strokes)
     if floor:

@@ -5,7 +5,7 @@ On the floor y grows northward. In SVG it grows downward, so it is negated in th
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from math import isfinite
@@ -88,9 +88,9 @@ def with_strokes(raw: bytes | None, strokes: Sequence[Stroke]) -> bytes:
     return _saved(raw or b"", before + lines + end + after)
 
 
-def without_strokes(raw: bytes, erase: Callable[[Stroke], bool]) -> bytes:
+def without_strokes(raw: bytes) -> bytes:
     def kept(found: re.Match[bytes]) -> bytes:
-        return b"" if (stroke := _read(found[1])) and erase(stroke) else found[0]
+        return b"" if _read(found[1]) else found[0]
 
     return encodings.saved_like(raw, _STROKE.sub(kept, encodings.narrowed(raw)))
 

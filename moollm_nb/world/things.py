@@ -78,6 +78,11 @@ class Thing:
     def key(self) -> str:
         return key_named_in(self.fields)
 
+    @property
+    def position_keys(self) -> tuple[str | int, str | int]:
+        """Where in its `position` x and y are, as that may be a list or a map."""
+        return (0, 1) if isinstance(self.fields.get("position"), list) else ("x", "y")
+
     @cached
     def is_room(self) -> bool:
         """A tent or a cat cave is a thing from outside and a room from inside."""

@@ -52,6 +52,11 @@ def line(value: Any) -> str:
     return " ".join(text(value).split())
 
 
+def file_named(value: Any) -> str:
+    """A path, written alone or as `{path: ...}` or `{file: ...}`."""
+    return text(first(mapping(value), "path", "file") or value)
+
+
 def prose(value: Any) -> str:
     """Text to read, even where it was written as a list or as `{short, long}`."""
     if isinstance(value, dict):

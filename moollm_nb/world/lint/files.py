@@ -78,7 +78,7 @@ def _listed(sheet: Sheet) -> Iterator[tuple[str, str, int]]:
             if entry.file:
                 yield key, entry.file, entry.thing.sheet.line_of()
     for index, entry in enumerate(values.several(sheet.fields.get("working_set"))):
-        if written := values.text(values.first(values.mapping(entry), "path", "file") or entry):
+        if written := values.file_named(entry):
             yield "working_set", written, sheet.line_of("working_set", index)
 
 
