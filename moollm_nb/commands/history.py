@@ -1,10 +1,9 @@
-"""History: every change is a step in the journal, to take back, return to or replay."""
+"""History: every change is a step in the journal, to take back or return to."""
 
 from moollm_nb.commands.floor import show_floor
 from moollm_nb.commands.overview import zoom_out
 from moollm_nb.commands.registry import command
-from moollm_nb.commands.reply import Code, Reply, Source, Table, Text, Title
-from moollm_nb.commands.scripts import commands_in
+from moollm_nb.commands.reply import Reply, Source, Table, Title
 from moollm_nb.commands.slots import SLOTS, Slot
 from moollm_nb.rules import history, past
 from moollm_nb.rules.turn import Turn
@@ -14,10 +13,6 @@ from moollm_nb.world.errors import CommandError, NoMatch
 
 USUAL_ROWS = 20
 MOST_FILES = 40
-
-
-class Cell(str):
-    """The text of a notebook cell. The magics add it to the notebook."""
 
 
 def _step_number(turn: Turn, text: str) -> int:
@@ -100,24 +95,6 @@ def timeline(turn: Turn, number: int | None) -> Reply:
     then = past.after_step(turn, number)
     title = Title(f"Step {number}", f"{step.player}: {step.command}" if step else "the start")
     return Reply(title, *show_floor(then).blocks, *zoom_out(then, None).blocks, value=number)
-
-
-@command("transcript")
-def transcript(turn: Turn) -> Reply:
-    """Write what you have done, clicks included, as a cell that does it again in a fresh copy."""
-    lines = [_as_one_command(each) for each in history.transcript(turn)]
-    cell = Cell("\n".join(["%%room", *(lines or ["look"])]))
-    others = {step.player for step in turn.atlas.world.store.steps()} - {history.player_id(turn)}
-    note = f"It leaves out what was done by {', '.join(sorted(others))}."
-    return Reply(Code(cell), Text(note, "warning") if others else "", value=cell)
-
-
-def _as_one_command(text: str) -> str:
-    """Text given from Python may have line breaks, where a cell would begin another command."""
-    lines = text.splitlines()
-    are_proposals = all(line.startswith("as ") for line in lines)  # A model's, a command each.
-    is_divided = len(list(commands_in(lines))) > 1
-    return " ".join(lines) if is_divided and not are_proposals else text
 
 
 def _step(turn: Turn, number: int | None) -> Step:

@@ -28,6 +28,7 @@ class Step(msgspec.Struct, frozen=True, omit_defaults=True):
     redoes: tuple[int, ...] = ()
     checkpoint: str = ""
     restores: int | None = None  # The step of the checkpoint that it went back to.
+    in_view: bool = False  # It was given in a view, so no cell would take it again.
 
 
 _decoder = msgspec.json.Decoder(Step)
