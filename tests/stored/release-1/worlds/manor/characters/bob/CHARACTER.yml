@@ -1,0 +1,6 @@
+character:
+  name: Bob
+  location: hall/
+  responses:
+    - trigger: hello
+      response: Good day.

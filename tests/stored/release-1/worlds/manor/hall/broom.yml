@@ -1,0 +1,3 @@
+object:
+  name: Broom
+  home: hall/

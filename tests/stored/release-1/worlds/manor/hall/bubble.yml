@@ -1,0 +1,4 @@
+object:
+  name: Bubble
+  actions:
+    POP: {do: [remove: self]}

@@ -1,0 +1,1 @@
+object: {name: Coin, year: 1066}

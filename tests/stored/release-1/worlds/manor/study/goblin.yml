@@ -1,0 +1,4 @@
+card:
+  name: Goblin
+  goal: Find the gold
+  parameters: {depth: 1}

@@ -1,0 +1,3 @@
+﻿object:
+  name: Menu du café
+  price: 007

@@ -1,0 +1,5 @@
+object:
+  name: Sign
+  description: "Quiet" it says.
+  size: 1
+  size: 2

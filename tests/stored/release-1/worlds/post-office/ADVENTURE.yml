@@ -1,0 +1,4 @@
+adventure:
+  name: The Post Office
+navigation:
+  starting_room: counter/

@@ -1,0 +1,5 @@
+room:
+  name: Bundler
+  batch_size: 2
+  exits:
+    next: ../van/

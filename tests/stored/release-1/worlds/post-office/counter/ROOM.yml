@@ -1,0 +1,7 @@
+room:
+  name: Counter
+  exits:
+    north: ../sorter/
+    east: ../scales/
+    west: ../shelf/
+    south: ../bundler/

@@ -1,0 +1,3 @@
+object:
+  name: Parcel
+  weight: 9

@@ -1,0 +1,3 @@
+object:
+  name: Postcard
+  weight: 1

@@ -1,0 +1,3 @@
+object:
+  name: Sack
+  weight: 4

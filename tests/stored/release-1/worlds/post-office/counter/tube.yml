@@ -1,0 +1,3 @@
+object:
+  name: Tube
+  weight: 3

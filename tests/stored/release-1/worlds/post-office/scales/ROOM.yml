@@ -1,0 +1,5 @@
+room:
+  name: Scales
+  exits:
+    next: ../sorter/
+    errors: ../lost/

@@ -1,0 +1,3 @@
+object:
+  name: Biscuit
+  description: The last one on the plate.

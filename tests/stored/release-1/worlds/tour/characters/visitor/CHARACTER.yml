@@ -1,0 +1,4 @@
+character:
+  name: Visitor
+  description: Just off the boat, with wet shoes and empty pockets.
+  location: jetty/  # Walking changes this line, and nothing else in the file.

@@ -1,0 +1,4 @@
+object:
+  name: Cushion
+  advertisements:
+    NAP: {score: 0, satisfies: {energy: 5}, response: Just five minutes.}

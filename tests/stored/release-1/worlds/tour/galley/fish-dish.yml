@@ -1,0 +1,5 @@
+object:
+  name: Fish Dish
+  portable: false
+  advertisements:
+    EAT: {score: 0, satisfies: {hunger: 5}, response: Herring again.}

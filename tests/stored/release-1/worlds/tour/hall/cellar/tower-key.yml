@@ -1,0 +1,3 @@
+object:
+  name: Tower Key
+  description: As long as your hand, with a cork tied on so that it floats.

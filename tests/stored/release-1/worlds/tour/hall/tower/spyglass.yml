@@ -1,0 +1,3 @@
+object:
+  name: Spyglass
+  description: Three brass tubes, one inside another, like rooms.

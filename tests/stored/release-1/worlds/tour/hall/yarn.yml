@@ -1,0 +1,4 @@
+object:
+  name: Ball of Yarn
+  advertisements:
+    CHASE: {score: 0, satisfies: {fun: 5}, response: It very nearly gets away.}

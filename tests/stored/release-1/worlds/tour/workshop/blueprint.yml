@@ -1,0 +1,3 @@
+object:
+  name: Blueprint
+  description: Plans for a second lighthouse, in case this one gets lonely.

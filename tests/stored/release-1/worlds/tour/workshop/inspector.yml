@@ -1,0 +1,5 @@
+card:
+  name: The Inspector
+  description: Play this card with ACTIVATE, and it stays in the room until you COMPLETE it.
+  goal: Count the steps to the top of the tower
+  parameters: {thorough: true}

@@ -1,0 +1,3 @@
+object:
+  name: Oilskin
+  description: Yellow, stiff, and able to stand up by itself.

@@ -1,0 +1,3 @@
+object:
+  name: Toolbox
+  description: This container is a folder, and what it holds is the files in it.

@@ -1,0 +1,3 @@
+object:
+  name: Oil Can
+  tags: [tool, messy]

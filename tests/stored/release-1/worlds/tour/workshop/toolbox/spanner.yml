@@ -1,0 +1,3 @@
+object:
+  name: Spanner
+  tags: [tool]
