@@ -32,6 +32,7 @@ import moollm_nb
 STORED = Path(__file__).resolve().parent / "stored"
 RELEASES = sorted(STORED.glob("release-*"))
 RECORDS = {"players", "taken", "away", "cursors", "needs", "world", "parcels"}  # In .moollm/.
+TIMES = re.compile(r"(\d{4}-\d\d-\d\dT)?\d\d:\d\d:\d\dZ?|\b\d+(\.\d+)? m?s\b")
 FOLDER = "folder"  # What stands for a folder's hash.
 
 
@@ -200,9 +201,10 @@ def show_changed_replies(scripts):
     count = 0
     for script in scripts:
         for then, now in zip(stored_results(script), fresh_results(script), strict=True):
-            if then["reply"] != now["reply"]:
+            old, new = (TIMES.sub("TIME", each["reply"]).split("\n") for each in (then, now))
+            if old != new:
                 count += 1
-                diff = difflib.unified_diff(then["reply"].split("\n"), now["reply"].split("\n"))
+                diff = difflib.unified_diff(old, new)
                 print(f"{script.name}:{then['number']}: {then['line']}")
                 print(*(f"    {line.rstrip()}" for line in list(diff)[2:]), sep="\n")
     print(f"Replies that differ: {count}")

@@ -1,0 +1,2 @@
+adventure:
+  name: The Theatre

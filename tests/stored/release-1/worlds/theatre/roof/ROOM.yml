@@ -1,0 +1,3 @@
+room:
+  name: Roof
+  world_position: {x: 0, y: 1}

@@ -1,0 +1,4 @@
+object:
+  name: Broken Prop
+  parts: [a, b
+  size: 3

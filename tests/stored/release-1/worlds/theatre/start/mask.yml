@@ -1,0 +1,5 @@
+defaults: &paint {colour: red}
+object:
+  name: Mask
+  front: *paint
+  worn: 0

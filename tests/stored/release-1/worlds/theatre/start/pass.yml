@@ -1,0 +1,2 @@
+object:
+  name: Pass

@@ -1,0 +1,4 @@
+object:
+  name: Press
+  actions:
+    - {action: CRANK, do: [spawn: ticket.yml, spawn: Poster]}

@@ -1,0 +1,4 @@
+object:
+  name: Programme
+  description: Soirée à l'opéra
+  price: 2

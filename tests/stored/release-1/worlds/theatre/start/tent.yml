@@ -1,0 +1,2 @@
+room:
+  name: Tent

@@ -1,0 +1,2 @@
+name: Ticket
+seat: 12

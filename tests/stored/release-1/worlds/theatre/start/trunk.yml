@@ -1,0 +1,5 @@
+object:
+  name: Trunk
+  contents:
+    - {file: wig.yml}
+    - cloak

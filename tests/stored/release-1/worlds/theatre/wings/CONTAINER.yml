@@ -1,0 +1,2 @@
+container:
+  inherits: {is_dark: true}

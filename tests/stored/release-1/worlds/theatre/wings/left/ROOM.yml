@@ -1,0 +1,4 @@
+room:
+  name: Left Wing
+  exits:
+    south: ../../start/
