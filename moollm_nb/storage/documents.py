@@ -1,5 +1,6 @@
 """A YAML file as data, however loosely it was written."""
 
+import re
 import threading
 from collections import OrderedDict
 from dataclasses import dataclass, field
@@ -26,6 +27,7 @@ __all__ = ["Document", "Keys", "Problem", "outlined", "parse", "parse_value"]
 
 _CACHE_BYTES = 16_000_000
 _BYTES_PER_ENTRY = 500
+_HALF_ZEROS = re.compile(r"\0[^\0]\0[^\0]\0")
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +107,9 @@ def _read(raw: bytes, tape: Tape | None) -> tuple[Document, str, str]:
         if len(raw) > MAX_FILE_BYTES:
             raise PastLimit(0, f"the file is past the size limit of {MAX_FILE_BYTES:,} bytes")
         text = text_of(raw)
+        if _HALF_ZEROS.search(text, 0, 100):  # An edit would mix two encodings, so it is not read.
+            cause = "it is UTF-16, but damaged or with no BOM; save it as UTF-8"
+            return Document(raw, None, (Problem("broken", 1, cause),)), text, text
         data, problems, parsed = _read_text(text, tape)
     except PastLimit as limit:
         data, problems, parsed = None, [limit.problem], text

@@ -4,7 +4,6 @@ On the floor y grows northward. In SVG it grows downward, so it is negated in th
 """
 
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -60,14 +59,14 @@ def read_floor(files: Files, room: str) -> bytes:
 
 
 def strokes_in(raw: bytes | None) -> list[Stroke]:
-    every = _STROKE.finditer(encodings.narrowed(raw or b""))
+    every = _STROKE.finditer(_as_utf8(raw))
     return [stroke for found in every if (stroke := _read(found[1]))]
 
 
 def with_strokes(raw: bytes | None, strokes: Sequence[Stroke]) -> bytes:
     """The file with more strokes at its end, and its view widened for them if it is ours."""
-    svg = encodings.narrowed(raw or b"")
-    svg = svg if svg.removeprefix(BOM_UTF8).strip() else _BLANK % _view(HALF_WIDTH)
+    svg = _as_utf8(raw)
+    svg = svg if svg.strip() else _BLANK % _view(HALF_WIDTH)
     svg = re.sub(rb"(<svg\b[^<>]*)/>", rb"\1>\n</svg>", svg) if b"</svg>" not in svg else svg
     before, end, after = svg.rpartition(b"</svg>")
     if not end:
@@ -92,7 +91,7 @@ def without_strokes(raw: bytes) -> bytes:
     def kept(found: re.Match[bytes]) -> bytes:
         return b"" if _read(found[1]) else found[0]
 
-    return encodings.saved_like(raw, _STROKE.sub(kept, encodings.narrowed(raw)))
+    return encodings.saved_like(raw, _STROKE.sub(kept, _as_utf8(raw)).decode())
 
 
 def without_pieces(raw: bytes, rubbed: Mapping[Stroke, Sequence[bool]]) -> bytes:
@@ -103,15 +102,19 @@ def without_pieces(raw: bytes, rubbed: Mapping[Stroke, Sequence[bool]]) -> bytes
         pieces = rubbed.get(stroke) if stroke else None
         return b"".join(_remains(found[0], pieces)) if pieces else found[0]
 
-    return _saved(raw, _STROKE.sub(kept, encodings.narrowed(raw)))
+    return _saved(raw, _STROKE.sub(kept, _as_utf8(raw)))
 
 
 def foreign_svg(raw: bytes | None) -> bytes | None:
     """What an author drew besides. It may hold anything, so show it only as an image."""
-    svg = encodings.narrowed(raw or b"")
+    svg = _as_utf8(raw)
     rest = _STROKE.sub(lambda found: b"" if _pen_fields(found[1]) else found[0], svg)
     has_more = len(re.findall(rb"<[A-Za-z]", rest)) > 1
-    return encodings.saved_like(raw or b"", rest) if has_more else None
+    return encodings.saved_like(raw or b"", rest.decode()) if has_more else None
+
+
+def _as_utf8(raw: bytes | None) -> bytes:
+    return encodings.decode(raw or b"").encode()
 
 
 def _view(half: int) -> bytes:
@@ -119,7 +122,7 @@ def _view(half: int) -> bytes:
 
 
 def _saved(raw: bytes, svg: bytes) -> bytes:
-    if len(drawn := encodings.saved_like(raw, svg)) > LARGEST_FLOOR:
+    if len(drawn := encodings.saved_like(raw, svg.decode())) > LARGEST_FLOOR:
         raise CommandError(f"floor.svg would pass its limit of {LARGEST_FLOOR:,} bytes. Try: clean")
     return drawn
 

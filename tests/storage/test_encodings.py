@@ -8,13 +8,26 @@ TEXT = "name: Café – noir\nsize: 3\n"
 CODECS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 
 
+def saved(text, codec):
+    """Python leaves out the byte order mark where the codec names an order, but editors do not."""
+    return ("\ufeff" * codec.endswith(("-le", "-be")) + text).encode(codec)
+
+
 @pytest.mark.parametrize("codec", CODECS)
 def test_every_common_encoding_gives_the_same_text(codec):
-    assert decode(TEXT.encode(codec)) == TEXT
+    assert decode(saved(TEXT, codec)) == TEXT
 
 
-def test_one_pasted_windows_byte_does_not_garble_a_utf8_file():
-    assert decode("café ".encode() + b"it\x92s") == "café it’s"
+@pytest.mark.parametrize("odd", ["café ".encode() + b"it\x92s", "ťŹ".encode("cp1250")])
+def test_an_edit_keeps_bytes_that_were_misread(odd):
+    assert apply(b"a: " + odd, [Patch(0, 1, "b")]) == b"b: " + odd
+
+
+@pytest.mark.parametrize("codec", CODECS[:-1])
+def test_an_empty_file_is_read_in_silence(codec, caplog):
+    assert decode(saved("", codec)) == ""
+    assert apply(saved("", codec), [Patch(0, 0, "é")]) == saved("é", codec)
+    assert not caplog.records
 
 
 def test_a_doubled_mark_is_dropped():
@@ -29,10 +42,10 @@ def test_stray_zero_bytes_do_not_make_a_file_utf16():
 @pytest.mark.parametrize("codec", CODECS)
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\r\r\n"])
 def test_a_patch_keeps_the_encoding_and_line_ends(codec, newline):
-    raw = TEXT.replace("\n", newline).encode(codec)
+    raw = saved(TEXT.replace("\n", newline), codec)
     assert text_of(raw) == TEXT
     three = TEXT.index("3")
-    expected = TEXT.replace("3", "4\nby: Zoë").replace("\n", newline).encode(codec)
+    expected = saved(TEXT.replace("3", "4\nby: Zoë").replace("\n", newline), codec)
     assert apply(raw, [Patch(three, three + 1, "4\nby: Zoë")]) == expected
 
 
