@@ -1,16 +1,19 @@
 """Folders from outside the world, which the user has mounted to be read and never written."""
 
+import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-
-from pathspec import GitIgnoreSpec
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.files import Files, Kind
+from moollm_nb.world import gitignore
 from moollm_nb.world.errors import CommandError
 
 _ALWAYS_IGNORED = {".git", "__pycache__"}
+
+
+Rules = list[tuple[Path, list[gitignore.Rule]]]  # Each file's, with the folder they start from.
 
 
 class Mount(Files):
@@ -21,78 +24,54 @@ class Mount(Files):
             raise CommandError(f'"{name}" cannot name a mount: use letters, digits, - and _.')
         super().__init__(str(folder))
         self.name = name.lower()
-        self._rules: dict[Path, tuple[int, GitIgnoreSpec]] = {}
-        above = [folder, *folder.parents]
-        self._top = next((each for each in above if (each / ".git").exists()), folder)
-        if self._is_wholly_ignored(folder):  # Then it is no part of the repository around it.
-            self._top = folder
+        self._read_rules: dict[Path, tuple[int, list[gitignore.Rule]]] = {}
+        root = Path(self.root)
+        above = [root, *root.parents]
+        self._top = next((each for each in above if (each / ".git").exists()), root)
+        between = above[: above.index(self._top)]
+        if any(_is_ignored(each, "folder", self._rules_in(each.parent)) for each in between):
+            self._top = root  # It is no part of the repository around it.
 
     def kind(self, path: str) -> Kind | None:
-        kind = super().kind(path)
-        if (
-            kind
-            and path != paths.ROOT
-            and _is_ignored(path, kind, self._rules_for(paths.parent(path)))
-        ):
+        kind, place = super().kind(path), Path(self.root, path)
+        if kind and path != paths.ROOT and _is_ignored(place, kind, self._rules_in(place.parent)):
             return None
         return kind
 
     def listing(self, folder: str) -> Mapping[str, Kind]:
-        rules = self._rules_for(folder)
-        return {
-            name: kind
-            for name, kind in super().listing(folder).items()
-            if not _is_ignored(paths.child(folder, name), kind, rules)
-        }
+        place = Path(self.root, folder)
+        rules = self._rules_in(place)
+        entries = super().listing(folder).items()
+        return {name: kind for name, kind in entries if not _is_ignored(place / name, kind, rules)}
 
-    def _is_wholly_ignored(self, folder: Path) -> bool:
-        outer = [(cut, added, spec) for cut, added, spec in self._rules_for(paths.ROOT) if added]
-        return folder != self._top and _is_ignored("", "file", outer)
-
-    def _rules_for(self, folder: str) -> list[tuple[str, str, GitIgnoreSpec]]:
-        """Strongest first. With each go what to cut from a path, and to put before it."""
-        root, found = Path(self.root), []
-        for base, file in self._ignore_files(root / folder):
-            if spec := self._spec(file):
-                inside = base.is_relative_to(root)
-                between = (base.relative_to(root) if inside else root.relative_to(base)).as_posix()
-                prefix = "" if between == "." else between + "/"
-                found.append((prefix, "", spec) if inside else ("", prefix, spec))
-        return found
-
-    def _ignore_files(self, folder: Path) -> Iterator[tuple[Path, Path]]:
+    def _rules_in(self, folder: Path) -> Rules:
+        """The rules for what is in a folder, strongest first, up to the top of its repository."""
+        files = []
         for base in (folder, *folder.parents):
-            if base.is_relative_to(self._top):
-                yield base, base / ".gitignore"
-        yield self._top, self._top / ".git/info/exclude"
+            files.append((base, base / ".gitignore"))
+            if base == self._top or os.path.exists(base / ".git"):
+                files.append((base, base / ".git/info/exclude"))
+                break
+        return [(base, rules) for base, file in files if (rules := self._rules_of(file))]
 
-    def _spec(self, file: Path) -> GitIgnoreSpec | None:
+    def _rules_of(self, file: Path) -> list[gitignore.Rule]:
         try:
             if file.is_symlink() or not file.is_file():
-                return None
+                return []
             changed = file.stat().st_mtime_ns
-            if file not in self._rules or self._rules[file][0] != changed:
-                lines = file.read_text("utf-8-sig", errors="replace").splitlines()
-                self._rules[file] = changed, GitIgnoreSpec.from_lines(filter(_is_valid, lines))
+            if file not in self._read_rules or self._read_rules[file][0] != changed:
+                self._read_rules[file] = changed, gitignore.rules_in(file.read_bytes())
         except OSError:
-            return None
-        return self._rules[file][1]
+            return []
+        return self._read_rules[file][1]
 
 
-def _is_valid(pattern: str) -> bool:
-    """Git passes over a pattern that it cannot read."""
-    try:
-        GitIgnoreSpec.from_lines([pattern])
-    except (ValueError, re.error):
-        return False
-    return True
-
-
-def _is_ignored(path: str, kind: Kind, rules: list[tuple[str, str, GitIgnoreSpec]]) -> bool:
-    if paths.name(path) in _ALWAYS_IGNORED:
+def _is_ignored(place: Path, kind: Kind, rules: Rules) -> bool:
+    if place.name in _ALWAYS_IGNORED:
         return True
-    for cut, added, spec in rules:
-        seen_as = added + path.removeprefix(cut) + ("/" if kind == "folder" else "")
-        if (verdict := spec.check_file(seen_as).include) is not None:
+    is_folder = kind == "folder" and not os.path.islink(place)
+    for base, own in rules:
+        path = "/".join(place.parts[len(base.parts) :])
+        if (verdict := gitignore.verdict(own, path, is_folder)) is not None:
             return verdict
     return False
