@@ -106,9 +106,9 @@ def _written_in(sheet: Sheet) -> list[tuple[str, str, Sheet]]:
     found = []
     for name, keys, value in _entries(sheet.fields.get("exits")):
         if isinstance(value, list):
-            index = next((i for i, each in enumerate(value) if _target_of(each)), 0)
+            index = next((i for i, each in enumerate(value) if target_of(each)), 0)
             keys, value = (*keys, index), values.dig(value, index)
-        found.append((name, _target_of(value), sheet.part("exits", *keys)))
+        found.append((name, target_of(value), sheet.part("exits", *keys)))
     return found
 
 
@@ -129,13 +129,14 @@ def _entries(exits: Any) -> Iterator[tuple[str, Keys, Any]]:
         fields = values.mapping(entry)
         if name := values.line(values.first(fields, "direction", "name", "id")):
             yield direction(name), (index,), entry
-        elif target := _target_of(entry):
+        elif target := target_of(entry):
             yield direction(paths.name(target.rstrip("/"))), (index,), entry
         else:
             yield from ((direction(key), (index, key), value) for key, value in fields.items())
 
 
-def _target_of(value: Any) -> str:
+def target_of(value: Any) -> str:
+    """Where an exit says that it goes, as its author wrote it."""
     if isinstance(value, dict):
         value = values.first(value, "to", "destination") or values.dig(
             value, "condition", "pass", "to"

@@ -5,15 +5,21 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from moollm_nb.storage import paths
+from moollm_nb.storage.documents import Keys
 from moollm_nb.storage.files import Files
 from moollm_nb.world import folders, values, whereabouts
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.errors import CommandError, did_you_mean, offer
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.sheets import read_sheet
+from moollm_nb.world.sheets import Sheet, read_sheet
 from moollm_nb.world.things import Character
 
 BUNDLED = Path(__file__).parent.parent / "worlds"
+_PLAYER_KEYS = (
+    ("player", "character"),
+    ("adventure", "player", "character"),
+    ("adventure", "active_players"),
+)
 
 
 def bundled_worlds() -> list[str]:
@@ -53,13 +59,13 @@ def find_root(folder: Path) -> Path:
 def player_file(atlas: Atlas, name: str | None) -> str:
     """The player's file. It may not exist yet: a new character is written at the first change."""
     if name is None:
-        files = (_character_file(atlas, each) for each in _declared_players(atlas))
+        files = (character_file(atlas, each) for each in _declared_players(atlas))
         if file := next(filter(None, files), None):
             return file
         name = "player"
     if character := character_called(atlas, name):
         return character.path
-    if "/" in name and (file := _character_file(atlas, name)):
+    if "/" in name and (file := character_file(atlas, name)):
         return file
     if not values.slug(name):
         raise CommandError(f'"{name}" cannot be a player\'s name: it needs a letter or a digit.')
@@ -88,29 +94,43 @@ def declared_start(atlas: Atlas) -> Room | None:
     return next(filter(None, rooms), None)
 
 
-def _declares_a_world(folder: Path) -> bool:
-    return any((folder / name).is_file() for name in ("ADVENTURE.yml", "ROOM.yml"))
+def written_starts(atlas: Atlas) -> Iterator[tuple[Sheet, Keys, str]]:
+    """Each field that names a start, strongest first: its sheet, its keys and what it says."""
+    adventure = atlas.world.adventure
+    for key in ("current_room", "starting_room"):
+        for keys in (("navigation", key), (key,)):
+            if written := values.text(values.dig(adventure.fields, *keys)):
+                yield adventure, keys, written
+                break
+    for name in filter(paths.is_yaml, atlas.files.listing(paths.ROOT)):
+        sheet = read_sheet(atlas.files, name)
+        if written := values.text(sheet.fields.get("entrance")):
+            yield sheet, ("entrance",), written
 
 
-def _declared_players(atlas: Atlas) -> Iterator[str]:
-    written = atlas.world.adventure.document.data
-    yield values.text(values.dig(written, "player", "character"))
-    yield values.text(values.dig(written, "adventure", "player", "character"))
-    yield from values.words(values.dig(written, "adventure", "active_players"))
-    yield from ("player.yml", "player.yaml")
+def written_players(adventure: Sheet) -> Iterator[tuple[Keys, str]]:
+    """Each player that an ADVENTURE.yml names, with the keys that it is written under."""
+    for keys in _PLAYER_KEYS:
+        yield from ((keys, e) for e in values.words(values.dig(adventure.document.data, *keys)))
 
 
-def _character_file(atlas: Atlas, written: str) -> str | None:
+def character_file(atlas: Atlas, written: str) -> str | None:
+    """The file of the character at a path, which may be that of its folder."""
     path = atlas.follow(paths.ROOT, written) if written else None
     if path and atlas.files.kind(path) == "file":
         return path if paths.is_yaml(path) else None
     return folders.declaration(atlas.files, path, "CHARACTER") if path else None
 
 
+def _declares_a_world(folder: Path) -> bool:
+    return any((folder / name).is_file() for name in ("ADVENTURE.yml", "ROOM.yml"))
+
+
+def _declared_players(atlas: Atlas) -> Iterator[str]:
+    yield from (written for _, written in written_players(atlas.world.adventure))
+    yield from ("player.yml", "player.yaml")
+
+
 def _declared_starts(atlas: Atlas) -> Iterator[str]:
-    adventure = atlas.world.adventure.fields
-    for key in ("current_room", "starting_room"):
-        yield values.text(values.dig(adventure, "navigation", key) or adventure.get(key))
-    for name in filter(paths.is_yaml, atlas.files.listing(paths.ROOT)):
-        yield values.text(read_sheet(atlas.files, name).fields.get("entrance"))
+    yield from (written for _, _, written in written_starts(atlas))
     yield from sorted(atlas.world.census.rooms_named("start"), key=len)

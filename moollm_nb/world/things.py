@@ -12,6 +12,7 @@ from moollm_nb.storage import paths
 from moollm_nb.storage.caching import cached
 from moollm_nb.storage.files import Files
 from moollm_nb.world import values
+from moollm_nb.world.duplicates import original_of
 from moollm_nb.world.exits import key_named_in
 from moollm_nb.world.folders import ERROR_SUFFIX, is_queue
 from moollm_nb.world.sheets import Sheet, blank_sheet, read_sheet
@@ -23,6 +24,7 @@ Form = Literal["file", "folder", "inline", "stack", "listed"]
 CHARACTER_TYPES = {"npc", "character", "player", "player-character"}
 SIGNS_OF_LIFE = {"location", "home", "role", "personality", "species", "needs"}
 DECLARATIONS = {"room", "adventure", "character"}
+DECLARING_STEMS = ("ROOM", "CHARACTER", "ADVENTURE", "CONTAINER", "OBJECT")
 
 
 @dataclass(frozen=True)
@@ -157,11 +159,13 @@ def is_character_file(path: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def is_thing_name(name: str) -> bool:
-    """Sidecars in capitals, declarations, the floor and editors' leavings are not things."""
+    """Sidecars in capitals, declarations and their copies, the floor and backups are not things."""
     stem = paths.stem(name)
     if name.startswith((".", "#", "~$")) or name.endswith(("~", ".swp")):
         return False
     if name.lower() in ("readme.md", "floor.svg", "thumbs.db", "desktop.ini"):
+        return False
+    if paths.is_yaml(name) and paths.stem(original_of(name)) in DECLARING_STEMS:
         return False
     return not (stem.isupper() or (paths.is_yaml(name) and stem.lower() in DECLARATIONS))
 

@@ -74,6 +74,10 @@ def yes(value: Any, otherwise: bool = False) -> bool:
     return True if word in _YES else False if word in _NO else otherwise
 
 
+def is_yes_or_no(value: Any) -> bool:
+    return yes(value, True) == yes(value, False)
+
+
 def number(value: Any) -> float | None:
     try:
         found = float(text(value))

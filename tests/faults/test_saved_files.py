@@ -114,10 +114,12 @@ TIDYINGS = {
 
 
 def played(folder, files):
-    """What the game says, less the warnings about repairs."""
+    """What the game says, less the warnings about repairs and encodings."""
     with moollm_nb.play(write_files(folder / "world", files), into=folder / "copy") as me:
         said = [me.do(line).text for line in GAME.split(";")]
-        said += [each.type for each in me.world.lint() if each.type != "BROKEN_YAML"]
+        said += [
+            each.type for each in me.world.lint() if each.type not in ("BROKEN_YAML", "NOT_UTF8")
+        ]
         assert not [each for each in me.world.lint() if each.severity == "ERROR"]
     text = re.sub(r"(?m)^\S+, line \d+: .*\n\n", "", "\n".join(said))
     return unicodedata.normalize("NFC", text)

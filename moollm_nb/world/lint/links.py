@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from moollm_nb.storage import paths, records
 from moollm_nb.world import opening, values, whereabouts
 from moollm_nb.world.atlas import Atlas
+from moollm_nb.world.errors import did_you_mean
 from moollm_nb.world.lint.finding import Finding
 from moollm_nb.world.minds import Mind
 from moollm_nb.world.rooms import Room
@@ -84,6 +85,43 @@ def unknown_locations(atlas: Atlas) -> Iterator[Finding]:
                 f'The location "{values.line(each.location)[:80]}" names no room.',
                 f"Did you mean {likely}/?" if likely else "Give a room's path from the root.",
             )
+
+
+def unknown_starts(atlas: Atlas) -> Iterator[Finding]:
+    """Find a start that names no room, so that play begins somewhere else."""
+    for sheet, keys, written in opening.written_starts(atlas):
+        is_prose = keys == ("entrance",) and " " in written  # Any thing may have an entrance.
+        if not (is_prose or whereabouts.room_named_by(atlas, written)):
+            likely = _likely_room(atlas, written, paths.ROOT)
+            message = f'The {keys[-1]} "{values.line(written)[:80]}" names no room.'
+            mend = f"Did you mean {likely}/?" if likely else "Give a room's path from the root."
+            line = sheet.line_of(*keys)
+            yield Finding("UNKNOWN_LOCATION", "WARNING", sheet.file, line, message, mend)
+
+
+def unknown_players(atlas: Atlas) -> Iterator[Finding]:
+    """Find a declared player who has no file, so that somebody else is played."""
+    sheet = atlas.adventure
+    for keys, written in opening.written_players(sheet):
+        if not opening.character_file(atlas, written):
+            message = f'The player "{values.line(written)[:80]}" names no character\'s file.'
+            known = [each.path for each in atlas.characters()]
+            mend = did_you_mean(written, known).strip() or "Give its path from the root."
+            line = sheet.document.line_of(keys)
+            yield Finding("UNKNOWN_LOCATION", "WARNING", sheet.file, line, message, mend)
+
+
+def shared_ids(atlas: Atlas) -> Iterator[Finding]:
+    """Find characters who have one id, by their files' names or by their `id` fields."""
+    first_with: dict[str, str] = {}
+    for each in atlas.characters():
+        for id in filter(None, (each.id, values.line(each.fields.get("id")))):
+            if (other := first_with.setdefault(values.fold(id), each.path)) != each.path:
+                message = f'{other} also has the id "{id[:80]}", so one is taken for the other.'
+                line = 1 if id == each.id else each.sheet.line_of("id")
+                mend = "Give one of them another file name or id, or remove it."
+                yield Finding("DUPLICATE_ID", "WARNING", each.path, line, message, mend)
+                break
 
 
 def _rooms(atlas: Atlas) -> list[Room]:

@@ -1,26 +1,21 @@
-"""Slips that are valid YAML, and would otherwise be passed over in silence."""
+"""Slips in how files are named and saved, which would otherwise be passed over in silence."""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 
 from moollm_nb.chat.records import record_of
-from moollm_nb.storage import paths
-from moollm_nb.storage.documents import Keys
-from moollm_nb.world import folders, values
+from moollm_nb.storage import encodings, paths
+from moollm_nb.storage.errors import StorageError
+from moollm_nb.world import duplicates, folders, values
 from moollm_nb.world.atlas import Atlas
+from moollm_nb.world.errors import harmless
 from moollm_nb.world.lint.finding import Finding
-from moollm_nb.world.sheets import Sheet, read_sheet
+from moollm_nb.world.things import DECLARING_STEMS
 
 _LOGS = f"{paths.HOME}/chat"
 _LOG_BYTES_READ = 2**20
-_KEYS = {
-    *("name", "description", "type", "exits", "objects", "contents", "location", "home"),
-    *("portable", "actions", "advertisements", "stacks", "inherits", "needs", "tags", "goals"),
-}
-_NUMBERS = ("stack_limit", "batch_size", "context_budget", "heading", "pen_width")
-_MAPS_OF_NUMBERS = ("stacks", "world_position", "position", "needs")
-_PUNCTUATED_NUMBER = re.compile(r"[-+−–]?\d[\d,.'’_\s]*")
+_TEXT_SUFFIXES = (".yml", ".yaml", ".card", ".md", ".txt", ".prompt")
 _NEARLY_YAML = re.compile(r"(.+\.ya?ml)(?:\.txt|\.ya?ml)", re.IGNORECASE)
 
 
@@ -41,17 +36,32 @@ def misnamed_files(atlas: Atlas) -> Iterator[Finding]:
                 )
 
 
-def unread_fields(atlas: Atlas) -> Iterator[Finding]:
-    for file in atlas.world.census.yaml_files():
-        sheet = read_sheet(atlas.files, file)
-        for key in sheet.fields:
-            if key.istitle() and key.lower() in _KEYS and key.lower() not in sheet.fields:
-                yield _unread(sheet, (key,), f'"{key}" has a capital', f"Write {key.lower()}.")
-        for keys in _places_for_numbers(sheet):
-            written = values.text(values.dig(sheet.fields, *keys))
-            if _PUNCTUATED_NUMBER.fullmatch(written) and values.number(written) is None:
-                mend = "Write it as in 1500, 2.5 or -3."
-                yield _unread(sheet, keys, f'"{written[:40]}" is not a plain number', mend)
+def stray_copies(atlas: Atlas) -> Iterator[Finding]:
+    """Find copies of a declaration, and what a sync program left after a conflict."""
+    for folder in atlas.world.census.folders():
+        names = {} if folders.is_queue(folder) else atlas.files.listing(folder)
+        for name, kind in names.items():
+            original = duplicates.original_of(name)
+            stem = paths.stem(original) if paths.is_yaml(original) else ""
+            declares = stem in DECLARING_STEMS or (
+                original in names and stem.upper() in (*DECLARING_STEMS, "PLAYER", ".META")
+            )
+            if declares or (original and duplicates.is_conflict(name)):
+                path = paths.child(folder, name) + "/" * (kind == "folder")
+                message = f"It is named like a copy of {original}, and does not take its place."
+                keep = f"Move what you want to keep into {original}, and delete the copy."
+                mend = keep if original in names else f"Rename it to {original}."
+                yield Finding("STRAY_COPY", "WARNING", path, 1, message, mend)
+
+
+def guessed_encodings(atlas: Atlas) -> Iterator[Finding]:
+    """Find text that is not Unicode. Nothing in such a file says which alphabet it is in."""
+    for folder in atlas.world.census.folders():
+        names = {} if folders.is_queue(folder) else atlas.files.listing(folder)
+        for name in names:
+            if name.lower().endswith(_TEXT_SUFFIXES) and not name.startswith("._"):
+                with suppress(StorageError):
+                    yield from _not_utf8(atlas, paths.child(folder, name))
 
 
 def unread_chat(atlas: Atlas) -> Iterator[Finding]:
@@ -81,13 +91,13 @@ def _name_meant(name: str) -> str:
     return "CONTAINER.yml" if is_container else ""
 
 
-def _places_for_numbers(sheet: Sheet) -> Iterator[Keys]:
-    yield from ((key,) for key in _NUMBERS if key in sheet.fields)
-    for key in _MAPS_OF_NUMBERS:
-        for part, value in values.mapping(sheet.fields.get(key)).items():
-            yield (key, part, "count") if isinstance(value, dict) else (key, part)
-
-
-def _unread(sheet: Sheet, keys: Keys, cause: str, mend: str) -> Finding:
-    message = f"{cause}, so the field is passed over."
-    return Finding("UNREAD_FIELD", "WARNING", sheet.file, sheet.line_of(*keys), message, mend)
+def _not_utf8(atlas: Atlas, file: str) -> Iterator[Finding]:
+    raw = atlas.files.read(file) or b""
+    try:
+        raw.decode()
+    except UnicodeDecodeError as error:
+        if not encodings.holds_unicode(raw) and b"\0" not in raw:
+            line = encodings.text_of(raw[: error.start]).count("\n") + 1
+            read_as = values.line(encodings.text_of(raw).split("\n")[line - 1])[:60]
+            message = f'The file is not UTF-8, so it is read as Western European: "{read_as}".'
+            yield Finding("NOT_UTF8", "WARNING", file, line, harmless(message), "Save it as UTF-8.")
