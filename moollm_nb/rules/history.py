@@ -9,6 +9,7 @@ from moollm_nb.storage import paths
 from moollm_nb.storage.changes import Change, Create, MakeFolder, Move, RemoveFolder, paths_of
 from moollm_nb.storage.errors import Conflict
 from moollm_nb.storage.journal import Step
+from moollm_nb.storage.store import JOURNAL
 from moollm_nb.world import contents
 from moollm_nb.world.errors import CommandError, did_you_mean, offer
 from moollm_nb.world.things import read_thing
@@ -25,9 +26,22 @@ def player_id(turn: Turn) -> str:
 
 
 def own_steps(turn: Turn) -> Iterator[Step]:
-    """Newest first."""
-    me = player_id(turn)
-    return (step for step in reversed(turn.atlas.world.store.steps()) if step.player == me)
+    """This player's steps, newest first, as far back as the journal is sound."""
+    me, store = player_id(turn), turn.atlas.world.store
+    sound = len(store.steps()) - (store.flaws()[-1].steps_before if store.flaws() else 0)
+    return (step for step in islice(reversed(store.steps()), sound) if step.player == me)
+
+
+def check_is_sound_since(turn: Turn, number: int, wish: str) -> None:
+    """Refuse to go back past a damaged line or a merge, as what lies beyond it is in doubt."""
+    store = turn.atlas.world.store
+    for flaw in store.flaws()[-1:]:
+        sound = store.steps()[flaw.steps_before :]
+        if number < (sound[0].number - 1 if sound else store.last_number()) or not number:
+            raise CommandError(
+                f"Cannot {wish}: history stops at line {flaw.line} of {JOURNAL}, where "
+                f"{flaw.cause}. LINT says what to do."
+            )
 
 
 def in_effect(newest_first: Iterable[Step]) -> Iterator[Step]:
@@ -52,6 +66,7 @@ def undo(turn: Turn, count: int) -> list[Step]:
     """Take back this player's latest commands."""
     latest = list(islice(as_commands(in_effect(own_steps(turn))), count))
     if len(latest) < count:
+        check_is_sound_since(turn, 0, f"undo more than {len(latest)}" if latest else "undo")
         raise CommandError(
             f"You can undo only {len(latest)}." if latest else "There is nothing to undo."
         )
@@ -72,6 +87,7 @@ def redo(turn: Turn) -> Step:
     by_number = {step.number: step for step in since}
     undone = list(as_commands(by_number[each] for each in numbers if each in by_number))
     if not undone:
+        check_is_sound_since(turn, 0, "redo")
         raise CommandError("There is nothing to redo.")
     for step in reversed(undone[-1]):
         _replay(turn, step, step.changes, "redo")
@@ -94,6 +110,7 @@ def restore(turn: Turn, name: str) -> None:
     """
     made = (step.number for step in own_steps(turn) if name and step.checkpoint == name)
     number = next(made, 0)
+    check_is_sound_since(turn, number, f"restore {name}")
     if not number and name != START:
         known = checkpoints(turn)
         hint = did_you_mean(name, known) + offer("Checkpoints", known)

@@ -17,7 +17,6 @@ from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.errors import CommandError, NoMatch
 from moollm_nb.world.things import Thing, read_thing
 
-RECENT = 300  # Steps. It is ten each for a class of thirty.
 # Everybody else is waiting for the lock meanwhile, so the search is kept short.
 MOST_CHANGES = 1000
 MOST_LOOKS = 20
@@ -27,7 +26,7 @@ def explained(turn: Turn, mistake: NoMatch) -> NoMatch:
     """The same mistake or, if it is for want of a thing that another player moved, that news."""
     if not isinstance(mistake, reach.NotHere) or not light.can_see(turn):
         return mistake
-    me, steps = history.player_id(turn), turn.atlas.world.store.steps()[-RECENT:]
+    me, steps = history.player_id(turn), turn.atlas.world.store.recent_steps()
     if all(step.player == me for step in steps):
         return mistake
     for step, before in islice(_going_back(turn, steps, mistake.wanted), MOST_LOOKS):

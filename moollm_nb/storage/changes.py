@@ -3,22 +3,41 @@
 from __future__ import annotations
 
 import zlib
+from collections.abc import Callable
+from typing import Annotated, Any
 
-from msgspec import Struct
+from msgspec import Meta, Struct
+
+Mode = Annotated[int, Meta(ge=0, le=0o3777)] | None  # Permissions. None gives the usual ones.
 
 
-class _Change(Struct, frozen=True, tag=str.lower, tag_field="op"):
+class Stored(Struct, frozen=True):
+    """Stands in for bytes that are kept outside the journal, in a file of this name."""
+
+    name: Annotated[str, Meta(pattern=r"^[0-9a-f-]{1,100}$")]
+    size: int
+    checksum: int
+
+
+Content = bytes | Stored
+
+
+class _Change(Struct, frozen=True, tag=str.lower, tag_field="op", omit_defaults=True):
     path: str
 
 
 class MakeFolder(_Change, frozen=True):
+    mode: Mode = None
+
     def inverse(self) -> Change:
-        return RemoveFolder(self.path)
+        return RemoveFolder(self.path, self.mode)
 
 
 class RemoveFolder(_Change, frozen=True):
+    mode: Mode = None
+
     def inverse(self) -> Change:
-        return MakeFolder(self.path)
+        return MakeFolder(self.path, self.mode)
 
 
 class Move(_Change, frozen=True):
@@ -28,26 +47,31 @@ class Move(_Change, frozen=True):
         return Move(self.to, self.path)
 
 
-class Create(_Change, frozen=True):
-    content: bytes
+class _WholeFile(_Change, frozen=True):
+    content: Content
+    mode: Mode = None
 
+    @property
+    def checksum(self) -> int:
+        return self.content.checksum if isinstance(self.content, Stored) else checksum(self.content)
+
+
+class Create(_WholeFile, frozen=True):
     def inverse(self) -> Change:
-        return Delete(self.path, self.content)
+        return Delete(self.path, self.content, self.mode)
 
 
-class Delete(_Change, frozen=True):
-    content: bytes
-
+class Delete(_WholeFile, frozen=True):
     def inverse(self) -> Change:
-        return Create(self.path, self.content)
+        return Create(self.path, self.content, self.mode)
 
 
 class Edit(_Change, frozen=True):
     """Only the bytes that differ are kept, so a step in a big file costs a small journal entry."""
 
     at: int
-    old: bytes
-    new: bytes
+    old: Content
+    new: Content
     before: int
     after: int
 
@@ -58,8 +82,9 @@ class Edit(_Change, frozen=True):
         old, new = before[start : len(before) - end], after[start : len(after) - end]
         return cls(path, start, old, new, checksum(before), checksum(after))
 
-    def applied_to(self, content: bytes) -> bytes:
-        return content[: self.at] + self.new + content[self.at + len(self.old) :]
+    def applied_to(self, content: bytes, load: Callable[[Any], bytes] = bytes) -> bytes:
+        """The content after this edit. `load` gives the bytes of a part that may be `Stored`."""
+        return content[: self.at] + load(self.new) + content[self.at + size_of(self.old) :]
 
     def inverse(self) -> Change:
         return Edit(self.path, self.at, self.new, self.old, self.after, self.before)
@@ -70,6 +95,10 @@ Change = MakeFolder | RemoveFolder | Move | Create | Delete | Edit
 
 def paths_of(change: Change) -> tuple[str, ...]:
     return (change.path, change.to) if isinstance(change, Move) else (change.path,)
+
+
+def size_of(content: Content) -> int:
+    return content.size if isinstance(content, Stored) else len(content)
 
 
 def checksum(content: bytes) -> int:

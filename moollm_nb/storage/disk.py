@@ -26,16 +26,17 @@ STAGING = f"{paths.HOME}/staging"
 
 
 def stage(transaction: Transaction, changes: Sequence[Change], durable: bool) -> None:
-    """Write each new content to a file of its own. A full disk shows here, before any change."""
+    """Write each new content to a file of its own. A full disk shows here, before any change.
+
+    One that is to have particular permissions is its writer's alone until it is put in place.
+    """
     for number, change in enumerate(changes):
+        if isinstance(change, Edit) and not (transaction.mode(change.path) or 0o222) & 0o222:
+            raise StorageError(f"{change.path} is read-only.")
         if isinstance(change, Create | Edit):
+            mode = 0o666 if isinstance(change, Create) and change.mode is None else 0o600
             staged = transaction.locate(f"{STAGING}/{number}")
-            _write_new(staged, transaction.read(change.path) or b"", durable)
-            if isinstance(change, Edit):
-                original = os.stat(transaction.locate(change.path))
-                if not original.st_mode & 0o222:
-                    raise StorageError(f"{change.path} is read-only.")
-                permissions.copy_permissions(original, staged)
+            write_new(staged, transaction.read(change.path) or b"", durable, mode)
 
 
 def check(transaction: Transaction, changes: Sequence[Change], disk: Files) -> None:
@@ -65,6 +66,8 @@ def apply(disk: Files, changes: Sequence[Change], durable: bool) -> None:
         match change:
             case MakeFolder():
                 permissions.make_folder_alone(location)
+                if change.mode is not None:
+                    permissions.set_mode(location, change.mode | stat.S_IRWXU)
             case RemoveFolder():
                 _remove_if_empty(location)
             case Move():
@@ -73,20 +76,25 @@ def apply(disk: Files, changes: Sequence[Change], durable: bool) -> None:
                 os.unlink(location)
             case Create():
                 permissions.share_like(os.path.dirname(location), staged)
+                if change.mode is not None:
+                    permissions.set_mode(staged, change.mode & 0o777)
                 os.rename(staged, location)
             case Edit():
+                permissions.copy_permissions(os.stat(location), staged)
                 (os.replace if durable else replace_quickly)(staged, location)
     if durable and os.name == "posix":
-        _sync({disk.locate(paths.parent(path)) for each in changes for path in paths_of(each)})
+        sync_folders(
+            {disk.locate(paths.parent(path)) for each in changes for path in paths_of(each)}
+        )
 
 
-def _write_new(location: str, content: bytes, durable: bool) -> None:
+def write_new(location: str, content: bytes, durable: bool, mode: int = 0o666) -> None:
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | permissions.BINARY
     try:
-        descriptor = os.open(location, flags, 0o666)
+        descriptor = os.open(location, flags, mode)
     except FileExistsError:  # Left by a command that was cut short, perhaps another user's.
         os.unlink(location)
-        descriptor = os.open(location, flags, 0o666)
+        descriptor = os.open(location, flags, mode)
     try:
         write_all(descriptor, content)
         if durable:
@@ -103,7 +111,7 @@ def _remove_if_empty(location: str) -> None:
             raise
 
 
-def _sync(folders: Iterable[str]) -> None:
+def sync_folders(folders: Iterable[str]) -> None:
     for folder in folders:
         with suppress(FileNotFoundError):
             descriptor = os.open(folder, os.O_RDONLY)

@@ -60,6 +60,13 @@ class Files:
     def is_link(self, path: str) -> bool:
         return os.path.islink(self.locate(path))
 
+    def mode(self, path: str) -> int | None:
+        """The permissions of a file or folder, if it is there."""
+        try:
+            return os.lstat(self.locate(path)).st_mode & 0o3777
+        except OSError:
+            return None
+
     def walk(self, folder: str) -> Iterator[tuple[str, Kind]]:
         """Everything below a folder, parents first. Links are listed but not followed."""
         for name, kind in self.listing(folder).items():

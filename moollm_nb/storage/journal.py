@@ -5,8 +5,10 @@ newline is a step that was cut short, and says just what has to be rolled back.
 """
 
 import os
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 import msgspec
 
@@ -31,6 +33,17 @@ class Step(msgspec.Struct, frozen=True, omit_defaults=True):
     in_view: bool = False  # It was given in a view, so no cell would take it again.
 
 
+class Flaw(NamedTuple):
+    """A line at which the journal stops being one history, as after a merge."""
+
+    line: int
+    cause: str
+    steps_before: int  # None of these can be trusted to be undone rightly.
+
+
+RECENT = 300  # Steps. It is ten each for a class of thirty.
+_TAIL_BYTES = 2**17
+_ENDING_BYTES = 48  # No step is shorter.
 _decoder = msgspec.json.Decoder(Step)
 
 
@@ -47,7 +60,13 @@ class Journal:
         self._descriptor = descriptor
         self._durable = durable
         self._end = 0 if all_is_news else None  # Just past the last whole step that we have seen.
+        self._begun = b""
+        self._ending = b""  # The bytes just before that. If they change, it was rewritten.
         self._steps: list[Step] | None = None
+        self._flaws: list[Flaw] = []
+        self._highest = 0
+        self._lines: int | None = None
+        self.recent: deque[Step] = deque(maxlen=RECENT)
         self.identity = os.fstat(descriptor).st_ino
         self.last_number = 0
 
@@ -60,19 +79,39 @@ class Journal:
         size = os.fstat(self._descriptor).st_size
         if size == self._end:
             return [], b""
-        if self._end is None or size < self._end:
-            self._end, self._steps = self._start_of_last_step(size), None
+        if self._end is None or self._ending != self._read_ending():
+            self._end, self._steps, self._lines = self._start_of_last_steps(size), None, None
+            self.recent.clear()
         whole, newline, unfinished = self._read(self._end, size).rpartition(b"\n")
         self._end += len(whole + newline)
-        steps = list(decode_steps(whole))
-        self._note(steps)
-        return steps, unfinished
+        self._ending = self._read_ending()
+        lines = [decode_step(line) for line in whole.split(b"\n")] if newline else []
+        self._note(lines)
+        return [step for step in lines if step], unfinished
 
     def steps(self) -> list[Step]:
         """Every step, oldest first. They are read once, when first asked for."""
         if self._steps is None:
-            self._steps = list(decode_steps(self._read(0, self._end or 0)))
+            self._steps, self._flaws, self._lines, self._highest = [], [], 0, 0
+            try:
+                for line in self._whole_lines():
+                    self._add(decode_step(line), self._steps)
+            except BaseException:
+                self._steps = self._lines = None
+                raise
         return self._steps
+
+    def flaws(self) -> list[Flaw]:
+        self.steps()
+        return self._flaws
+
+    def next_number(self) -> int:
+        """A number that no step has. After a merge the last step's need not be the highest."""
+        if self._lines is None:
+            self._lines = sum(1 for _ in self._whole_lines())
+        if self._lines != self.last_number:
+            return max((step.number for step in self.steps()), default=0) + 1
+        return self.last_number + 1
 
     def check_writable(self) -> None:
         if why := self._read_only:
@@ -84,6 +123,7 @@ class Journal:
         except UnicodeEncodeError as error:
             raise StorageError(f"{error.object!r} is not valid Unicode.") from error
         write_all(self._descriptor, line)
+        self._begun = line[-_ENDING_BYTES:]
         if self._durable:
             os.fsync(self._descriptor)
 
@@ -96,20 +136,49 @@ class Journal:
             os.ftruncate(self._descriptor, os.fstat(self._descriptor).st_size - 1)
             raise
         self._end = os.lseek(self._descriptor, 0, os.SEEK_END)
+        self._ending = self._begun[1:] + b"\n"
         self._note([step])
 
     def drop_unfinished(self) -> None:
         os.ftruncate(self._descriptor, self._end or 0)
 
-    def _note(self, steps: list[Step]) -> None:
-        if steps:
-            self.last_number = steps[-1].number
-        if self._steps is not None:
-            self._steps += steps
+    def _note(self, lines: list[Step | None]) -> None:
+        for step in lines:
+            if step:
+                self.recent.append(step)
+                self.last_number = step.number
+            if self._steps is not None:
+                self._add(step, self._steps)
+            elif self._lines is not None:
+                self._lines += 1
 
-    def _start_of_last_step(self, size: int) -> int:
+    def _add(self, step: Step | None, steps: list[Step]) -> None:
+        """Take in the next line, and note it as a flaw unless it is the next step."""
+        self._lines = line = (self._lines or 0) + 1
+        if step is None:
+            self._flaws.append(Flaw(line, "it is damaged", len(steps)))
+            return
+        steps.append(step)
+        if step.number <= self._highest:
+            self._flaws.append(Flaw(line, f"step number {step.number} is repeated", len(steps)))
+        elif step.number > self._highest + 1 and line - 1 not in (f.line for f in self._flaws[-1:]):
+            self._flaws.append(Flaw(line, f"step {step.number - 1} is missing", len(steps) - 1))
+        self._highest = max(self._highest, step.number)
+
+    def _whole_lines(self) -> Iterator[bytes]:
+        with open(self._descriptor, "rb", closefd=False) as file:
+            file.seek(0)
+            left = self._end or 0
+            while left > 0 and (line := file.readline()):
+                left -= len(line)
+                yield line
+
+    def _read_ending(self) -> bytes:
+        return self._read(max((self._end or 0) - _ENDING_BYTES, 0), self._end or 0)
+
+    def _start_of_last_steps(self, size: int) -> int:
         """Read backwards, so that a long journal opens as quickly as a short one."""
-        span = 4096
+        span = _TAIL_BYTES
         while span < size:
             tail = self._read(size - span, size)
             first, last = tail.find(b"\n") + 1, tail.rfind(b"\n")
@@ -124,8 +193,13 @@ class Journal:
             return file.read(end - start)
 
 
+def decode_step(line: bytes) -> Step | None:
+    """The step on a line, or None if the line is damaged."""
+    with suppress(ValueError, RecursionError):
+        return _decoder.decode(line)
+    return None
+
+
 def decode_steps(lines: bytes) -> Iterator[Step]:
-    """The steps in some lines. A damaged line is passed over, and so cannot be undone."""
-    for line in lines.split(b"\n"):
-        with suppress(ValueError, RecursionError):
-            yield _decoder.decode(line)
+    """The steps in some lines, passing over those that are damaged."""
+    return filter(None, map(decode_step, lines.split(b"\n")))

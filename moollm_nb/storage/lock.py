@@ -3,36 +3,58 @@
 import os
 import sys
 import threading
+from contextlib import suppress
 
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.permissions import open_shared
+from moollm_nb.storage.processes import after_fork
 
 if sys.platform == "win32":
     from filelock import FileLock as SystemLock
 else:
     import fcntl
 
+    _READ_ONLY = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+
     class SystemLock:
         """A held-open `flock`, which costs microseconds where reopening a file costs hundreds."""
 
         def __init__(self, location: str) -> None:
-            try:
-                descriptor = open_shared(location, os.O_RDWR)  # NFS wants it writable.
-            except OSError:
-                if not os.path.lexists(location):
-                    raise
-                descriptor = os.open(location, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
-            self._descriptor = descriptor
+            self._location = location
+            self._descriptor: int | None = None
+            self._open()
+            after_fork(self, SystemLock._close)  # Or the child would share it, and keep it held.
 
         def acquire(self) -> None:
-            fcntl.flock(self._descriptor, fcntl.LOCK_EX)
+            """Wait for the lock. If its file was deleted, which locks nobody out, make another."""
+            while True:
+                fcntl.flock(self._open(), fcntl.LOCK_EX)
+                with suppress(FileNotFoundError):
+                    if os.lstat(self._location).st_ino == self._identity:
+                        return
+                self._close()
 
         def release(self) -> None:
-            fcntl.flock(self._descriptor, fcntl.LOCK_UN)
+            if self._descriptor is not None:
+                fcntl.flock(self._descriptor, fcntl.LOCK_UN)
 
-        def __del__(self) -> None:
-            if hasattr(self, "_descriptor"):
-                os.close(self._descriptor)
+        def _open(self) -> int:
+            if self._descriptor is None:
+                try:
+                    descriptor = open_shared(self._location, os.O_RDWR)  # NFS wants it writable.
+                except OSError:
+                    if not os.path.lexists(self._location):
+                        raise
+                    descriptor = os.open(self._location, _READ_ONLY)
+                self._descriptor, self._identity = descriptor, os.fstat(descriptor).st_ino
+            return self._descriptor
+
+        def _close(self) -> None:
+            descriptor, self._descriptor = self._descriptor, None
+            if descriptor is not None:
+                os.close(descriptor)
+
+        __del__ = _close
 
 
 class _Held(threading.local):
@@ -41,20 +63,24 @@ class _Held(threading.local):
 
 
 _held = _Held()
+after_fork(_held, lambda held: held.locations.clear())
 
 
 class Lock:
     """The system's lock, refusing where a thread would wait for itself for ever."""
 
-    def __init__(self, location: str) -> None:
+    def __init__(self, location: str, *also: str) -> None:
+        """`also` are files to lock too, which keep others out if the first is deleted in use."""
         self._location = location
-        self._lock = SystemLock(location)
+        also = also if os.name == "posix" else ()  # Windows deletes no file that is open.
+        self._locks = [SystemLock(each) for each in (location, *also)]
 
     def __enter__(self) -> None:
         if self._location in _held.locations:
             raise StorageError("One player cannot act in the middle of another player's command.")
         try:
-            self._lock.acquire()
+            for lock in self._locks:
+                lock.acquire()
             _held.locations.add(self._location)
         except BaseException:
             self.__exit__()
@@ -62,4 +88,5 @@ class Lock:
 
     def __exit__(self, *_: object) -> None:
         _held.locations.discard(self._location)
-        self._lock.release()
+        for lock in reversed(self._locks):
+            lock.release()

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 ROOT = "."
 HOME = ".moollm"
+CONTENTS = f"{HOME}/contents"  # Bytes that are too big or too private for the journal.
 
 
 def child(folder: str, name: str) -> str:

@@ -63,6 +63,11 @@ def copy_permissions(original: os.stat_result, location: str) -> None:
         os.chmod(location, original.st_mode & 0o777)
 
 
+def set_mode(location: str, mode: int) -> None:
+    with suppress(PermissionError):  # Some file systems have no permissions to set.
+        os.chmod(location, mode)
+
+
 def open_shared(location: str, flags: int) -> int:
     """Open one of our own files, making it if need be. A link in its place is refused."""
     flags |= BINARY | NO_LINKS

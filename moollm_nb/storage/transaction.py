@@ -11,10 +11,12 @@ from typing import Any, Literal, TypeVar
 from moollm_nb.storage import paths
 from moollm_nb.storage.changes import (
     Change,
+    Content,
     Create,
     Delete,
     Edit,
     MakeFolder,
+    Mode,
     Move,
     RemoveFolder,
     checksum,
@@ -47,6 +49,7 @@ class Transaction(Files):
         self.before: Files = Snapshot(files)
         self._pending: dict[str, Pending] = {}
         self._earlier: list[tuple[str, bool, Pending]] = []
+        self._modes: dict[str, Mode] = {}  # Of what is new at its path.
         self._names: dict[str, set[str]] = {}
         self._memo: dict[tuple[str, Hashable], Any] = {}
 
@@ -69,6 +72,20 @@ class Transaction(Files):
             return self.before.listing(folder)
         names = sorted({*self.before.listing(folder), *self._names[folder]})
         return {name: kind for name in names if (kind := self.kind(paths.child(folder, name)))}
+
+    def mode(self, path: str) -> Mode:
+        is_new = path in self._pending and not self.before.kind(path)
+        return self._modes.get(path) if is_new else self.before.mode(path)
+
+    def load(self, content: Content) -> bytes:
+        """The bytes that a change in the journal holds, or stands for."""
+        if isinstance(content, bytes):
+            return content
+        path = f"{paths.CONTENTS}/{content.name}"
+        raw = self.before.read(path)
+        if raw is None or checksum(raw) != content.checksum:
+            raise StorageError(f"The bytes that were kept in {path} are missing or damaged.")
+        return raw
 
     def remember(self, compute: Callable[[K], T], about: K) -> T:
         key = compute.__name__, about
@@ -107,15 +124,15 @@ class Transaction(Files):
             self._memo.clear()
             raise
 
-    def write(self, path: str, content: bytes) -> None:
+    def write(self, path: str, content: bytes, mode: Mode = None) -> None:
         self.make_folder(paths.parent(path))
-        self._put(path, content, "file")
+        self._put(path, content, "file", mode)
 
-    def make_folder(self, path: str) -> None:
+    def make_folder(self, path: str, mode: Mode = None) -> None:
         if self.kind(path) != "folder":
             _check_allowed(path)
             self.make_folder(paths.parent(path))
-            self._put(path, "folder", "folder")
+            self._put(path, "folder", "folder", mode)
 
     def remove(self, path: str) -> None:
         """Remove a file, or a folder and all that it holds."""
@@ -138,12 +155,12 @@ class Transaction(Files):
         if self.kind(path) == "folder":
             if paths.within(to, path):
                 raise StorageError(f"Cannot move {path} into itself.")
-            self.make_folder(to)
+            self.make_folder(to, self.mode(path))
             for name in self.listing(path):
                 self.move(paths.child(path, name), paths.child(to, name))
         else:
             self.make_folder(paths.parent(to))
-            self._put(to, self._pending.get(path, Moved(path)), "file")
+            self._put(to, self._pending.get(path, Moved(path)), "file", self.mode(path))
         self.remove(path)
 
     def free_path(self, folder: str, stem: str, *suffixes: str) -> str:
@@ -156,17 +173,17 @@ class Transaction(Files):
         path = change.path
         match change:
             case MakeFolder():
-                self.make_folder(path)
+                self.make_folder(path, change.mode)
             case RemoveFolder():
                 self.prune(path)
             case Move():
                 self.move(path, change.to)
             case Create() if not self.kind(path):
-                self.write(path, change.content)
-            case Delete() if self.read(path) == change.content:
+                self.write(path, self.load(change.content), change.mode)
+            case Delete() if self.read(path) == self.load(change.content):
                 self.remove(path)
             case Edit() if (old := self.read(path)) is not None and checksum(old) == change.before:
-                self.write(path, change.applied_to(old))
+                self.write(path, change.applied_to(old, self.load))
             case _:
                 raise Conflict(path)
 
@@ -186,18 +203,28 @@ class Transaction(Files):
         for path in sorted(self._pending.keys() - moves.keys() - arrivals):
             was, now = self.before.kind(path), self.kind(path)
             if now == "folder" and not was:
-                made.append(MakeFolder(path))
+                made.append(MakeFolder(path, self.mode(path)))
             elif was == "folder" and not now:
-                removed.append(RemoveFolder(path))
-            elif change := _difference(path, self.before.read(path), self.read(path)):
+                removed.append(RemoveFolder(path, self.before.mode(path)))
+            elif change := self._difference(path):
                 changed.append(change)
         return made + changed + removed[::-1]
 
-    def _put(self, path: str, entry: Pending, kind: Kind) -> None:
+    def _difference(self, path: str) -> Change | None:
+        before, after = self.before.read(path), self.read(path)
+        if before is None:
+            return None if after is None else Create(path, after, self.mode(path))
+        if after is None:
+            return Delete(path, before, self.before.mode(path))
+        return None if before == after else Edit.between(path, before, after)
+
+    def _put(self, path: str, entry: Pending, kind: Kind, mode: Mode = None) -> None:
         _check_allowed(path)
         for found in (self.before.kind(path), self.kind(path)):
             if found not in (None, kind):
                 raise StorageError(f"{path} is a {found}, where a {kind} is needed.")
+        if not self.kind(path):
+            self._modes[path] = mode
         self._earlier.append((path, path in self._pending, self._pending.get(path)))
         self._pending[path] = entry
         self._names.setdefault(paths.parent(path), set()).add(paths.name(path))
@@ -214,11 +241,3 @@ def _check_allowed(path: str) -> None:
         )
     if _FORBIDDEN.search(path):
         raise StorageError(f"{path!r} is not a path that a command may change.")
-
-
-def _difference(path: str, before: bytes | None, after: bytes | None) -> Change | None:
-    if before is None:
-        return None if after is None else Create(path, after)
-    if after is None:
-        return Delete(path, before)
-    return None if before == after else Edit.between(path, before, after)

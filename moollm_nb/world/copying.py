@@ -156,8 +156,8 @@ def _was_edited(copy: Path) -> bool:
                     case Move():
                         expected[change.to] = expected.pop(change.path)
                     case Create():
-                        expected[change.path] = checksum(change.content)
-                    case Delete() if expected.pop(change.path) != checksum(change.content):
+                        expected[change.path] = change.checksum
+                    case Delete() if expected.pop(change.path) != change.checksum:
                         return True
                     case Edit() if expected[change.path] != change.before:
                         return True

@@ -56,7 +56,10 @@ COMMANDS = {
 }
 # Between them, these make every kind of change, take every lock and write to the chat.
 OF_EVERY_CHANGE = ["the first change ever", "dig", "undo", "a do list", "run a pipeline"]
-NOT_THE_WORLD = ("journal.jsonl", "version", "lock", "staging", "chat", "conversations")
+NOT_THE_WORLD = (
+    *("journal.jsonl", "version", "lock", "staging", "chat", "conversations"),
+    *(".gitignore", "rolled-back.jsonl"),
+)
 
 pytestmark = pytest.mark.usefixtures("quick_syncs")
 

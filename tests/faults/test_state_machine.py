@@ -41,6 +41,7 @@ COMMANDS = registry.commands()
 HANDLING = [each for each in COMMANDS if each.handling or each.topic in ("Logistics", "Time")]
 TIME_TRAVEL = ("undo", "redo", "restore")
 NOT_HISTORY = {"journal.jsonl", "play.json", "lock", "locks", "staging", "chat", "conversations"}
+NOT_HISTORY |= {".gitignore", "contents"}
 
 # How many things a command may make, or destroy. All others only move things about.
 GAINS = {"create": {1}, "activate": {1}, "use": {0, 1}, "click": {0, 1}, "drag": {0, 1}}

@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 import moollm_nb
+from moollm_nb.storage.store import FORMAT
 from tests.worlds import HOUSE, do, files_of, ids, write_files
 
 ROOMS = {f"{name}/ROOM.yml": "" for name in ("a", "b", "c", "d", "start")}
@@ -73,7 +74,7 @@ def test_what_is_no_world_says_so(source, tmp_path):
 
 
 def test_a_newer_format_is_refused(source):
-    write_files(source, {".moollm/version": "2\n"})
+    write_files(source, {".moollm/version": f"{FORMAT + 1}\n"})
     with pytest.raises(moollm_nb.CommandError, match="Upgrade"):
         moollm_nb.open_world(source)
 

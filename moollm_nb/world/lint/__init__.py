@@ -1,12 +1,14 @@
 """Checking a world. Ordinary play causes no finding that was not there before it."""
 
 from moollm_nb.world.atlas import Atlas
-from moollm_nb.world.lint import fields, files, links, slips
+from moollm_nb.world.lint import fields, files, journal, links, slips
 from moollm_nb.world.lint.finding import Finding, summary_of
 
 __all__ = ["Finding", "lint", "summary_of"]
 
 CHECKS = (
+    journal.flawed_lines,
+    journal.doubled_things,
     files.undeclared_directories,
     files.faulty_yaml,
     files.missing_listed_files,
