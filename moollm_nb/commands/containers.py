@@ -42,7 +42,7 @@ def open_(turn: Turn, holder: Thing) -> Reply:
     if reach.is_somebody(holder):
         raise NoMatch(f"{holder.name} is somebody, and cannot be opened.")
     held = reach.inside(turn, holder)
-    if holder.fields.get("open") is False and not holder.sheet.document.broken:
+    if not values.yes(holder.fields.get("open"), True) and not holder.sheet.document.broken:
         turn.set(holder.sheet, ("open",), True)
     lines = "".join(f"\n  - {each.id}{_how_full(turn, each)}" for each in held)
     return Reply(
@@ -53,7 +53,7 @@ def open_(turn: Turn, holder: Thing) -> Reply:
 @command("close THING", character=True, handling=True)
 def close(turn: Turn, holder: Thing) -> Reply:
     """Close something that has an `open` field."""
-    if holder.fields.get("open") is not True:
+    if not values.yes(holder.fields.get("open")):
         raise NoMatch(f"{holder.name} is not open.")
     turn.set(holder.sheet, ("open",), False)
     return Reply(f"You close {holder.name}.")

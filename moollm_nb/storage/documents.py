@@ -108,7 +108,7 @@ def _read(raw: bytes, tape: Tape | None) -> tuple[Document, str, str]:
             raise PastLimit(0, f"the file is past the size limit of {MAX_FILE_BYTES:,} bytes")
         text = text_of(raw)
         if _HALF_ZEROS.search(text, 0, 100):  # An edit would mix two encodings, so it is not read.
-            cause = "it is UTF-16, but damaged or with no BOM; save it as UTF-8"
+            cause = "it is damaged UTF-16; save it as UTF-8"
             return Document(raw, None, (Problem("broken", 1, cause),)), text, text
         data, problems, parsed = _read_text(text, tape)
     except PastLimit as limit:

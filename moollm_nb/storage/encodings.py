@@ -1,5 +1,6 @@
 """Bytes as editors save them, read as text and changed without disturbing the rest."""
 
+import json
 import logging
 import re
 from collections.abc import Iterable
@@ -7,8 +8,7 @@ from dataclasses import dataclass
 
 from bs4.dammit import UnicodeDammit
 
-# Tried in turn, after the one that a byte order mark names. Latin-1 can read any bytes at all.
-_ENCODINGS = ("utf-8", "windows-1252", "latin-1")
+_NARROW = ("utf-8", "windows-1252", "latin-1")  # Latin-1 can read any bytes at all.
 _EMPTY_UTF16 = {b"\xff\xfe": "utf-16le", b"\xfe\xff": "utf-16be"}  # Too short for the library.
 _LONG_LINE_END = re.compile(r"\r\r?\n")
 _LINE_END = re.compile(r"\r\r?\n|\n|\r")
@@ -61,7 +61,8 @@ def apply(raw: bytes, patches: Iterable[Patch]) -> bytes:
 def _text_and_encoding(raw: bytes) -> tuple[str, str]:
     if raw in _EMPTY_UTF16:
         return "", _EMPTY_UTF16[raw]
-    found = UnicodeDammit(raw, user_encodings=_ENCODINGS)
+    # YAML, like JSON, allows UTF-16 with no byte order mark, and knows it by the same rule.
+    found = UnicodeDammit(raw, user_encodings=(json.detect_encoding(raw), *_NARROW))
     return (found.unicode_markup or "").lstrip("\ufeff"), found.original_encoding or "utf-8"
 
 

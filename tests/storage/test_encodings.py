@@ -60,3 +60,9 @@ def test_any_bytes_give_printable_text_and_survive_an_empty_edit(mark, body):
     raw = mark + body
     assert decode(raw).encode().decode() == decode(raw)
     assert apply(raw, []) == raw
+
+
+@pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be"])
+def test_utf16_needs_no_byte_order_mark(codec):
+    assert decode(TEXT.encode(codec)) == TEXT
+    assert apply("a: é\r\n".encode(codec), [Patch(0, 1, "b")]) == "b: é\r\n".encode(codec)

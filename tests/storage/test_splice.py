@@ -101,9 +101,8 @@ def test_removing_a_new_key_restores_the_file(raw):
 
 @pytest.mark.parametrize("codec", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_an_edit_keeps_the_encoding_and_line_ends(codec):
-    mark = "\ufeff" if codec == "utf-16-be" else ""
-    edited = set_value(f"{mark}a: café\r\n".encode(codec), ("b",), ["thé"])
-    assert edited == f"{mark}a: café\r\nb:\r\n  - thé\r\n".encode(codec)
+    edited = set_value("a: café\r\n".encode(codec), ("b",), ["thé"])
+    assert edited == "a: café\r\nb:\r\n  - thé\r\n".encode(codec)
 
 
 def test_what_windows_1252_cannot_spell_is_escaped():

@@ -148,14 +148,6 @@ def test_a_file_that_is_not_utf8_is_named(house_with, file, raw):
     assert (found.type, found.place) == ("NOT_UTF8", f"{file}:2")
 
 
-@pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be"])
-def test_utf16_with_no_mark_is_named_and_never_edited(house_with, codec):
-    me = house_with({THING: "name: Café\n".encode(codec)})
-    [found] = me.world.lint()
-    assert found.place == f"{THING}:1" and "UTF-16" in found.message
-    assert "save it as UTF-8" in refused(me, "tag x @new")
-
-
 @pytest.mark.parametrize("name", bundled_worlds())
 def test_the_bundled_worlds_have_no_findings(name, tmp_path):
     with moollm_nb.play(name, into=tmp_path / name) as me:
