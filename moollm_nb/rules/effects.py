@@ -9,7 +9,7 @@ from moollm_nb.rules import building, facts, inventory, reach, speech
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.world import contents, values
-from moollm_nb.world.errors import CommandError, did_you_mean, offer
+from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, offer
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.sheets import read_sheet
@@ -64,14 +64,16 @@ def tracker(turn: Turn, owner: Owner) -> Callable[[], Owner]:
 
 
 def _take(turn: Turn, step: Mapping[str, Any], owner: Owner) -> Owner:
+    # A hook's steps stay in its room, even after one of them has sent the actor away.
+    in_room = replace(turn, place=turn.hook) if turn.hook else turn
     if "if" in step:
-        return carry_out(turn, _branch(turn, step, _as_it_is_now(turn, owner) or owner), owner)
+        return carry_out(turn, _branch(in_room, step, _as_it_is_now(turn, owner) or owner), owner)
     for word, argument in step.items():
         if word not in STEPS:
             raise _no_such_step(word, owner)
         owner = _as_it_is_now(turn, owner) or owner
         find_owner = tracker(turn, owner) if word == "run" else None
-        STEPS[word](turn, argument, owner)
+        STEPS[word](turn if word == "run" else in_room, argument, owner)
         owner = find_owner() if find_owner else owner
     return owner
 
@@ -116,7 +118,7 @@ def _run(turn: Turn, line: Any, owner: Owner) -> None:
     if not values.text(line):
         raise CommandError(f"{owner.sheet.file}: a step of a do: list has no command in it.")
     was = _yaml_changed(turn)
-    turn.host.perform(turn, values.text(line))
+    turn.host.perform(replace(turn, hook=""), values.text(line))
     now = _yaml_changed(turn)
     turn.spend(sum(len(raw) for file, raw in now.items() if raw != was.get(file)) // BYTES_AS_ONE)
 
@@ -128,11 +130,14 @@ def _yaml_changed(turn: Turn) -> dict[str, bytes]:
 
 def _set(turn: Turn, fields: Any, owner: Owner) -> None:
     for name, value in _fields_in(fields, "set", owner).items():
-        _edit(turn, *_field(turn, name, owner), value)
+        if not _is_away_with_actor(turn, name, owner):
+            _edit(turn, *_field(turn, name, owner), value)
 
 
 def _add(turn: Turn, amounts: Any, owner: Owner) -> None:
     for name, amount in _fields_in(amounts, "add", owner).items():
+        if _is_away_with_actor(turn, name, owner):
+            continue
         subject, keys = _field(turn, name, owner)
         was = values.number(values.dig(_fields_of(subject), *keys) or 0)
         more = values.number(amount)
@@ -180,10 +185,18 @@ def _copy(turn: Turn, written: str, owner: Owner) -> Thing:
 
 
 def _remove(turn: Turn, name: Any, owner: Owner) -> None:
-    is_self = values.text(name) == "self"
-    thing = _still_there(turn, owner) if is_self else reach.find(turn, values.text(name))
+    name = values.text(name)
+    try:
+        thing = _still_there(turn, owner) if name == "self" else reach.find(turn, name)
+    except NoMatch:
+        if turn.is_actor_in_reach:
+            raise
+        reach.find(replace(turn, hook=""), name)  # It is no mistake if the actor has it elsewhere.
+        return
     if isinstance(thing, Room):
         raise CommandError(f"{owner.sheet.file}: a room cannot remove itself.")
+    if turn.hook and not reach.is_within_reach(turn, thing):
+        raise CommandError(f"{owner.sheet.file}: a hook cannot remove {name} from another room.")
     inventory.destroy(turn, thing)
 
 
@@ -216,6 +229,14 @@ def _field(turn: Turn, name: str, owner: Owner) -> tuple[Owner | Exit, tuple[str
     return subject, keys
 
 
+def _is_away_with_actor(turn: Turn, name: str, owner: Owner) -> bool:
+    """Say whether a hook names a field of an actor who is elsewhere, or of what they carry."""
+    first, dot, _ = name.partition(".")
+    if turn.is_actor_in_reach or not dot or first in _others(turn, owner):
+        return False
+    return first in _others(replace(turn, hook=""), owner)
+
+
 def _others(turn: Turn, owner: Owner) -> dict[str, Owner | Exit]:
     nearby: dict[str, Owner | Exit] = {
         **turn.here.exits,
@@ -223,7 +244,8 @@ def _others(turn: Turn, owner: Owner) -> dict[str, Owner | Exit]:
         **{each.id: each for _, each in reach.at_hand(turn)},
     }
     nearby = {key: each for key, each in nearby.items() if key not in owner.fields}
-    return nearby | {"player": turn.actor, "me": turn.actor, "room": turn.here}
+    actor = {"player": turn.actor, "me": turn.actor} if turn.is_actor_in_reach else {}
+    return {**nearby, **actor, "room": turn.here}
 
 
 def _fields_of(subject: Owner | Exit) -> dict[str, Any]:

@@ -34,8 +34,7 @@ def has_flag(turn: Turn, name: str) -> bool:
 
 def carries(turn: Turn, name: str) -> bool:
     """Things in carried containers count."""
-    held = contents.of_character(turn.atlas, turn.actor)
-    return any(_answers_to(thing, name) for _, thing in contents.unpacked(turn.atlas, held))
+    return any(_answers_to(thing, name) for _, thing in contents.unpacked(turn.atlas, turn.carried))
 
 
 def needs_of(character: Thing) -> dict[str, float]:
@@ -121,14 +120,14 @@ def _standing(turn: Turn, name: str, subject: Subject) -> dict[str, Any]:
         case "flags":
             return {name: list(turn.mind.flags)}
         case "in_inventory" if isinstance(subject, Thing):
-            return {name: subject in contents.of_character(turn.atlas, actor)}
+            return {name: subject in turn.carried}
     return {}
 
 
 def _from_surroundings(turn: Turn, name: str) -> Any:
     if has_flag(turn, name):
         return True
-    held = contents.of_character(turn.atlas, turn.actor)
+    held = turn.carried
     packed = (thing for _, thing in contents.unpacked(turn.atlas, held))
     for thing in chain(held, _present(turn), packed):
         if values.fold(thing.id) == values.fold(name):
@@ -147,7 +146,7 @@ def _present(turn: Turn) -> list[Thing]:
 
 
 def _carried_ids(turn: Turn) -> list[str]:
-    return [thing.id for thing in contents.of_character(turn.atlas, turn.actor)]
+    return [thing.id for thing in turn.carried]
 
 
 def _answers_to(thing: Thing, name: str) -> bool:

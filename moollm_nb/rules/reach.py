@@ -34,7 +34,7 @@ class Shelf:
 
 
 def carried(turn: Turn) -> list[Thing]:
-    return contents.of_character(turn.atlas, turn.actor)
+    return turn.carried
 
 
 def in_sight(turn: Turn, room: Room | None = None) -> list[Thing]:
@@ -75,6 +75,12 @@ def address_of(turn: Turn, thing: Thing) -> str:
     """What to type for a thing, so that no other is meant."""
     near = address_among(at_hand(turn), thing)
     return near or address_among(_within_reach(turn, "anywhere"), thing) or thing.id
+
+
+def is_within_reach(turn: Turn, thing: Thing) -> bool:
+    """Say whether a thing is carried or in this room, at any depth."""
+    is_inside = paths.within(thing.path, turn.here.path)
+    return is_inside or address_among(_within_reach(turn, "anywhere"), thing) is not None
 
 
 def address_among(found: list[Addressed], thing: Thing) -> str | None:

@@ -1,6 +1,7 @@
 """What happens on the way out of one room and into another."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from moollm_nb.rules import effects, filing
 from moollm_nb.rules.turn import Turn
@@ -33,7 +34,7 @@ def item_added(turn: Turn) -> None:
 def fire(turn: Turn, hook: object, room: Room) -> None:
     """A hook is text to show, or a map with a `do:` list."""
     if steps := values.mapping(hook).get("do"):
-        effects.carry_out(turn, steps, room)
+        effects.carry_out(replace(turn, hook=room.path), steps, room)
     else:
         turn.tell(values.prose(hook))
 

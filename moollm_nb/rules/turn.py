@@ -20,7 +20,7 @@ from moollm_nb.storage.documents import Keys
 from moollm_nb.storage.emit import to_yaml
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.transaction import Transaction
-from moollm_nb.world import opening, values, whereabouts
+from moollm_nb.world import contents, opening, values, whereabouts
 from moollm_nb.world.actions import Action
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.errors import CommandError
@@ -46,6 +46,7 @@ class Host:
     )
     trusted: set[str] = field(default_factory=set)  # The fingerprints of scripts.
     sightings: dict[str, list[str]] = field(default_factory=dict)  # Files from outside, by queue.
+    stalls: dict[str, str] = field(default_factory=dict)  # Why a live run is stuck, by room.
     hints_given: dict[str, int] = field(default_factory=dict)
     actions: dict[tuple[str, str], Action] = field(default_factory=dict)  # By subject and verb.
 
@@ -59,6 +60,7 @@ class Turn:
     host: Host
     actor_file: str
     place: str = ""  # Where a room's own hook is running, when the actor is not there.
+    hook: str = ""  # The room whose hook is running. It reaches nothing outside that room.
     verb: str = ""  # The first word of the command, as it was typed.
     depth: int = 0  # How many `do:` lists are under way.
     steps_taken: Iterator[int] = field(default_factory=count)
@@ -75,6 +77,21 @@ class Turn:
         if self.place and (room := self.atlas.room(self.place)):
             return room
         return self.files.remember(self._find_here, self.actor_file)
+
+    @property
+    def is_actor_in_reach(self) -> bool:
+        """False only for a hook whose room, with its regions, the actor is not in."""
+        if not self.hook:
+            return True
+        room = self.files.remember(self._find_here, self.actor_file)
+        while room.path != self.hook and room.is_region and room.parent:
+            room = room.parent
+        return room.path == self.hook
+
+    @property
+    def carried(self) -> list[Thing]:
+        """What the actor carries, if the actor is within reach."""
+        return contents.of_character(self.atlas, self.actor) if self.is_actor_in_reach else []
 
     @property
     def mind(self) -> Mind:
