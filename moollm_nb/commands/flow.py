@@ -1,14 +1,16 @@
 """Flow: thrown things are messages, and exits are the edges that they travel along."""
 
+from itertools import islice
+
 from moollm_nb.commands.closeups import view_of_thing
 from moollm_nb.commands.registry import command
-from moollm_nb.commands.reply import Item, Reply, Table
+from moollm_nb.commands.reply import Item, Reply, Table, Text
 from moollm_nb.commands.scenes import item, listing
 from moollm_nb.rules import access, parcels, throwing
 from moollm_nb.rules.parcels import Parcel
 from moollm_nb.rules.pipeline import batches, payloads
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage import paths
+from moollm_nb.storage import finished, paths
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.things import Thing
@@ -31,9 +33,12 @@ def inbox(turn: Turn) -> Reply:
         throwing.queued(turn, paths.child(here.path, name))
         for name in ("inbox", "outbox", "failed")
     )
+    uploads = parcels.uploading(turn, here.inbox)
+    warnings = filter(None, [turn.host.stalls.get(here.path), *map(upload_note, uploads)])
     return Reply(
         *listing("Inbox", _some(list(map(item, waiting)))),
-        "" if waiting else "The inbox is empty.",
+        "" if waiting or uploads else "The inbox is empty.",
+        *(Text(each, "warning") for each in islice(warnings, MOST_LISTED)),
         *listing(
             "Outbox", _some([Item(each.name, throwing.staged_for(turn, each)) for each in staged])
         ),
@@ -100,7 +105,15 @@ def trails_of(turn: Turn, name: str) -> list[tuple[str, Parcel]]:
 def first_waiting(turn: Turn) -> Thing:
     if thing := throwing.first_in(turn, turn.here.inbox):
         return thing
-    raise NoMatch("The inbox is empty.")
+    uploads = parcels.uploading(turn, turn.here.inbox)
+    raise NoMatch(next(map(upload_note, uploads), "The inbox is empty."))
+
+
+def upload_note(path: str) -> str:
+    return (
+        f"{path} may still be uploading, as its size is a whole number of MiB. It waits for up to "
+        f"{finished.UPLOAD_PAUSE_SECONDS / 60:g} minutes. If it is complete: run now"
+    )
 
 
 def value_of(turn: Turn, thing: Thing) -> object:

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import contextvars
+import logging
 import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from moollm_nb.commands.flow import first_waiting, value_in, value_of
+from moollm_nb.chat.records import printable
+from moollm_nb.commands.flow import first_waiting, upload_note, value_in, value_of
 from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Block, Later, Reply, Table, Text
-from moollm_nb.rules import history, inventory, thresholds
+from moollm_nb.rules import history, inventory, parcels, thresholds
+from moollm_nb.rules.parcels import Parcel
 from moollm_nb.rules.pipeline import batches, stages
 from moollm_nb.rules.pipeline.batches import Tally
 from moollm_nb.rules.pipeline.stages import Item, Result, Stage
 from moollm_nb.rules.turn import Turn
+from moollm_nb.storage import finished, paths
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.rooms import Room
 
@@ -26,6 +31,9 @@ BATCH_SECONDS = 0.5  # A batch is committed this often, so an interrupt loses li
 FIRST_BATCH, LARGEST_BATCH = 64, 4096
 RUNS_AN_ITEM, RUNS_ANYWAY = 200, 10_000  # Past both, RUN stops: a cycle may be multiplying items.
 FAILURES_SHOWN = 5
+PAUSE_WORTH_TELLING = 10  # Seconds with no new piece of an upload, in a live run.
+
+_log = logging.getLogger(__name__)
 
 
 @command("next", character=True)
@@ -48,11 +56,32 @@ def run(turn: Turn) -> Reply:
     return Later(lambda session: Run(session, "run").drain())
 
 
+@command("run now")
+def run_now(turn: Turn) -> Reply:
+    """RUN, and take the files that were held back in case they were still uploading."""
+    turn.atlas.world.census.refresh_queues()
+    held = batches.uploading(turn)
+    for path in held:
+        parcels.replace(turn, path, Parcel(paths.name(path)))
+    _check_ready(turn)
+
+    def drain(session: Session) -> Reply:
+        if held and session.live_run and session.live_run.is_under_way:
+            return Reply(f"The live run now takes {', '.join(list(held)[:FAILURES_SHOWN])}.")
+        return Run(session, "run").drain()
+
+    return Later(drain)
+
+
 @command("run live")
 def run_live(turn: Turn) -> Reply:
     """Process files as they land, in the background, until RUN STOP."""
     _check_ready(turn)
-    return Later(LiveRun.start)
+    every = stages.every_stage(turn)
+    problems = [problem for stage in every if (problem := _why_not_ready(turn, stage))]
+    if problems and len(problems) == len(every):
+        raise CommandError(problems[0])
+    return Later(lambda session: LiveRun.start(session, problems[:FAILURES_SHOWN]))
 
 
 @command("run stop")
@@ -67,13 +96,29 @@ def _check_ready(turn: Turn) -> None:
         stages.check_ready(stage, turn.host, turn.files)
 
 
+def _why_not_ready(turn: Turn, stage: Stage) -> str:
+    try:
+        stages.check_ready(stage, turn.host, turn.files)
+    except CommandError as problem:
+        return str(problem)
+    return ""
+
+
 class Run:
     """Its batches are one command, as far as UNDO is concerned."""
 
-    def __init__(self, session: Session, line: str, stopped: Callable[[], bool] = bool) -> None:
+    def __init__(
+        self,
+        session: Session,
+        line: str,
+        stopped: Callable[[], bool] = bool,
+        on_stalls: Callable[[dict[str, str]], None] = lambda stalls: None,
+    ) -> None:
         self.tallies: defaultdict[str, Tally] = defaultdict(Tally)
         self.warning = ""  # Why it stopped with items still waiting, if it did.
         self._session, self._line, self._stopped = session, line, stopped
+        self._on_stalls = on_stalls
+        self._doubtful: list[str] = []  # Taken, though they may be uploads that were cut short.
         self._sizes: defaultdict[str, int] = defaultdict(lambda: FIRST_BATCH)
         self._changed: dict[str, list[str]] = {}
         self._taken = self._returning = self._last_step = 0
@@ -96,15 +141,26 @@ class Run:
                     f"Stopped after {self._taken:,} items, as a cycle may be multiplying them."
                 )
                 return Reply(*self.summary(), value=self._counts())
+            stalls = {}
             for room in busy:
                 if not is_live:
                     self._session.host.progress(self._taken, before + waiting)
-                self._batch(room, self._sizes[room], allow_short=False)
+                try:
+                    self._batch(room, self._sizes[room], allow_short=False)
+                except CommandError as problem:
+                    if not is_live:
+                        raise
+                    stalls[room] = f"The live run is stalled at {room}/inbox/. {problem}"
+            self._on_stalls(stalls)
+            if len(stalls) == len(busy):
+                break
+        else:
+            self._on_stalls({})
         if self._taken and not is_live:
             self._session.host.progress(self._taken, self._taken)
         return Reply(*self.summary(), *self._session.read(self._left_over), value=self._counts())
 
-    def summary(self) -> list[Block]:
+    def summary(self, *warnings: str) -> list[Block]:
         done = {room: tally for room, tally in self.tallies.items() if tally.taken}
         rows = tuple(
             (room, f"{t.taken:,}", f"{t.made:,}", f"{len(t.failures):,}")
@@ -121,8 +177,12 @@ class Run:
             for room, names in self._changed.items()
             for name in names[:FAILURES_SHOWN]
         ]
+        notes += [
+            f"{path} was a whole number of MiB. If its upload was cut short, upload it again."
+            for path in self._doubtful[:FAILURES_SHOWN]
+        ]
         blocks: list[Block] = [Table(("Room", "In", "Out", "Failed"), rows)] if rows else []
-        blocks += [Text(each, "warning") for each in (*notes, self.warning) if each]
+        blocks += [Text(each, "warning") for each in (*notes, self.warning, *warnings) if each]
         model = self._session.troupe.model
         if rows and model.spent.replayed > self._replayed_before:
             label = f"The answers to prompts were replayed from a recording of {model.name}."
@@ -145,6 +205,7 @@ class Run:
             f"{path} holds other things, and RUN takes only single files. NEXT there takes it."
             for path in batches.passed_over(turn)[:FAILURES_SHOWN]
         ]
+        notes += map(upload_note, list(batches.uploading(turn))[:FAILURES_SHOWN])
         return [Text(each, "aside") for each in notes]
 
     def _batch(self, path: str, most: int, allow_short: bool) -> Tally:
@@ -154,7 +215,13 @@ class Run:
         def read(turn: Turn) -> tuple[Stage | None, list[list[Item]]]:
             stage = stages.stage_of(turn, room := _room(turn, path))
             size = max(stage.batch_size if stage else 1, 1)
-            return stage, batches.read(turn, room, size, most, allow_short)
+            groups = batches.read(turn, room, size, most, allow_short)
+            items = (item for group in groups for item in group)
+            for item in (each for each in items if finished.is_whole_pieces(len(each.content))):
+                file = f"{room.inbox}/{item.name}"
+                if not (parcels.find(turn, file) or file in self._doubtful):
+                    self._doubtful.append(file)
+            return stage, groups
 
         def deliver(turn: Turn) -> Tally:
             if self._taken and self._was_cut_into(turn):
@@ -198,24 +265,42 @@ class Run:
 
 
 class LiveRun:
-    """Drains whenever the world changes, and each second for files still being written."""
+    """Drains whenever the world changes, and each second for files still being written.
+
+    No command is waiting for its reply, so it logs a warning when something holds it up.
+    """
 
     def __init__(self, session: Session) -> None:
-        self._session, self._wake, self._problem = session, threading.Event(), ""
-        self._ending = False
-        self._run = Run(session, "run", stopped=lambda: self._ending or session.closed)
+        self._session, self._wake, self._ending = session, threading.Event(), False
+        self._warnings: list[str] = []  # Those that still hold. Each was logged when it began to.
+        self._run = Run(session, "run", lambda: self._ending or session.closed, self._note_stalls)
         self._unfollow = session.follow(self._wake.set)
-        self._thread = threading.Thread(target=self._serve, name="moollm-run", daemon=True)
+        # The context tells a kernel which cell the thread's output belongs under.
+        self._thread = threading.Thread(
+            target=contextvars.copy_context().run,
+            args=(self._serve,),
+            name="moollm-run",
+            daemon=True,
+        )
         self._thread.start()
 
+    @property
+    def is_under_way(self) -> bool:
+        return not (self._ending or self._session.closed or self._run.warning)
+
     @classmethod
-    def start(cls, session: Session) -> Reply:
-        running = session.live_run
-        if running and not running._run.warning:
-            return Reply("It is already running.", *running.report())
-        session.live_run = cls(session)
+    def start(cls, session: Session, problems: list[str]) -> Reply:
+        running, warnings = session.live_run, [Text(each, "warning") for each in problems]
+        if running and running.is_under_way:
+            return Reply("It is already running.", *running.report(), *warnings)
         earlier = running.report() if running else []
-        return Reply(*earlier, "Files are now processed as they land. To end it: run stop")
+        session.live_run = cls(session)
+        news = (
+            "A live run has begun, but files will wait at the stages that are not ready."
+            if problems
+            else "Files are now processed as they land."
+        )
+        return Reply(*earlier, f"{news} To end it: run stop", *warnings)
 
     @classmethod
     def stop(cls, session: Session) -> Reply:
@@ -228,19 +313,37 @@ class LiveRun:
         return Reply(*running.report())
 
     def report(self) -> list[Block]:
-        return self._run.summary() + ([Text(self._problem, "warning")] if self._problem else [])
+        return self._run.summary(*self._warnings)
 
     def _serve(self) -> None:
-        """Nobody is there to see it go wrong, so RUN LIVE and RUN STOP say what did."""
-        while not (self._ending or self._session.closed or self._run.warning):
+        while self.is_under_way:
             self._wake.clear()
             try:
                 self._run.drain(is_live=True)
-                self._problem = ""
             except Exception as error:
-                self._problem = str(error)
-            self._wake.wait(1)
+                self._warn([f"The live run is stalled. {error}"])
+            self._wake.wait(0 if self._run.warning else 1)
+        if self._run.warning:
+            _log.warning("The live run has ended. %s", self._run.warning)
+        self._session.host.stalls = {}
         self._unfollow()
+
+    def _note_stalls(self, stalls: dict[str, str]) -> None:
+        if self._ending:
+            return
+        host = self._session.host
+        for room in sorted(host.stalls.keys() - stalls.keys()):
+            _log.warning("The live run is no longer stalled at %s/inbox/.", printable(room))
+        host.stalls = stalls
+        pauses = self._session.read(batches.uploading)
+        held = [upload_note(path) for path in pauses if pauses[path] > PAUSE_WORTH_TELLING]
+        self._warn([*stalls.values(), *held[:FAILURES_SHOWN]])
+
+    def _warn(self, warnings: list[str]) -> None:
+        for each in warnings:
+            if each not in self._warnings and not self._session.closed:
+                _log.warning("%s", printable(each))
+        self._warnings = warnings
 
 
 def _room(turn: Turn, path: str) -> Room:

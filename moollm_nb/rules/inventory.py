@@ -116,17 +116,21 @@ def destroy(turn: Turn, thing: Thing) -> None:
         filing.strike_off(turn, thing)
     else:
         filing.note_departure(turn, thing)
-        turn.files.remove(thing.path)
+        parcels.remove_error_report(turn, thing.path, parcels.find(turn, thing.path))
+        # A folder that was left behind would be taken for a container of the same name.
+        inside = contents.folders_of(turn.atlas, thing)
+        for path in (thing.path, *(each for each in inside if not turn.files.is_link(each))):
+            turn.files.remove(path)
         _tidy(turn, paths.parent(thing.path))
 
 
 def _is_empty(turn: Turn, thing: Thing) -> bool:
-    """Nobody is in it, and no file but its own, not even one that is no thing, such as a README."""
+    """Say whether a thing holds nobody and no file but litter. Even a README counts."""
     inside = contents.folders_of(turn.atlas, thing)
-    files = (path for each in inside for path, kind in turn.files.walk(each) if kind == "file")
+    files = (path for each in inside for path in folders.kept_files(turn.files, each))
     return not (
         any(each.form != "inline" for each in contents.of_thing(turn.atlas, thing))
-        or any(path != thing.sheet.file and paths.name(path)[0] != "." for path in files)
+        or any(path != thing.sheet.file for path in files)
         or _passengers(turn, thing, inside)
     )
 

@@ -9,9 +9,8 @@ from msgspec import Struct
 
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
-from moollm_nb.storage.finished import is_finished
+from moollm_nb.storage.finished import is_finished, upload_pause
 from moollm_nb.world import folders
-from moollm_nb.world.things import is_message_name
 
 Hop = tuple[str, str]  # A room, and what happened there.
 
@@ -32,19 +31,28 @@ def in_order(turn: Turn, folder: str) -> list[Parcel]:
     if not (listing := turn.files.listing(folder)):
         turn.host.sightings.pop(folder, None)
         return []
-    known = [each for each in _recorded(turn, folder) if each.name in listing]
+    recorded = (each for each in _recorded(turn, folder) if each.name in listing)
+    known = [each for each in recorded if not folders.is_litter(each.name)]
     if not folders.is_queue(folder):
         return known
     strangers = listing.keys() - {each.name for each in known}
-    new = [
-        name
-        for name in sorted(strangers)
-        if is_message_name(name) and _is_whole(turn, folder, name)
-    ]
+    whole = {name for name in strangers if _is_whole_item(turn, f"{folder}/{name}")}
     # Looking writes nothing, so the order in which files were first seen is kept in memory.
-    seen = [name for name in turn.host.sightings.get(folder, ()) if name in strangers]
-    turn.host.sightings[folder] = order = list(dict.fromkeys(seen + new))
+    seen = [name for name in turn.host.sightings.get(folder, ()) if name in whole]
+    turn.host.sightings[folder] = order = list(dict.fromkeys(seen + sorted(whole)))
     return known + [Parcel(name) for name in order]
+
+
+def uploading(turn: Turn, folder: str) -> dict[str, float]:
+    """Return the files in a queue that may be half uploaded, with the seconds since each grew."""
+    listing, known = turn.files.listing(folder), {each.name for each in _recorded(turn, folder)}
+    strangers = (f"{folder}/{name}" for name in listing if name not in known)
+    return {
+        path: pause
+        for path in strangers
+        if (pause := upload_pause(turn.files.locate(path))) is not None
+        and folders.is_item(turn.files, path)
+    }
 
 
 def find(turn: Turn, path: str) -> Parcel | None:
@@ -68,7 +76,7 @@ def follow(turn: Turn, old: str, new: str) -> None:
     parcel = find(turn, old)
     if parcel:
         replace(turn, old, None)
-        turn.files.remove(error_file(old))
+        remove_error_report(turn, old, parcel)
     if parcel or folders.is_queue(paths.parent(new)):
         replace(turn, new, Parcel(paths.name(new), parcel.trail if parcel else ()))
 
@@ -81,11 +89,16 @@ def error_file(path: str) -> str:
     return path + folders.ERROR_SUFFIX
 
 
+def remove_error_report(turn: Turn, path: str, parcel: Parcel | None) -> None:
+    """Remove the report beside an item that failed, but never a user's file of that name."""
+    if (parcel and parcel.failed_in) or folders.is_error_report(turn.files, error_file(path)):
+        turn.files.remove(error_file(path))
+
+
 def _recorded(turn: Turn, folder: str) -> tuple[Parcel, ...]:
     return records.load(turn.files, "parcels", folder, _Record).parcels
 
 
-def _is_whole(turn: Turn, folder: str, name: str) -> bool:
-    path = f"{folder}/{name}"
+def _is_whole_item(turn: Turn, path: str) -> bool:
     is_ours = turn.files.before.kind(path) != "file"
-    return is_ours or is_finished(turn.files.locate(path))
+    return folders.is_item(turn.files, path) and (is_ours or is_finished(turn.files.locate(path)))

@@ -16,7 +16,6 @@ from moollm_nb.world.things import (
     Character,
     Thing,
     is_character_file,
-    is_message_name,
     is_thing_name,
     read_thing,
 )
@@ -40,13 +39,15 @@ def may_hold_a_thing(path: str) -> bool:
 
 def kept_in(atlas: Atlas, folder: str) -> Iterator[Thing]:
     """Everything whose file or folder is in this one, wherever it may say that it is."""
-    is_wanted = is_message_name if folders.is_queue(folder) else is_thing_name
+    is_queue = folders.is_queue(folder)
     for name, kind in atlas.files.listing(folder).items():
         path = paths.child(folder, name)
+        if folders.is_litter(name):
+            continue
         if kind == "folder":
             if thing := _folder_thing(atlas, path):
                 yield thing
-        elif is_wanted(name):
+        elif folders.is_item(atlas.files, path) if is_queue else is_thing_name(name):
             yield read_thing(atlas.files, path)
 
 
@@ -162,6 +163,8 @@ def _holds_places(atlas: Atlas, folder: str) -> bool:
     if inheritance.container_file(atlas.files, folder):
         return True
     for path, kind in atlas.files.walk(folder):
+        if any(map(folders.is_litter, path.removeprefix(folder).split("/"))):
+            continue  # An editor's copy of a character's file is nobody.
         if kind == "folder" and atlas.room(path):
             return True
         if may_hold_a_thing(path) and isinstance(read_thing(atlas.files, path), Character):

@@ -1,5 +1,6 @@
-"""What a directory declares itself to be."""
+"""What a directory declares itself to be, and which of its files count."""
 
+from collections.abc import Iterable
 from unicodedata import normalize
 
 from moollm_nb.storage import paths
@@ -10,6 +11,13 @@ TRANSIT = "in-transit"
 ERROR_SUFFIX = ".error.txt"  # Beside an item that failed.
 SYSTEM = {*QUEUES, TRANSIT, "messages", "sessions", "images", "inventory"}
 NOT_OF_THE_WORLD = {"__pycache__", "node_modules", "moollm-play", "__MACOSX"}
+# What file managers, editors and Python leave behind, in lower case.
+LITTER = {
+    *(".ds_store", ".appledouble", "icon\r", "__macosx", "@eadir"),
+    *("thumbs.db", "ehthumbs.db", "ehthumbs_vista.db", "desktop.ini", "$recycle.bin"),
+    *(".ipynb_checkpoints", ".virtual_documents", "__pycache__"),
+}
+LITTER_ENDINGS = ("~", ".swp", ".swo", "zone.identifier", "___jb_tmp___", "___jb_old___")
 
 
 def declaration(files: Files, folder: str, word: str) -> str | None:
@@ -49,6 +57,45 @@ def with_accents_as_on_disk(files: Files, path: str) -> str:
 
 def is_ignored(name: str) -> bool:
     return name.startswith(".") or name in NOT_OF_THE_WORLD
+
+
+def is_litter(name: str) -> bool:
+    """Say whether a file or folder is one that a system or an editor leaves behind unasked."""
+    name = name.lower()
+    is_autosave = name.startswith("#") and name.endswith("#")
+    return is_autosave or name in LITTER or name.startswith("~$") or name.endswith(LITTER_ENDINGS)
+
+
+def kept_files(files: Files, folder: str) -> Iterable[str]:
+    """Yield the files and links at any depth in a folder, less litter and hidden files."""
+    for name, kind in files.listing(folder).items():
+        path = paths.child(folder, name)
+        if is_litter(name) or (kind == "file" and name.startswith(".")):
+            continue
+        yield from [path] if kind == "file" or files.is_link(path) else kept_files(files, path)
+
+
+def is_item(files: Files, path: str) -> bool:
+    """Say whether a file in a queue is an item: it is not hidden, litter or part of another."""
+    name = paths.name(path)
+    is_passed_over = name.startswith(".") or name.endswith(".contents") or is_litter(name)
+    return not (is_passed_over or is_error_report(files, path))
+
+
+def is_error_report(files: Files, path: str) -> bool:
+    """Tell the report on a failed item from a user's own file with the same ending.
+
+    A report has at least two of three signs: its item is beside it, it is in `failed/`, and its
+    text begins with the room where the item failed.
+    """
+    if not path.endswith(ERROR_SUFFIX):
+        return False
+    is_beside_item = files.kind(path.removesuffix(ERROR_SUFFIX)) is not None
+    is_set_aside = paths.name(paths.parent(path)) == "failed"
+    if is_beside_item == is_set_aside:
+        return is_beside_item
+    room, colon, _ = (files.read(path) or b"")[:4096].decode(errors="replace").partition(": ")
+    return bool(colon) and files.kind(room) == "folder"
 
 
 def is_system(name: str) -> bool:

@@ -18,6 +18,7 @@ from tests.browser.driver import Lab, Notebook
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "docmanager-extension/plugin": {"autosave": False},
+    "filebrowser-extension/browser": {"autoOpenUploads": False},
     "notebook-extension/tracker": {"windowingMode": "none", "scrollPastEnd": False},
 }
 SERVER_FLAGS = [

@@ -5,7 +5,7 @@ none and repeats none.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from moollm_nb.rules import filing, parcels
@@ -15,7 +15,6 @@ from moollm_nb.rules.pipeline.stages import Item, Result, Stage, stage_of
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.errors import StorageError
-from moollm_nb.storage.files import Kind
 from moollm_nb.world import folders
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.rooms import Room
@@ -57,10 +56,15 @@ def passed_over(turn: Turn) -> list[str]:
     """The folders and containers that wait in a pipeline's inboxes, and that RUN cannot take."""
     found = []
     for room in _rooms_with_queues(turn):
-        listing = turn.files.listing(room.inbox)
-        queue = parcels.in_order(turn, room.inbox)
-        found += [f"{room.inbox}/{e.name}" for e in queue if not _is_one_file(e.name, listing)]
+        queue = (f"{room.inbox}/{each.name}" for each in parcels.in_order(turn, room.inbox))
+        found += [path for path in queue if not _is_one_file(turn, path)]
     return found
+
+
+def uploading(turn: Turn) -> dict[str, float]:
+    """Return the files in the pipelines' inboxes that may be half uploaded, as `parcels` does."""
+    inboxes = (parcels.uploading(turn, room.inbox) for room in _rooms_with_queues(turn))
+    return {path: pause for inbox in inboxes for path, pause in inbox.items()}
 
 
 def downstream(turn: Turn) -> Iterator[Stage]:
@@ -83,7 +87,7 @@ def waiting_in(turn: Turn, room: Room) -> list[Parcel]:
     listing, is_stage = turn.files.listing(room.inbox), stage_of(turn, room) is not None
     queue = parcels.in_order(turn, room.inbox)
     if "folder" in listing.values():
-        queue = [each for each in queue if _is_one_file(each.name, listing)]
+        queue = [each for each in queue if _is_one_file(turn, f"{room.inbox}/{each.name}")]
     return [each for each in queue if is_stage or not each.failed_in]
 
 
@@ -131,11 +135,12 @@ def retry(turn: Turn, name: str | None) -> list[str]:
     return sent
 
 
-def _is_one_file(name: str, listing: Mapping[str, Kind]) -> bool:
+def _is_one_file(turn: Turn, path: str) -> bool:
     """A container's contents are in a folder beside it, which a batch would leave behind."""
-    stem = name.removesuffix(paths.suffix(name))
-    has_twin = paths.is_yaml(name) and listing.get(stem) == "folder"
-    return listing[name] == "file" and not has_twin and f"{stem}.contents" not in listing
+    files, stem = turn.files, path.removesuffix(paths.suffix(path))
+    has_twin = paths.is_yaml(path) and files.kind(stem) == "folder"
+    is_empty = all(map(folders.is_litter, files.listing(f"{stem}.contents")))
+    return files.kind(path) == "file" and not has_twin and is_empty
 
 
 def _is_in_a_pipeline(turn: Turn, room: Room) -> bool:
@@ -180,8 +185,7 @@ class _Queues:
     def leave(self, folder: str, name: str) -> str:
         """Strike an item off, and say where its file still is."""
         path = f"{folder}/{name}"
-        if self[folder].pop(name).failed_in or paths.name(folder) == "failed":
-            self._turn.files.remove(parcels.error_file(path))
+        parcels.remove_error_report(self._turn, path, self[folder].pop(name))
         return path
 
     def arrive(self, folder: str, name: str, trail: tuple[Hop, ...], failed_in: str = "") -> str:
@@ -190,7 +194,8 @@ class _Queues:
         if not folders.is_queue(folder) and not is_thing_name(name):
             stem, suffix = payloads.split_name(name)
             path = filing.free_stem(self._turn, folder, stem, suffix) + suffix
-        while self._turn.files.kind(path):
+        kind = self._turn.files.kind
+        while kind(path) or (failed_in and kind(parcels.error_file(path))):
             stem, suffix = payloads.split_name(name)
             self._copies[folder, name] += 1
             path = paths.child(folder, f"{stem}-{self._copies[folder, name] + 1}{suffix}")
@@ -245,8 +250,10 @@ class _Delivery:
     def _is_as_it_was_read(self, item: Item) -> bool:
         """One that was edited is worked on once more. A script that edits it would never end."""
         path = f"{self._room.inbox}/{item.name}"
-        if item.name not in self._inbox:
+        if not self._turn.files.kind(path):
             self.tally.gone.append(path)
+        elif item.name not in self._inbox:  # Another program is writing it again.
+            self.tally.changed.append(item.name)
         elif self._turn.files.read(path) == item.content:
             return True
         elif item.name in self._changed_before:

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future
@@ -89,11 +90,15 @@ def check_ready(stage: Stage, host: Host, files: Files) -> None:
             )
 
 
-def trust(turn: Turn) -> list[Script]:
-    """Allow every script in the world, just as it is now."""
+def every_stage(turn: Turn) -> list[Stage]:
     turn.atlas.world.census.refresh_all()
     rooms = filter(None, map(turn.atlas.room, turn.atlas.world.census.rooms()))
-    steps = (step for room in rooms if (stage := stage_of(turn, room)) for step in stage.steps)
+    return [stage for room in rooms if (stage := stage_of(turn, room))]
+
+
+def trust(turn: Turn) -> list[Script]:
+    """Allow every script in the world, just as it is now."""
+    steps = (step for stage in every_stage(turn) for step in stage.steps)
     scripts = [each for each in steps if isinstance(each, Script)]
     turn.host.trusted = {each.fingerprint(turn.files) for each in scripts}
     return scripts
@@ -157,10 +162,15 @@ def _submit(stage: Stage, executor: Executor, group: list[Item]) -> Future[Any]:
         unreadable: Future[Any] = Future()
         unreadable.set_exception(error)
         return unreadable
+    # Unless it is told that a function is not pure, Dask makes one call for equal arguments.
+    dask = sys.modules.get("distributed")
+    is_dask = dask and isinstance(executor, dask.Client | dask.cfexecutor.ClientExecutor)
+    submit: Callable[..., Future[Any]] = executor.submit
+    submit = partial(submit, pure=False) if is_dask else submit
     try:
         if inspect.isgeneratorfunction(stage.function):
-            return executor.submit(_call, stage.function, argument)
-        return executor.submit(stage.function, argument)
+            return submit(_call, stage.function, argument)
+        return submit(stage.function, argument)
     except Exception as error:  # It is shut down or broken, which is no fault of the item's.
         raise CommandError(
             f"The executor of {stage.room} takes no work: {error}. Give the stage another."
