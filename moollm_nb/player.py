@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from moollm_nb.commands import registry
 from moollm_nb.commands.reply import Reply, Table, Text
 from moollm_nb.commands.scenes import warnings
 from moollm_nb.commands.session import Session
@@ -22,7 +23,7 @@ from moollm_nb.rules.turn import Turn
 from moollm_nb.storage.caching import cached
 from moollm_nb.storage.emit import as_data
 from moollm_nb.storage.errors import StorageError
-from moollm_nb.world import copying, opening, values
+from moollm_nb.world import claims, copying, keeping, opening, values
 from moollm_nb.world.actions import Action
 from moollm_nb.world.errors import harmless, refusing_on
 from moollm_nb.world.rooms import Room
@@ -154,7 +155,8 @@ class Player:
         def send(turn: Turn) -> str:
             return throwing.deliver_value(turn, value, name, ways.find_way(turn, exit))
 
-        file = self._session.change(f"throw {name} {exit}", send)
+        words = (f'"{each}"' if " " in each else each for each in (name or "value", exit))
+        file = self._session.change(f"throw {' '.join(words)}", send)
         return Result(Reply(f"{name} landed in {file}."))
 
     def trust(self) -> Result:
@@ -210,14 +212,52 @@ def play(
     source: str | Path, into: str | Path | None = None, seed: int = 0, player: str | None = None
 ) -> Player:
     """Play a fresh private copy of a folder, or of a bundled world. The source is only read."""
+    return play_instead_of(None, source, into, seed, player)
+
+
+def play_instead_of(
+    earlier: Player | None,
+    source: str | Path,
+    into: str | Path | None,
+    seed: int,
+    player: str | None,
+) -> Player:
+    """Play a fresh copy, which may replace the earlier Player's, or one of ours named by `into`."""
     folder = opening.world_folder(source, bundled=True)
-    place = Path(into).expanduser() if into else copying.default_place(folder)
-    with refusing_on(StorageError):
-        kept = copying.make_copy(folder, place)
-        session = Session(World(place, durable=False), player, seed)
-    note = f" The earlier copy had edits of yours, so it is kept as {_shown(kept)}." if kept else ""
-    return Player(
-        session, f"Playing a fresh copy of {session.world.name}, in {_shown(place)}.{note}"
+    wanted = Path(into).expanduser() if into else copying.default_place(folder)
+    replaceable = claims.own_claims(wanted.resolve()) if into else []
+    if earlier and earlier._session.claim:
+        replaceable.append(earlier._session.claim)
+    with refusing_on(StorageError), ExitStack() as on_failure:
+        claim, kept = copying.make_copy(folder, wanted, replaceable, _building_verbs())
+        on_failure.callback(claim.release)
+        session = Session(World(claim.copy, durable=False), player, seed)
+        session.hold(claim)
+        on_failure.pop_all()
+    place = wanted if claim.copy == wanted.resolve() else wanted.with_name(claim.copy.name)
+    opened = f"Playing a fresh copy of {session.world.name}, in {_shown(place)}."
+    if place != wanted:
+        opened += f" Another kernel or Player was using {wanted.name}."
+    return Player(session, opened + (_where_kept(kept, place) if kept else ""))
+
+
+def _building_verbs() -> set[str]:
+    """The verbs of an author, with those that define a procedure, tag or arrange things."""
+    building = (each for each in registry.commands() if each.topic == "Building")
+    verbs = {verb for each in building if not each.character for verb in each.verbs}
+    return verbs | {"to", "tag", "untag", "drag"}
+
+
+def _where_kept(kept: keeping.Kept, place: Path) -> str:
+    folder = place.with_name(kept.name)
+    if kept.was_edited:
+        why, limit = "edits of yours", ""
+    else:
+        why = "building or drawing done in a view"
+        limit = f" The latest {keeping.MOST_BUILT} such copies are kept."
+    return (
+        f" The earlier copy had {why}, so it is kept as {_shown(folder)}.{limit}"
+        f" To go back to it: %world open {_shown(folder)}"
     )
 
 
@@ -225,7 +265,10 @@ def open_world(path: str | Path, player: str | None = None, seed: int = 0) -> Pl
     """Open a world in place. Others see your changes at once, and you see theirs."""
     folder = opening.world_folder(path)
     with refusing_on(StorageError):
+        claim = claims.claim_if_a_copy(folder)
         session = Session(World(folder), player, seed)
+    if claim:
+        session.hold(claim)
     opened = f"Opened {session.world.name} in place: commands change its files."
     if player and not session.read(lambda turn: turn.files.kind(turn.actor_file)):
         opened += " Others will see you once you speak, move or change something."

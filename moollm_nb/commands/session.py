@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from moollm_nb.chat import ChatError, ChatLog
@@ -17,12 +18,25 @@ from moollm_nb.storage.errors import Conflict, StorageError
 from moollm_nb.world import opening
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.census import CROWD
+from moollm_nb.world.claims import Claim
 from moollm_nb.world.errors import CommandError, refusing_on
 from moollm_nb.world.world import World
 
 T = TypeVar("T")
 
 TRIES = 3  # An editor may save a file between our reading it and our writing it.
+
+_in_view = ContextVar("in_view", default=False)
+
+
+@contextmanager
+def in_a_view() -> Iterator[None]:
+    """Journal the commands given meanwhile as a view's, which no cell would give again."""
+    token = _in_view.set(True)
+    try:
+        yield
+    finally:
+        _in_view.reset(token)
 
 
 class Session:
@@ -31,6 +45,8 @@ class Session:
     def __init__(self, world: World, player: str | None = None, seed: int = 0) -> None:
         self.world = world
         self.closed = False
+        self.claim: Claim | None = None
+        self._why_closed = "This world has been closed."
         self.live_run: LiveRun | None = None
         self._turn: Turn | None = None
         self._followers = Followers(world, self._nearby_folders)
@@ -128,6 +144,19 @@ class Session:
         self.closed = True
         self._followers.close()
         self.world.store.close()
+        if self.claim:
+            self.claim.release()
+
+    def hold(self, claim: Claim) -> None:
+        """Keep a play copy claimed until this session closes, and close if it is replaced."""
+        self.claim, claim.evict = claim, self._close_as_replaced
+
+    def _close_as_replaced(self) -> None:
+        self._why_closed = (
+            "This world has been closed, because playing it again replaced its copy. "
+            "Use the new Player: after %world play, that is moollm_nb.current()."
+        )
+        self.close()
 
     def _step(
         self, line: str | Callable[[T], str], rule: Callable[[Turn], T], continues: bool, tries: int
@@ -154,7 +183,7 @@ class Session:
         step = store.commit(
             turn.files,
             history.player_id(turn),
-            **{"command": line, "continues": continues, **turn.marks},
+            **{"command": line, "continues": continues, "in_view": _in_view.get(), **turn.marks},
         )
         if turn.afterwards:
             store.establish()
@@ -167,7 +196,7 @@ class Session:
     def _new_turn(self, keeping_up: bool = True) -> Iterator[Turn]:
         with refusing_on(StorageError, ChatError), self.world.store.mutex:
             if self.closed:
-                raise CommandError("This world has been closed.")
+                raise CommandError(self._why_closed)
             if self._turn:
                 yield self._turn
                 return

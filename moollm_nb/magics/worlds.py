@@ -56,7 +56,9 @@ def play(
     source: str, into: str | None = None, seed: str = "0", player: str | None = None
 ) -> Result:
     """Play a fresh copy of a world folder, or of a bundled world."""
-    return _take_seat(moollm_nb.play(source, into=into, seed=_seed(seed), player=_name(player)))
+    from moollm_nb.player import current_or_none, play_instead_of
+
+    return _take_seat(play_instead_of(current_or_none(), source, into, _seed(seed), _name(player)))
 
 
 @subcommand("open PATH [--player NAME] [--seed N]")

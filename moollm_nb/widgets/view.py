@@ -14,6 +14,7 @@ from anywidget import AnyWidget
 from IPython.display import display
 
 from moollm_nb.commands.reply import Reply
+from moollm_nb.commands.session import in_a_view
 from moollm_nb.render.html import as_html
 from moollm_nb.render.text import as_text, one_line
 from moollm_nb.widgets import assets, cells
@@ -155,7 +156,7 @@ class View(AnyWidget):
 
     def _on_message(self, _view: object, message: dict[str, Any], _buffers: object) -> None:
         self.error = ""
-        with self._reporting_to("error"):
+        with self._reporting_to("error"), in_a_view():
             self.receive(message)
 
     @contextmanager

@@ -1,39 +1,48 @@
-"""Play copies: a fresh, writable world, made without touching the source or anyone's edits."""
+"""Play copies: a fresh, writable world, made without touching the source or anyone's work."""
 
+import gc
 import json
 import os
 import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from itertools import count
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, nullcontext
+from itertools import chain, count
 from pathlib import Path
 
 from moollm_nb.storage import paths
-from moollm_nb.storage.changes import Create, Delete, Edit, Move, checksum
-from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.files import Files
-from moollm_nb.storage.journal import decode_steps
+from moollm_nb.storage.lock import Lock
 from moollm_nb.storage.splice import set_value
 from moollm_nb.storage.store import JOURNAL, LOCK, Store
-from moollm_nb.world import folders, values
+from moollm_nb.world import claims, folders, keeping, values
+from moollm_nb.world.claims import MANIFEST, Claim
 from moollm_nb.world.errors import CommandError
+from moollm_nb.world.keeping import Kept
 
-MANIFEST = f"{paths.HOME}/play.json"
 PLAY_FOLDER = "moollm-play"
+TRIES = 5  # To copy a world while an editor, which takes no lock, is moving its files.
 _NEVER_COPIED = {".git", ".venv", ".ipynb_checkpoints", *folders.NOT_OF_THE_WORLD}
-_HISTORY = (f"{paths.HOME}/chat", f"{paths.HOME}/conversations")
-
-Checksums = dict[str, int]
+_CONTENTS = f"{paths.HOME}/contents"
+_OF_THE_SOURCE_ONLY = {LOCK, MANIFEST, _CONTENTS} | {
+    f"{paths.HOME}/{name}" for name in ("chat", "conversations", "kept", "locks", "staging")
+}
 
 
 def default_place(source: Path) -> Path:
-    notebook = Path(os.environ.get("JPY_SESSION_NAME") or "python").stem
+    in_vs_code = getattr(sys.modules.get("__main__"), "__vsc_ipynb_file__", None)
+    notebook = Path(os.environ.get("JPY_SESSION_NAME") or in_vs_code or "python").stem
     return Path(PLAY_FOLDER, notebook, source.name)
 
 
-def make_copy(source: Path, into: Path) -> Path | None:
-    """Copy a world. An earlier copy that was edited by hand is set aside, and its path returned."""
+def make_copy(
+    source: Path, into: Path, replaceable: Collection[Claim], building_verbs: Collection[str]
+) -> tuple[Claim, Kept | None]:
+    """Copy a world and claim the copy. Also say where an earlier copy was kept, if it was.
+
+    A copy that is open is replaced only if all its claims are `replaceable`. Otherwise the new one
+    goes beside it, with a number.
+    """
     place = into.resolve()
     if place.is_relative_to(source) or source.is_relative_to(place):
         raise CommandError(
@@ -46,7 +55,13 @@ def make_copy(source: Path, into: Path) -> Path | None:
     ):
         raise CommandError(f"{source.name} has no rooms: no folder in it has a ROOM.yml.")
     try:
-        return _replace(source, place, into)
+        place.parent.mkdir(parents=True, exist_ok=True)
+        with claims.taking_turns(place.parent):
+            if _is_another_folder(place):
+                raise CommandError(f"{into} exists and is not a play copy, so it was left alone.")
+            place = _free_place(place, source, replaceable)
+            kept = _replace(source, place, building_verbs)
+            return Claim(place), kept
     except OSError as error:
         raise CommandError(f"Cannot make a copy at {into}: {error.strerror or error}.") from error
 
@@ -69,100 +84,124 @@ def make_blank(template: Path, place: Path) -> None:
         raise CommandError(f"Cannot start a world at {place}: {error.strerror}.") from error
 
 
-def _replace(source: Path, place: Path, shown: Path) -> Path | None:
-    place.parent.mkdir(parents=True, exist_ok=True)
+def _is_another_folder(place: Path) -> bool:
+    occupied = place.exists() and (not place.is_dir() or any(place.iterdir()))
+    return occupied and not (place / MANIFEST).is_file()
+
+
+def _free_place(wanted: Path, source: Path, replaceable: Collection[Claim]) -> Path:
+    """The folder that the caller has already, else the first that nobody else has open."""
+
+    def is_free(place: Path) -> bool:
+        if source.is_relative_to(place) or place.is_symlink() or _is_another_folder(place):
+            return False
+        if set(claims.own_claims(place)).difference(replaceable):
+            gc.collect()  # A Player that nothing refers to any more gives up its claim.
+        others = set(claims.own_claims(place)).difference(replaceable)
+        return not others and not claims.is_claimed_elsewhere(place)
+
+    numbered = (wanted.with_name(f"{wanted.name}.{n}") for n in count(2))
+    ours = [
+        claim.copy
+        for claim in replaceable
+        if claim.copy.with_suffix("") == wanted and claim.copy.suffix[1:].isdecimal()
+    ]
+    return next(filter(is_free, chain(ours, [wanted], numbered)))
+
+
+def _replace(source: Path, place: Path, building_verbs: Collection[str]) -> Kept | None:
     with _scratch_beside(place) as scratch:
-        occupied = place.exists() and (not place.is_dir() or any(place.iterdir()))
-        if occupied and not (place / MANIFEST).is_file():
-            raise CommandError(f"{shown} exists and is not a play copy, so it was left alone.")
         fresh, kept = scratch / "new", None
-        _copy(source, fresh)
-        if occupied and _was_edited(place):
-            names = (place.with_name(f"{place.name}.kept-{n}") for n in count(1))
-            kept = place.rename(next(name for name in names if not name.exists()))
-            (kept / MANIFEST).unlink()  # It is the user's own now, and never replaced.
-        elif occupied:
+        _copy_one_state(source, fresh)
+        _clear_history(fresh)
+        for claim in claims.own_claims(place):
+            claim.evict()  # Windows will not rename a folder that has files open.
+        if (place / MANIFEST).is_file():
+            kept = keeping.set_aside(place, building_verbs)
+        if place.exists():
             place.rename(scratch / "old")
         fresh.rename(place)
-    return shown.with_name(kept.name) if kept else None
+    return kept
 
 
 @contextmanager
 def _scratch_beside(place: Path) -> Iterator[Path]:
-    """It always has the same name, so the next copy clears away one that a kill left behind."""
+    """Make a scratch folder. Its name is fixed, so the next copy clears one that a kill left."""
     scratch = place.with_name(f".copying-{place.name[:60]}")
-    with ExitStack() as afterwards:
-        if sys.platform != "win32":
-            import fcntl
-
-            with suppress(OSError):  # Where folders can be locked, copies take turns.
-                folder = os.open(place.parent, os.O_RDONLY)
-                afterwards.callback(os.close, folder)
-                fcntl.flock(folder, fcntl.LOCK_EX)
-        shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir()
-        afterwards.callback(shutil.rmtree, scratch, ignore_errors=True)
+    shutil.rmtree(scratch, ignore_errors=True)
+    scratch.mkdir()
+    try:
         yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _copy(source: Path, fresh: Path) -> None:
+def _copy_one_state(source: Path, fresh: Path) -> None:
+    """Copy a world between two of its commands, and without writing to it.
+
+    A world has no lock before its first command, so the copy is made again if one came meanwhile.
+    """
+    files = Files(str(source))
+    for _ in range(TRIES):
+        shutil.rmtree(fresh, ignore_errors=True)
+        has_lock = _has_lock(files)
+        with Lock(files.locate(LOCK)) if has_lock else nullcontext():
+            before = _journal_end(source)
+            try:
+                _copy_files(source, fresh)
+                if before[1] not in b"\n" and files.kind(_CONTENTS) == "folder":
+                    _copy_files(source / _CONTENTS, fresh / _CONTENTS)  # For the rollback.
+            except FileNotFoundError:
+                continue
+            if _journal_end(source) == before and has_lock == _has_lock(files):
+                return
+    raise CommandError(f"The files of {source.name} kept moving while it was copied. Try again.")
+
+
+def _has_lock(files: Files) -> bool:
+    return files.kind(LOCK) == "file" and os.access(files.locate(LOCK), os.R_OK)
+
+
+def _journal_end(world: Path) -> tuple[int, bytes]:
+    """The journal's size and last byte, which is a newline unless a step is unfinished."""
+    if Files(str(world)).kind(JOURNAL) != "file":
+        return 0, b""
+    with open(world / JOURNAL, "rb") as journal:
+        size = journal.seek(0, os.SEEK_END)
+        journal.seek(max(size - 1, 0))
+        return size, journal.read(1)
+
+
+def _copy_files(source: Path, fresh: Path) -> None:
     files = Files(str(source))
     fresh.mkdir()
     for path in _worth_copying(files, paths.ROOT):
+        mode = (source / path).stat().st_mode
+        private = 0o777 if mode & 0o044 else 0o700
         if files.kind(path) == "folder":
-            (fresh / path).mkdir()
-        elif path not in (LOCK, MANIFEST):
+            (fresh / path).mkdir(private)
+        else:
+            (fresh / path).touch(private & (0o666 | mode & 0o100))
             shutil.copyfile(source / path, fresh / path)
-            if os.access(source / path, os.X_OK):
-                (fresh / path).chmod((fresh / path).stat().st_mode | 0o100)
+
+
+def _clear_history(fresh: Path) -> None:
     store = Store(str(fresh), durable=False, on_change=lambda _: None)
     with store.transaction():  # Rolls back a command that was cut short in the source.
         store.establish()
     store.close()
     (fresh / JOURNAL).write_bytes(b"")
-    for folder in _HISTORY:
-        shutil.rmtree(fresh / folder, ignore_errors=True)
-    (fresh / MANIFEST).write_text(json.dumps({"files": _checksums(fresh)}), encoding="ascii")
+    (fresh / paths.HOME / "rolled-back.jsonl").unlink(missing_ok=True)
+    shutil.rmtree(fresh / _CONTENTS, ignore_errors=True)
+    (fresh / MANIFEST).write_text(json.dumps({"files": keeping.checksums(fresh)}), encoding="ascii")
 
 
 def _worth_copying(files: Files, folder: str) -> Iterator[str]:
     for name, kind in files.listing(folder).items():
         path = paths.child(folder, name)
-        if name not in _NEVER_COPIED and not (kind == "folder" and files.is_link(path)):
+        if name in _NEVER_COPIED or path in _OF_THE_SOURCE_ONLY:
+            continue
+        if not (kind == "folder" and files.is_link(path)):
             yield path
             if kind == "folder":
                 yield from _worth_copying(files, path)
-
-
-def _checksums(root: Path) -> Checksums:
-    sums = {}
-    for folder, subfolders, names in os.walk(root):
-        subfolders[:] = set(subfolders) - {paths.HOME, ".ipynb_checkpoints", "__pycache__"}
-        for file in (Path(folder, name) for name in names):
-            content = file.read_bytes() if file.is_file() else b""
-            sums[file.relative_to(root).as_posix()] = checksum(content)
-    return sums
-
-
-def _was_edited(copy: Path) -> bool:
-    """Whether the files differ from what the copy began with, plus what its journal did."""
-    try:
-        expected = json.loads((copy / MANIFEST).read_bytes())["files"]
-        for step in decode_steps(Files(str(copy)).read(JOURNAL) or b""):
-            for change in step.changes:
-                if change.path.startswith(paths.HOME):
-                    continue
-                match change:
-                    case Move():
-                        expected[change.to] = expected.pop(change.path)
-                    case Create():
-                        expected[change.path] = change.checksum
-                    case Delete() if expected.pop(change.path) != change.checksum:
-                        return True
-                    case Edit() if expected[change.path] != change.before:
-                        return True
-                    case Edit():
-                        expected[change.path] = change.after
-        return bool(expected != _checksums(copy))
-    except (KeyError, TypeError, ValueError, OSError, StorageError):
-        return True

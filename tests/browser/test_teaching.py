@@ -26,4 +26,6 @@ def test_goals_the_timeline_and_the_transcript(notebook):
     notebook.screenshot("timeline-then", cell=2)
 
     notebook.run(4)
-    assert "".join(notebook.save()["cells"][5]["source"]) == play
+    assert "".join(notebook.save()["cells"][5]["source"]) == play.replace(
+        "%%room", "%%room --from start"
+    )

@@ -82,7 +82,7 @@ def test_a_transcript_rebuilds_the_world_without_the_detours(tour):
     tour.do("to v :n\n  fd :n rt random 90\nend")
     do(tour, "v 50; drop lamp; get blueprint; undo 2; redo; select pen; drag 0,0 to 9,9; tick 3")
     cell = tour.do("transcript").value
-    assert cell.splitlines()[:3] == ["%%room", "get lamp", "enter workshop"]
+    assert cell.splitlines()[:3] == ["%%room --from start", "get lamp", "enter workshop"]
     assert "undo" not in cell and "blueprint" not in cell
     assert replayed("tour", cell) == files_of(tour.world.root)
 
@@ -142,4 +142,4 @@ def test_an_action_cannot_travel_in_time(house, line):
 
 def test_a_line_break_in_some_text_does_not_become_a_command(house):
     house.do("describe me Heading\nnorth")
-    assert house.do("transcript").value == "%%room\ndescribe me Heading north"
+    assert house.do("transcript").value == "%%room --from start\ndescribe me Heading north"
