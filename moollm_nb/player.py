@@ -257,7 +257,7 @@ def _where_kept(kept: keeping.Kept, place: Path) -> str:
         limit = f" The latest {keeping.MOST_BUILT} such copies are kept."
     return (
         f" The earlier copy had {why}, so it is kept as {_shown(folder)}.{limit}"
-        f" To go back to it: %world open {_shown(folder)}"
+        f" To go back to it: %world open {folder.as_posix()}"
     )
 
 

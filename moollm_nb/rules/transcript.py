@@ -40,7 +40,7 @@ def steps_so_far(turn: Turn) -> list[Step]:
 
 def thrown_value(turn: Turn, step: Step) -> tuple[str, bytes] | None:
     """The suffix and content of the Python value that a step threw, if it threw one."""
-    if not step.command.startswith("throw ") or any(isinstance(c, Move) for c in step.changes):
+    if not step.command.startswith("throw ") or Move in map(type, step.changes):
         return None
     for change in step.changes:
         suffix = payloads.split_name(change.path)[1]

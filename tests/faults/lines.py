@@ -80,6 +80,8 @@ def fillings(turn, verb, slot, chance):
         return list(turn.mind.flags)
     if slot == "NAME" and verb in ("trace", "retry"):
         return ["key", "chaff", "wheat"]
+    if verb == "throw-value" and slot in ("WORD", "TEXT"):
+        return [".json", ".txt"] if slot == "WORD" else ['text:"[1, 2]"']
     if slot in FREE:
         return FREE[slot]
     offered = []

@@ -45,6 +45,7 @@ NOT_HISTORY |= {".gitignore", "contents"}
 
 # How many things a command may make, or destroy. All others only move things about.
 GAINS = {"create": {1}, "activate": {1}, "use": {0, 1}, "click": {0, 1}, "drag": {0, 1}}
+GAINS["throw-value"] = {1}
 
 
 def tree_of(me):
