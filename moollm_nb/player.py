@@ -310,7 +310,8 @@ def opening_of(player: Player) -> Result:
     look = player._session.glance("look")
     sheets = player._session.read(lambda turn: (turn.atlas.adventure, turn.actor.sheet))
     faults = (fault for each in sheets if each.document.broken for fault in warnings(each))
-    return Result(Reply(Text(player._opened, "aside"), *faults, *look.blocks, value=player))
+    news = player._session.take_notices()
+    return Result(Reply(Text(player._opened, "aside"), *news, *faults, *look.blocks, value=player))
 
 
 def _shown(path: Path) -> str:

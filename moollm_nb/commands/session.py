@@ -8,23 +8,26 @@ from typing import TypeVar
 from moollm_nb.chat import ChatError, ChatLog
 from moollm_nb.commands import completion, interpreter
 from moollm_nb.commands.following import Followers
-from moollm_nb.commands.reply import Block, Checklist, Deferred, Reply, settled
+from moollm_nb.commands.reply import Block, Checklist, Deferred, Reply, Text, settled
 from moollm_nb.commands.running import LiveRun
 from moollm_nb.conversation.troupe import Troupe
 from moollm_nb.rules import goals, history
 from moollm_nb.rules.turn import Host, Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.errors import Conflict, StorageError
+from moollm_nb.storage.processes import after_fork
 from moollm_nb.world import opening
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.census import CROWD
 from moollm_nb.world.claims import Claim
 from moollm_nb.world.errors import CommandError, refusing_on
+from moollm_nb.world.stale_saves import StaleSaves
 from moollm_nb.world.world import World
 
 T = TypeVar("T")
 
 TRIES = 3  # An editor may save a file between our reading it and our writing it.
+MOST_NOTICES = 10
 
 _in_view = ContextVar("in_view", default=False)
 
@@ -50,6 +53,8 @@ class Session:
         self.live_run: LiveRun | None = None
         self._turn: Turn | None = None
         self._followers = Followers(world, self._nearby_folders)
+        self._stale_saves = StaleSaves()
+        after_fork(self, Session._leave_the_parents_work)
         with world.store.transaction():  # Rolls back a command that a crash cut short.
             self.host = Host(opening.player_file(world.atlas, player), seed, interpreter.perform)
         self.troupe = Troupe(self)
@@ -64,7 +69,20 @@ class Session:
 
     def start(self, line: str) -> Reply:
         """Run a command's step, and leave its slow work for `finish`."""
-        return self.change(line.strip(), lambda turn: _answer(turn, line))
+
+        def answer(turn: Turn) -> Reply:
+            self._stale_saves.follow(self.world.store.recent_steps())
+            self.world.store.notices += self._stale_saves.news(turn.files, turn.here.path)
+            return _answer(turn, line)
+
+        reply = self.change(line.strip(), answer)
+        news = self.take_notices()
+        return Reply(*news, *reply.blocks, value=reply.value) if news else reply
+
+    def take_notices(self) -> list[Block]:
+        """Return, once, what the player has to be told though no command of theirs did it."""
+        notices, self.world.store.notices = self.world.store.notices, []
+        return [Text(each, "warning") for each in notices[:MOST_NOTICES]]
 
     def finish(self, reply: Reply) -> Reply:
         """Do the slow work that a reply has put off. The lock is free meanwhile."""
@@ -157,6 +175,10 @@ class Session:
             "Use the new Player: after %world play, that is moollm_nb.current()."
         )
         self.close()
+
+    def _leave_the_parents_work(self) -> None:
+        """A forked process has none of the threads that were in a step or following the world."""
+        self._turn, self._followers = None, Followers(self.world, self._nearby_folders)
 
     def _step(
         self, line: str | Callable[[T], str], rule: Callable[[Turn], T], continues: bool, tries: int

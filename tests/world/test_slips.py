@@ -4,7 +4,7 @@ import pytest
 
 import moollm_nb
 from moollm_nb.world.opening import bundled_worlds
-from tests.worlds import HOUSE, ids, refused
+from tests.worlds import HOUSE, ids
 
 ROOM, THING, PERSON = "vault/ROOM.yml", "hall/x.yml", "people/cy.yml"
 EXIT = "room:\n  exits:\n    west:\n      to: ../hall/\n      "
