@@ -76,7 +76,7 @@ def lint(options: argparse.Namespace) -> int:
     from moollm_nb.world.world import World
 
     try:
-        world = World(world_folder(options.path))
+        world = World.on_disk(world_folder(options.path))
         start_room(world.atlas)
         findings = world.lint()
     except (CommandError, StorageError) as error:

@@ -231,7 +231,7 @@ def play_instead_of(
     with refusing_on(StorageError), ExitStack() as on_failure:
         claim, kept = copying.make_copy(folder, wanted, replaceable, _building_verbs())
         on_failure.callback(claim.release)
-        session = Session(World(claim.copy, durable=False), player, seed)
+        session = Session(World.on_disk(claim.copy, durable=False), player, seed)
         session.hold(claim)
         on_failure.pop_all()
     place = wanted if claim.copy == wanted.resolve() else wanted.with_name(claim.copy.name)
@@ -266,7 +266,7 @@ def open_world(path: str | Path, player: str | None = None, seed: int = 0) -> Pl
     folder = opening.world_folder(path)
     with refusing_on(StorageError):
         claim = claims.claim_if_a_copy(folder)
-        session = Session(World(folder), player, seed)
+        session = Session(World.on_disk(folder), player, seed)
     if claim:
         session.hold(claim)
     opened = f"Opened {session.world.name} in place: commands change its files."

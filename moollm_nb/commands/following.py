@@ -37,8 +37,8 @@ class Followers:
         return lambda: self._remove(key)
 
     def are_watching_everything(self) -> bool:
-        """If so the census hears of every edit, and the views are called again when it does."""
-        return self._watcher is not None and len(self._world.census.folders()) <= MOST_WATCHED
+        """If so the index hears of every edit, and the views are called again when it does."""
+        return self._watcher is not None and len(self._world.index.folders()) <= MOST_WATCHED
 
     def notify(self) -> None:
         self._call_back()
@@ -75,16 +75,16 @@ class Followers:
             while (wanted := self._worth_watching()) != watched:
                 watcher.watch(os.path.normpath(self._world.root / folder) for folder in wanted)
                 # A folder may have changed, or gained another, just before it came to be watched.
-                self._world.census.refresh(sorted(wanted.difference(watched or ())))
+                self._world.index.refresh(sorted(wanted.difference(watched or ())))
                 self._aimed, watched = (watcher, wanted), wanted
         return watched is not before
 
     def _worth_watching(self) -> set[str]:
-        known = self._world.census.folders()
+        known = self._world.index.folders()
         return {paths.ROOT, paths.HOME, *(known if len(known) <= MOST_WATCHED else self._nearby())}
 
     def _changed_outside(self, folders: set[str]) -> None:
         inner = (folder.removeprefix(self._world.store.files.root)[1:] for folder in folders)
         with self._world.store.mutex:
-            self._world.census.refresh(each.replace(os.sep, "/") or paths.ROOT for each in inner)
+            self._world.index.refresh(each.replace(os.sep, "/") or paths.ROOT for each in inner)
         self.notify()

@@ -7,7 +7,7 @@ from moollm_nb.commands.reply import Reply, Source, Table, Title
 from moollm_nb.commands.slots import SLOTS, Slot
 from moollm_nb.rules import history, past
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage.journal import Step
+from moollm_nb.storage.steps import Step
 from moollm_nb.world import values
 from moollm_nb.world.errors import CommandError, NoMatch
 
@@ -16,7 +16,7 @@ MOST_FILES = 40
 
 
 def _step_number(turn: Turn, text: str) -> int:
-    last = turn.atlas.world.store.last_number()
+    last = turn.atlas.store.last_number()
     if not (text.isascii() and text.isdigit() and len(text) < 16 and int(text) <= last):
         raise NoMatch(f'There is no step "{text}". The latest is {last}.')
     return int(text)
@@ -41,7 +41,7 @@ def redo(turn: Turn) -> Reply:
 @command("history [COUNT]")
 def show_history(turn: Turn, count: int | None) -> Reply:
     """List the latest steps that anybody took."""
-    every = turn.atlas.world.store.steps()
+    every = turn.atlas.store.steps()
     undone = {number for step in every for number in step.undoes}
     steps = list(every[-(count or USUAL_ROWS) :])
     rows = tuple(
@@ -90,7 +90,7 @@ def diff(turn: Turn, number: int | None) -> Reply:
 @command("timeline [STEP]")
 def timeline(turn: Turn, number: int | None) -> Reply:
     """Show the floor and the map as they were after step N. `%room timeline` has a slider."""
-    number = turn.atlas.world.store.last_number() if number is None else number
+    number = turn.atlas.store.last_number() if number is None else number
     step = _step(turn, number) if number else None
     then = past.after_step(turn, number)
     title = Title(f"Step {number}", f"{step.player}: {step.command}" if step else "the start")
@@ -98,7 +98,7 @@ def timeline(turn: Turn, number: int | None) -> Reply:
 
 
 def _step(turn: Turn, number: int | None) -> Step:
-    steps = reversed(turn.atlas.world.store.steps())
+    steps = reversed(turn.atlas.store.steps())
     if step := next((each for each in steps if number in (None, each.number)), None):
         return step
     raise CommandError(

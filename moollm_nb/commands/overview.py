@@ -87,7 +87,7 @@ def zoom_out_all(turn: Turn) -> Reply:
 @command("zoom out [ROOMS]")
 def zoom_out(turn: Turn, unfolded: Sequence[Room] | None) -> Reply:
     """Draw a map of the rooms around you. Name rooms to unfold what lies around them too."""
-    if turn.atlas.world.census.room_count() <= SMALL_WORLD:
+    if turn.atlas.index.room_count() <= SMALL_WORLD:
         return zoom_out_all(turn)
     drawn = dict.fromkeys(islice(_outward(turn, turn.here), NEARBY))
     for room in unfolded or ():
@@ -114,7 +114,7 @@ def _everywhere(turn: Turn) -> Iterator[Room]:
     for room in _outward(turn, turn.here):
         linked.add(room.path)
         yield room
-    for path in turn.atlas.world.census.rooms():
+    for path in turn.atlas.index.rooms():
         if path not in linked and (other := turn.atlas.room(path)) and access.may_see(turn, other):
             yield other
 
@@ -127,7 +127,7 @@ def _next_to(turn: Turn, room: Room) -> Iterator[Room]:
 def _map_of(turn: Turn, rooms: Iterable[Room], whole: bool) -> Reply:
     drawn = {room.path: room for room in rooms}
     shown = tuple(_place(turn, room, drawn) for room in drawn.values())
-    partial = not whole or len(drawn) == MOST_ROOMS < turn.atlas.world.census.room_count()
+    partial = not whole or len(drawn) == MOST_ROOMS < turn.atlas.index.room_count()
     return Reply(RoomMap(turn.here.path, shown, partial), value=list(drawn.values()))
 
 

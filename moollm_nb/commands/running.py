@@ -59,7 +59,7 @@ def run(turn: Turn) -> Reply:
 @command("run now")
 def run_now(turn: Turn) -> Reply:
     """RUN, and take the files that were held back in case they were still uploading."""
-    turn.atlas.world.census.refresh_queues()
+    turn.atlas.index.refresh_queues()
     held = batches.uploading(turn)
     for path in held:
         parcels.replace(turn, path, Parcel(paths.name(path)))
@@ -91,7 +91,7 @@ def run_stop(turn: Turn) -> Reply:
 
 
 def _check_ready(turn: Turn) -> None:
-    turn.atlas.world.census.refresh_queues()
+    turn.atlas.index.refresh_queues()
     for stage in batches.downstream(turn):
         stages.check_ready(stage, turn.host, turn.files)
 
@@ -193,7 +193,7 @@ class Run:
         return {room: tally.taken for room, tally in self.tallies.items()}
 
     def _busy(self, turn: Turn) -> dict[str, int]:
-        turn.atlas.world.census.refresh_queues()
+        turn.atlas.index.refresh_queues()
         return batches.backlog(turn)
 
     def _left_over(self, turn: Turn) -> list[Block]:

@@ -17,10 +17,9 @@ from moollm_nb.storage import paths
 from moollm_nb.storage.errors import Conflict, StorageError
 from moollm_nb.storage.processes import after_fork
 from moollm_nb.world import opening
-from moollm_nb.world.atlas import Atlas
-from moollm_nb.world.census import CROWD
 from moollm_nb.world.claims import Claim
 from moollm_nb.world.errors import CommandError, refusing_on
+from moollm_nb.world.index import CROWD
 from moollm_nb.world.stale_saves import StaleSaves
 from moollm_nb.world.world import World
 
@@ -223,16 +222,19 @@ class Session:
                 yield self._turn
                 return
             with self.world.store.transaction() as files:
-                if keeping_up:
-                    self.world.census.keep_up()
-                turn = Turn(Atlas(self.world, files), files, self.host, self.host.player)
+                patrol = self.world.patrol if keeping_up else None
+                if patrol:
+                    patrol.keep_up()
+                turn = Turn(
+                    self.world, self.world.working_atlas, files, self.host, self.host.player
+                )
                 try:
                     self._turn = turn.as_played()
                     yield self._turn
                 finally:
                     self._turn = None
-                    if keeping_up:
-                        self.world.census.rest()
+                    if patrol:
+                        patrol.rest()
 
     def _nearby_folders(self) -> list[str]:
         def nearby(turn: Turn) -> list[str]:
@@ -244,7 +246,7 @@ class Session:
             holders = [
                 paths.child(folder, name)
                 for folder in (here.path, actor.inventory_folder)
-                for name in turn.atlas.world.census.subfolders(folder)[:CROWD]
+                for name in turn.atlas.index.subfolders(folder)[:CROWD]
             ]
             own = [paths.parent(actor.path), actor.inventory_folder]
             return [here.path, here.inbox, meant, *own, *homes, *holders, *next_door]

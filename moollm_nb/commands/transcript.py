@@ -40,7 +40,7 @@ def transcript(turn: Turn) -> Reply:
                 )
         lines.append(line)
     cell = Cell("\n".join([f"%%room --from {history.START}", *(lines or ["look"])]))
-    others = {step.player for step in turn.atlas.world.store.steps()} - {history.player_id(turn)}
+    others = {step.player for step in turn.atlas.store.steps()} - {history.player_id(turn)}
     if others:
         notes.append(f"It leaves out what was done by {', '.join(sorted(others))}.")
     return Reply(Code(cell), *(Text(note, "warning") for note in notes), value=cell)

@@ -10,6 +10,7 @@ from moollm_nb.conversation.conversation import Conversation
 from moollm_nb.conversation.models import Model
 from moollm_nb.conversation.state import settings_from
 from moollm_nb.storage import paths
+from moollm_nb.storage.disk_files import DiskFiles
 from moollm_nb.storage.encodings import decode
 from moollm_nb.storage.files import Files
 from moollm_nb.world import values
@@ -99,4 +100,4 @@ def _files(pack: str | Path) -> Files:
     folder = Path(pack).expanduser()
     if not folder.is_dir():
         raise CommandError(f"There is no pack at {pack}: a pack is a folder of YAML templates.")
-    return Files(str(folder.resolve()))
+    return DiskFiles(str(folder.resolve()))

@@ -101,7 +101,7 @@ class RoomConversation(Conversation):
 
     def _residents(self) -> list[Agent]:
         def read(turn: Turn) -> list[Agent]:
-            steps = turn.atlas.world.store.steps()
+            steps = turn.atlas.store.steps()
             self._players |= {agent_id(each.player) for each in steps[self._steps_seen :]}
             self._steps_seen = len(steps)
             people = self._players.union(self.state.people)
@@ -147,7 +147,7 @@ class RoomConversation(Conversation):
 
 def _papers_of(turn: Turn, room: Room, seat: Seat) -> tuple[Shelf, Transcript]:
     """Where a room's conversation is kept."""
-    world = turn.atlas.world
+    world = turn.world
 
     def establish() -> None:
         seat.read(lambda _: world.store.establish())

@@ -109,14 +109,16 @@ def _announced(player: Player) -> Player:
 
 
 def _room_folder_entered_by(command: str) -> Path | None:
-    from moollm_nb.storage.files import Files
+    from moollm_nb.storage.disk_files import DiskFiles
     from moollm_nb.world.folders import declaration
 
     verb, *place = command.split(maxsplit=1)
     if verb.lower() != "enter" or not place:
         return None
     folder = os.path.expanduser(unquoted(place[0]))
-    is_room = os.path.isdir(folder) and declaration(Files(os.path.realpath(folder)), ".", "ROOM")
+    is_room = os.path.isdir(folder) and declaration(
+        DiskFiles(os.path.realpath(folder)), ".", "ROOM"
+    )
     return Path(folder).resolve() if is_room else None
 
 

@@ -8,7 +8,7 @@ from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.changes import Change, Create, MakeFolder, Move, RemoveFolder, paths_of
 from moollm_nb.storage.errors import Conflict
-from moollm_nb.storage.journal import Step
+from moollm_nb.storage.steps import Step
 from moollm_nb.storage.store import JOURNAL
 from moollm_nb.world import contents
 from moollm_nb.world.errors import CommandError, did_you_mean, offer
@@ -27,14 +27,14 @@ def player_id(turn: Turn) -> str:
 
 def own_steps(turn: Turn) -> Iterator[Step]:
     """This player's steps, newest first, as far back as the journal is sound."""
-    me, store = player_id(turn), turn.atlas.world.store
+    me, store = player_id(turn), turn.atlas.store
     sound = len(store.steps()) - (store.flaws()[-1].steps_before if store.flaws() else 0)
     return (step for step in islice(reversed(store.steps()), sound) if step.player == me)
 
 
 def check_is_sound_since(turn: Turn, number: int, wish: str) -> None:
     """Refuse to go back past a damaged line or a merge, as what lies beyond it is in doubt."""
-    store = turn.atlas.world.store
+    store = turn.atlas.store
     for flaw in store.flaws()[-1:]:
         sound = store.steps()[flaw.steps_before :]
         if number < (sound[0].number - 1 if sound else store.last_number()) or not number:
@@ -198,7 +198,5 @@ def _who(turn: Turn, step: Step, path: str) -> str:
 
 
 def _others_since(turn: Turn, step: Step) -> Iterator[Step]:
-    since = takewhile(
-        lambda later: later.number > step.number, reversed(turn.atlas.world.store.steps())
-    )
+    since = takewhile(lambda later: later.number > step.number, reversed(turn.atlas.store.steps()))
     return (later for later in in_effect(since) if later.player != step.player)

@@ -88,8 +88,7 @@ def return_to(turn: Turn, stack: list[str]) -> None:
     """Be back in a frame that was set aside for a visit, whatever has happened since."""
     if room := turn.atlas.room(stack[-1]):
         turtle.bring_along(turn, room)
-    with turn.files.still_knowing(turn.atlas.read_room, turn.atlas.read_containers):
-        turn.locate(turn.actor, stack[-1])
+    turn.locate(turn.actor, stack[-1])
     turn.remember(stack=tuple(stack) if len(stack) > 1 else ())
 
 

@@ -50,7 +50,8 @@ def uploading(turn: Turn, folder: str) -> dict[str, float]:
     return {
         path: pause
         for path in strangers
-        if (pause := upload_pause(turn.files.locate(path))) is not None
+        if (location := turn.files.location(path))
+        and (pause := upload_pause(location)) is not None
         and folders.is_item(turn.files, path)
     }
 
@@ -82,7 +83,7 @@ def follow(turn: Turn, old: str, new: str) -> None:
 
 
 def folders_on_record(turn: Turn) -> list[str]:
-    return records.keys(turn.files, "parcels", turn.atlas.world.census.folders())
+    return records.keys(turn.files, "parcels", turn.atlas.index.folders())
 
 
 def error_file(path: str) -> str:
@@ -100,5 +101,5 @@ def _recorded(turn: Turn, folder: str) -> tuple[Parcel, ...]:
 
 
 def _is_whole_item(turn: Turn, path: str) -> bool:
-    is_ours = turn.files.before.kind(path) != "file"
-    return folders.is_item(turn.files, path) and (is_ours or is_finished(turn.files.locate(path)))
+    location = turn.files.location(path) if turn.files.before.kind(path) == "file" else None
+    return folders.is_item(turn.files, path) and (location is None or is_finished(location))

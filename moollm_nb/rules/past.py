@@ -12,9 +12,8 @@ from moollm_nb.storage import paths
 from moollm_nb.storage.changes import Change, Content, Create, Delete, Edit, Move, checksum, size_of
 from moollm_nb.storage.encodings import decode
 from moollm_nb.storage.errors import StorageError
-from moollm_nb.storage.journal import Step
+from moollm_nb.storage.steps import Step
 from moollm_nb.storage.transaction import Transaction
-from moollm_nb.world.atlas import Atlas
 
 MOST_LINES = 60  # Of one file's difference.
 LONGEST_LINE = 200
@@ -23,16 +22,14 @@ MOST_BYTES = 2**20
 
 def after_step(turn: Turn, number: int) -> Turn:
     """A turn just after a step, or at the start for 0. What was edited by hand since stays so."""
-    files = Transaction(turn.atlas.world.store.files)
+    files, atlas = turn.world.scratch()
     history.check_is_sound_since(turn, number, f"go back to step {number}")
-    later = takewhile(lambda each: each.number > number, reversed(turn.atlas.world.store.steps()))
+    later = takewhile(lambda each: each.number > number, reversed(turn.atlas.store.steps()))
     for step in later:
         for change in reversed(step.changes):
             with suppress(StorageError):
                 files.replay(change.inverse())
-    then = replace(
-        turn, atlas=Atlas(turn.atlas.world, files), files=files, actor_file=turn.host.player
-    )
+    then = replace(turn, atlas=atlas, files=files, actor_file=turn.host.player)
     return then.as_played()
 
 

@@ -26,18 +26,18 @@ def find_room(turn: Turn, text: str, nearby_first: bool = True) -> Room:
 
 def room_words(turn: Turn) -> list[str]:
     """The paths that may be offered."""
-    mounts = [f"@{name}" for name in turn.atlas.world.mounts]
+    mounts = [f"@{name}" for name in turn.atlas.mounts]
     return [room.path for room in _some_rooms(turn) if access.may_see(turn, room)] + mounts
 
 
 def _readings(turn: Turn, text: str, nearby_first: bool) -> Iterator[list[Room | None]]:
-    atlas, census, wanted = turn.atlas, turn.atlas.world.census, values.fold(text.rstrip("/"))
+    atlas, index, wanted = turn.atlas, turn.atlas.index, values.fold(text.rstrip("/"))
     if wanted == "here":
         yield [turn.here]
     if wanted == "inventory":
         turn.give_actor_a_file()
         yield [atlas.room(turn.actor.inventory_folder)]
-    if wanted == "home" and not census.rooms_named("home"):
+    if wanted == "home" and not index.rooms_named("home"):
         yield [whereabouts.home_of(atlas, turn.actor)]
     starts = [turn.here.path, paths.ROOT]
     for start in (
@@ -46,8 +46,9 @@ def _readings(turn: Turn, text: str, nearby_first: bool) -> Iterator[list[Room |
         path = atlas.follow(start, text)
         yield [atlas.room_at(path) if path else None]
     yield [atlas.room(f"@{wanted}")]
-    census.sweep()
-    named = census.rooms_named(paths.name(wanted))
+    if turn.world.patrol:
+        turn.world.patrol.sweep()
+    named = index.rooms_named(paths.name(wanted))
     yield [atlas.room(path) for path in named if f"/{values.fold(path)}".endswith(f"/{wanted}")]
     seen = [*turn.here.children, *_some_rooms(turn)]
     seen += [atlas.room(path) or room for room in seen for path, _ in nesting.parts_of(room)]
@@ -62,7 +63,7 @@ def _readings(turn: Turn, text: str, nearby_first: bool) -> Iterator[list[Room |
 
 
 def _some_rooms(turn: Turn) -> list[Room]:
-    every = turn.atlas.world.census.rooms()
+    every = turn.atlas.index.rooms()
     around = paths.parent(turn.here.path)
     some = sorted(every, key=lambda path: not paths.within(path, around))[:MOST_ROOMS_READ]
     return [room for path in some if (room := turn.atlas.room(path))]

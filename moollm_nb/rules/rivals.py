@@ -10,10 +10,9 @@ from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.changes import paths_of
 from moollm_nb.storage.errors import StorageError
-from moollm_nb.storage.journal import Step
+from moollm_nb.storage.steps import Step
 from moollm_nb.storage.transaction import Transaction
 from moollm_nb.world import opening, values
-from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.errors import CommandError, NoMatch
 from moollm_nb.world.things import Thing, read_thing
 
@@ -26,7 +25,7 @@ def explained(turn: Turn, mistake: NoMatch) -> NoMatch:
     """The same mistake or, if it is for want of a thing that another player moved, that news."""
     if not isinstance(mistake, reach.NotHere) or not light.can_see(turn):
         return mistake
-    me, steps = history.player_id(turn), turn.atlas.world.store.recent_steps()
+    me, steps = history.player_id(turn), turn.atlas.store.recent_steps()
     if all(step.player == me for step in steps):
         return mistake
     for step, before in islice(_going_back(turn, steps, mistake.wanted), MOST_LOOKS):
@@ -42,8 +41,8 @@ def explained(turn: Turn, mistake: NoMatch) -> NoMatch:
 
 def _going_back(turn: Turn, steps: Sequence[Step], wanted: str) -> Iterator[tuple[Step, Turn]]:
     """Each step that touched something of that name, and this room just before it."""
-    files, changes = Transaction(turn.atlas.world.store.files), 0
-    before = replace(turn, atlas=Atlas(turn.atlas.world, files), files=files, place=turn.here.path)
+    (files, atlas), changes = turn.world.scratch(), 0
+    before = replace(turn, atlas=atlas, files=files, place=turn.here.path)
     for step in reversed(steps):
         if (changes := changes + len(step.changes)) > MOST_CHANGES:
             return

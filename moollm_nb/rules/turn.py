@@ -16,6 +16,7 @@ from msgspec import structs
 from moollm_nb.chat import ChatLog
 from moollm_nb.chat.names import log_name
 from moollm_nb.storage import paths, records, splice
+from moollm_nb.storage.cache import remembered
 from moollm_nb.storage.documents import Keys
 from moollm_nb.storage.emit import to_yaml
 from moollm_nb.storage.errors import StorageError
@@ -28,6 +29,7 @@ from moollm_nb.world.minds import Mind
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.sheets import Sheet, blank_sheet
 from moollm_nb.world.things import Character, Thing, read_thing
+from moollm_nb.world.world import World
 
 
 @dataclass
@@ -55,6 +57,7 @@ class Host:
 class Turn:
     """What every rule is given. Turns made by `taken_by` share all but the actor."""
 
+    world: World
     atlas: Atlas
     files: Transaction
     host: Host
@@ -70,20 +73,20 @@ class Turn:
 
     @property
     def actor(self) -> Character:
-        return self.files.remember(self._read_actor, self.actor_file)
+        return self._read_actor(self.actor_file)
 
     @property
     def here(self) -> Room:
         if self.place and (room := self.atlas.room(self.place)):
             return room
-        return self.files.remember(self._find_here, self.actor_file)
+        return self._find_here(self.actor_file)
 
     @property
     def is_actor_in_reach(self) -> bool:
         """False only for a hook whose room, with its regions, the actor is not in."""
         if not self.hook:
             return True
-        room = self.files.remember(self._find_here, self.actor_file)
+        room = self._find_here(self.actor_file)
         while room.path != self.hook and room.is_region and room.parent:
             room = room.parent
         return room.path == self.hook
@@ -102,7 +105,7 @@ class Turn:
         return self.chat_log_of(self.here)
 
     def chat_log_of(self, room: Room) -> ChatLog:
-        return ChatLog(log_name(room.path), self.atlas.world.root / paths.HOME / "chat")
+        return ChatLog(log_name(room.path), self.world.root / paths.HOME / "chat")
 
     def taken_by(self, character: Character) -> Turn:
         return replace(self, actor_file=character.path)
@@ -179,6 +182,7 @@ class Turn:
         except StorageError as error:
             raise CommandError(f"Cannot edit {sheet.file}: {error}") from error
 
+    @remembered
     def _read_actor(self, file: str) -> Character:
         found = read_thing(self.files, file)
         if not self.files.kind(file):
@@ -188,6 +192,7 @@ class Turn:
             return found
         return Character(found.id, found.path, "file", found.sheet)
 
+    @remembered
     def _find_here(self, actor_file: str) -> Room:
         room = whereabouts.room_named_by(self.atlas, self.actor.location)
         if room is None and actor_file != self.host.player:

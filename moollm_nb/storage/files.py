@@ -1,151 +1,71 @@
-"""Reading the files under a root, and nothing outside it."""
+"""The questions that can be asked of a world's files, whether they are on disk or in memory."""
 
-import os
-import stat
-import sys
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from typing import Literal, TypeVar
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator, Mapping
+from typing import Literal, NamedTuple
 
 from moollm_nb.storage import paths
-from moollm_nb.storage.errors import StorageError
-from moollm_nb.storage.permissions import BINARY
+from moollm_nb.storage.cache import NO_CACHE, Cache
 
 Kind = Literal["file", "folder"]
-K = TypeVar("K", bound=Hashable)
-T = TypeVar("T")
+Stamp = Hashable  # It differs whenever a file's content may.
 
 MAX_READ_BYTES = 256 * 2**20
-_SMALL = 2**16
-_NAMES_ARE_EXACT = sys.platform == "linux"  # Elsewhere, a folder that lists Lamp also has lamp.
 
 
-class Files:
-    """The files as they are right now. A link that leads out of the root is not there."""
+class Permissions(NamedTuple):
+    mode: int
+    group: int
 
-    def __init__(self, root: str) -> None:
-        self.root = os.path.realpath(root)
 
-    def locate(self, path: str) -> str:
-        return f"{self.root}/{path}"
+class Files(ABC):
+    """A tree of files, by their paths from its root."""
 
+    root: str  # The folder that they are in, or were copied from.
+    cache: Cache = NO_CACHE  # Only a transaction can know that an earlier reading still holds.
+
+    @abstractmethod
     def kind(self, path: str) -> Kind | None:
-        folder, _, name = path.rpartition("/")
-        if name in ("", ".", "..") or path[0] == "/":
-            return "folder" if path == paths.ROOT else None
-        if folder and self.kind(folder) != "folder":
-            return None
-        return self._kind_on_disk(self.locate(path))
+        """Say whether a path is a file, a folder or nothing."""
 
+    @abstractmethod
     def read(self, path: str) -> bytes | None:
-        return read_file(self.locate(path), path) if self.kind(path) == "file" else None
+        """Return a file's bytes, or None if it is not there."""
 
+    @abstractmethod
     def listing(self, folder: str) -> Mapping[str, Kind]:
-        """What is in a folder, by name. A missing or forbidden folder is empty."""
-        if self.kind(folder) != "folder":
-            return {}
-        kinds: dict[str, Kind] = {}
-        try:
-            with os.scandir(self.locate(folder)) as entries:
-                for entry in entries:
-                    if entry.is_file(follow_symlinks=False):
-                        kinds[entry.name] = "file"
-                    elif entry.is_dir(follow_symlinks=False):
-                        kinds[entry.name] = "folder"
-                    elif kind := self._kind_on_disk(entry.path):
-                        kinds[entry.name] = kind
-        except OSError:
-            return {}
-        return dict(sorted(kinds.items()))
+        """Return what is in a folder, sorted by name. A missing or forbidden folder is empty."""
+
+    @abstractmethod
+    def permissions(self, path: str) -> Permissions | None:
+        """Return the mode and group of a file or folder, if it is there."""
+
+    def stamp(self, path: str) -> Stamp | None:
+        """Return a value that changes when a file does, or None if it is not there."""
+        return None if (content := self.read(path)) is None else hash(content)
+
+    def yaml_stamps(self, folder: str) -> dict[str, Stamp | None]:
+        """Return the stamp of each YAML file in a folder, and None for each folder in it."""
+        return {
+            name: self.stamp(paths.child(folder, name)) if kind == "file" else None
+            for name, kind in self.listing(folder).items()
+            if kind == "folder" or paths.is_yaml(name)
+        }
 
     def is_link(self, path: str) -> bool:
-        return os.path.islink(self.locate(path))
+        return False
+
+    def location(self, path: str) -> str | None:
+        """Return where another program would find a path, or None if it is only in memory."""
+        return None
 
     def mode(self, path: str) -> int | None:
-        """The permissions of a file or folder, if it is there."""
-        try:
-            return os.lstat(self.locate(path)).st_mode & 0o3777
-        except OSError:
-            return None
+        return found.mode if (found := self.permissions(path)) else None
 
     def walk(self, folder: str) -> Iterator[tuple[str, Kind]]:
-        """Everything below a folder, parents first. Links are listed but not followed."""
+        """Yield everything below a folder, parents first. Links are listed but not followed."""
         for name, kind in self.listing(folder).items():
             path = paths.child(folder, name)
             yield path, kind
             if kind == "folder" and not self.is_link(path):
                 yield from self.walk(path)
-
-    def remember(self, compute: Callable[[K], T], about: K) -> T:
-        """What a function finds out about a path or a place, from the world's own files.
-
-        Only a transaction can know that an earlier answer still holds.
-        """
-        return compute(about)
-
-    def touched(self) -> Iterable[str]:
-        """The paths that differ from the disk."""
-        return ()
-
-    def _kind_on_disk(self, location: str) -> Kind | None:
-        try:
-            mode = os.lstat(location).st_mode
-            if stat.S_ISLNK(mode) and os.path.realpath(location).startswith(self.root + os.sep):
-                mode = os.stat(location).st_mode
-        except (OSError, ValueError):
-            return None
-        return "file" if stat.S_ISREG(mode) else "folder" if stat.S_ISDIR(mode) else None
-
-
-class Snapshot(Files):
-    """The files as they were when first looked at: each is read from the disk once."""
-
-    def __init__(self, files: Files) -> None:
-        self.root = files.root
-        self._kinds: dict[str, Kind | None] = {paths.ROOT: "folder"}
-        self._contents: dict[str, bytes | None] = {}
-        self._listings: dict[str, Mapping[str, Kind]] = {}
-
-    def kind(self, path: str) -> Kind | None:
-        if path not in self._kinds:
-            folder, slash, name = path.rpartition("/")
-            listed = self._listings.get(folder if slash else paths.ROOT)
-            is_answer = listed and (_NAMES_ARE_EXACT or name in listed)
-            self._kinds[path] = listed.get(name) if listed and is_answer else Files.kind(self, path)
-        return self._kinds[path]
-
-    def read(self, path: str) -> bytes | None:
-        if path not in self._contents:
-            self._contents[path] = Files.read(self, path)
-        return self._contents[path]
-
-    def listing(self, folder: str) -> Mapping[str, Kind]:
-        if folder not in self._listings:
-            self._listings[folder] = Files.listing(self, folder)
-        return self._listings[folder]
-
-
-def read_file(location: str, path: str) -> bytes | None:
-    """A file's bytes, or None if it has gone. Most are small, and need no file object."""
-    try:
-        descriptor = os.open(location, os.O_RDONLY | BINARY)
-        try:
-            start = os.read(descriptor, _SMALL)
-            if len(start) < _SMALL:
-                return start
-            if os.fstat(descriptor).st_size > MAX_READ_BYTES:
-                raise StorageError(f"{path} is over the limit of {MAX_READ_BYTES >> 20} MB.")
-            with open(descriptor, "rb", buffering=0, closefd=False) as file:
-                return start + file.readall()
-        finally:
-            os.close(descriptor)
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        raise StorageError(f"Cannot read {path}: {error.strerror}.") from error
-
-
-def write_all(descriptor: int, content: bytes) -> None:
-    """One write does it, unless the disk is filling up."""
-    unwritten = memoryview(content)
-    while unwritten:
-        unwritten = unwritten[os.write(descriptor, unwritten) :]

@@ -7,44 +7,13 @@ newline is a step that was cut short, and says just what has to be rolled back.
 import os
 from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
-from typing import NamedTuple
 
-import msgspec
-
-from moollm_nb.storage.changes import Change
-from moollm_nb.storage.errors import StorageError
-from moollm_nb.storage.files import write_all
+from moollm_nb.storage.disk_files import write_all
 from moollm_nb.storage.permissions import BINARY, NO_LINKS, open_shared
+from moollm_nb.storage.steps import RECENT, History, Step, decode_step, decode_steps, encode_step
 
-
-class Step(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Who did what, and what it did to the files."""
-
-    number: int
-    player: str
-    command: str
-    changes: tuple[Change, ...]
-    undoes: tuple[int, ...] = ()
-    continues: bool = False  # It is a later batch of this player's previous step.
-    redoes: tuple[int, ...] = ()
-    checkpoint: str = ""
-    restores: int | None = None  # The step of the checkpoint that it went back to.
-    in_view: bool = False  # It was given in a view, so no cell would take it again.
-
-
-class Flaw(NamedTuple):
-    """A line at which the journal stops being one history, as after a merge."""
-
-    line: int
-    cause: str
-    steps_before: int  # None of these can be trusted to be undone rightly.
-
-
-RECENT = 300  # Steps. It is ten each for a class of thirty.
 _TAIL_BYTES = 2**17
 _ENDING_BYTES = 48  # No step is shorter.
-_decoder = msgspec.json.Decoder(Step)
 
 
 class Journal:
@@ -62,9 +31,7 @@ class Journal:
         self._end = 0 if all_is_news else None  # Just past the last whole step that we have seen.
         self._begun = b""
         self._ending = b""  # The bytes just before that. If they change, it was rewritten.
-        self._steps: list[Step] | None = None
-        self._flaws: list[Flaw] = []
-        self._highest = 0
+        self._history: History | None = None
         self._lines: int | None = None
         self.recent: deque[Step] = deque(maxlen=RECENT)
         self.identity = os.fstat(descriptor).st_ino
@@ -80,7 +47,7 @@ class Journal:
         if size == self._end:
             return [], b""
         if self._end is None or self._ending != self._read_ending():
-            self._end, self._steps, self._lines = self._start_of_last_steps(size), None, None
+            self._end, self._history, self._lines = self._start_of_last_steps(size), None, None
             self.recent.clear()
         whole, newline, unfinished = self._read(self._end, size).rpartition(b"\n")
         self._end += len(whole + newline)
@@ -89,28 +56,17 @@ class Journal:
         self._note(lines)
         return [step for step in lines if step], unfinished
 
-    def steps(self) -> list[Step]:
-        """Every step, oldest first. They are read once, when first asked for."""
-        if self._steps is None:
-            self._steps, self._flaws, self._lines, self._highest = [], [], 0, 0
-            try:
-                for line in self._whole_lines():
-                    self._add(decode_step(line), self._steps)
-            except BaseException:
-                self._steps = self._lines = None
-                raise
-        return self._steps
-
-    def flaws(self) -> list[Flaw]:
-        self.steps()
-        return self._flaws
+    def history(self) -> History:
+        """Return every step. They are read once, when first asked for."""
+        self._history = self._history or History.of(self._whole_lines())
+        return self._history
 
     def next_number(self) -> int:
         """A number that no step has. After a merge the last step's need not be the highest."""
         if self._lines is None:
             self._lines = sum(1 for _ in self._whole_lines())
         if self._lines != self.last_number:
-            return max((step.number for step in self.steps()), default=0) + 1
+            return self.history().highest + 1
         return self.last_number + 1
 
     def check_writable(self) -> None:
@@ -118,10 +74,7 @@ class Journal:
             raise OSError(why.errno, why.strerror, why.filename)
 
     def begin(self, step: Step) -> None:
-        try:
-            line = msgspec.json.encode(step)
-        except UnicodeEncodeError as error:
-            raise StorageError(f"{error.object!r} is not valid Unicode.") from error
+        line = encode_step(step)
         write_all(self._descriptor, line)
         self._begun = line[-_ENDING_BYTES:]
         if self._durable:
@@ -147,23 +100,10 @@ class Journal:
             if step:
                 self.recent.append(step)
                 self.last_number = step.number
-            if self._steps is not None:
-                self._add(step, self._steps)
-            elif self._lines is not None:
+            if self._history:
+                self._history.add(step)
+            if self._lines is not None:
                 self._lines += 1
-
-    def _add(self, step: Step | None, steps: list[Step]) -> None:
-        """Take in the next line, and note it as a flaw unless it is the next step."""
-        self._lines = line = (self._lines or 0) + 1
-        if step is None:
-            self._flaws.append(Flaw(line, "it is damaged", len(steps)))
-            return
-        steps.append(step)
-        if step.number <= self._highest:
-            self._flaws.append(Flaw(line, f"step number {step.number} is repeated", len(steps)))
-        elif step.number > self._highest + 1 and line - 1 not in (f.line for f in self._flaws[-1:]):
-            self._flaws.append(Flaw(line, f"step {step.number - 1} is missing", len(steps) - 1))
-        self._highest = max(self._highest, step.number)
 
     def _whole_lines(self) -> Iterator[bytes]:
         with open(self._descriptor, "rb", closefd=False) as file:
@@ -191,15 +131,3 @@ class Journal:
         with open(self._descriptor, "rb", closefd=False) as file:
             file.seek(start)
             return file.read(end - start)
-
-
-def decode_step(line: bytes) -> Step | None:
-    """The step on a line, or None if the line is damaged."""
-    with suppress(ValueError, RecursionError):
-        return _decoder.decode(line)
-    return None
-
-
-def decode_steps(lines: bytes) -> Iterator[Step]:
-    """The steps in some lines, passing over those that are damaged."""
-    return filter(None, map(decode_step, lines.split(b"\n")))

@@ -6,12 +6,11 @@ Each is written once, to `.moollm/contents/`, under its hash and with its file's
 import hashlib
 import os
 import stat
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from moollm_nb.storage import disk, paths, permissions
+from moollm_nb.storage import paths
 from moollm_nb.storage.changes import (
     Change,
     Content,
@@ -19,92 +18,61 @@ from moollm_nb.storage.changes import (
     Delete,
     Edit,
     MakeFolder,
+    Mode,
     Stored,
     checksum,
 )
-from moollm_nb.storage.errors import StorageError
-from moollm_nb.storage.files import Files
+from moollm_nb.storage.files import Files, Permissions
 
 MOST_IN_JOURNAL = 2**16  # Bytes of one content.
 _EVERYBODY = stat.S_IRGRP | stat.S_IROTH
+_ANY_GROUP = -1
+
+Keep = Callable[[str, bytes, Permissions | None], None]
 
 
 def set_aside(
-    files: Files, changes: Sequence[Change], journal: str, durable: bool
+    files: Files, changes: Sequence[Change], journal: str | None, keep: Keep
 ) -> tuple[Change, ...]:
-    """The changes as the journal is to hold them. Call it before they are made."""
-    readers = _Readers(files, changes)
+    """Return the changes as the journal is to hold them. Call it before they are made.
 
-    def recorded(change: Change) -> Change:
-        if not isinstance(change, Create | Delete | Edit):
-            return change
-        private = None if change.path.startswith(paths.HOME) else readers.if_fewer(change, journal)
-
-        def kept(content: Content) -> Content:
-            is_plain = isinstance(content, bytes) and content
-            if not is_plain or (private is None and len(is_plain) <= MOST_IN_JOURNAL):
-                return content
-            return _keep(files, is_plain, private, durable)
-
-        if isinstance(change, Edit):
-            return replace(change, old=kept(change.old), new=kept(change.new))
-        return replace(change, content=kept(change.content))
-
-    return tuple(map(recorded, changes))
-
-
-class _Readers:
-    """Who besides its owner can read a file, given the folders on the way to it."""
-
-    def __init__(self, files: Files, changes: Sequence[Change]) -> None:
-        self._files = files
-        self._new = {
-            each.path: each.mode for each in changes if isinstance(each, Create | MakeFolder)
-        }
-        self._found: dict[str, tuple[int, int]] = {}
-
-    def if_fewer(self, change: Change, journal: str) -> tuple[int, int] | None:
-        """The file's read bits and group, if the journal has a reader that the file has not."""
-        bits, group = self._of(change.path, 0)
-        if bits == _EVERYBODY:
-            return None
-        open_bits, open_group = self._of(journal, 0)
-        is_other_group = open_bits and group not in (open_group, -1)
-        return (bits, group) if open_bits & ~bits or is_other_group else None
-
-    def _of(self, path: str, shift: int) -> tuple[int, int]:
-        """A folder is passed through by its `x` bits, which lie two places from the `r` bits."""
-        if path not in self._found:
-            bits, group = (
-                (_EVERYBODY, -1) if path == paths.ROOT else self._of(paths.parent(path), 2)
-            )
-            mode = self._new.get(path)
-            if path not in self._new:
-                found = os.stat(self._files.locate(path))
-                mode, group = found.st_mode, found.st_gid
-            self._found[path] = bits if mode is None else bits & mode << shift, group
-        return self._found[path]
+    With no `journal` to compare with, no file is taken to be private.
+    """
+    recorded = list(changes)
+    made = {each.path: each.mode for each in changes if isinstance(each, (Create, MakeFolder))}
+    for at, change in enumerate(changes):
+        if not isinstance(change, (Create, Delete, Edit)):
+            continue
+        private = _if_private(files, made, change.path, journal) if journal else None
+        for part in ("old", "new") if isinstance(change, Edit) else ("content",):
+            content: Content = getattr(change, part)
+            if isinstance(content, bytes) and len(content) > (0 if private else MOST_IN_JOURNAL):
+                owner = "-{}-{:o}-{}".format(os.getuid(), *private) if private else ""
+                keep(name := hashlib.sha256(content).hexdigest() + owner, content, private)
+                stored = Stored(name, len(content), checksum(content))
+                recorded[at] = replace(recorded[at], **{part: stored})
+    return tuple(recorded)
 
 
-def _keep(files: Files, content: bytes, private: tuple[int, int] | None, durable: bool) -> Stored:
-    owner = "-{}-{:o}-{}".format(os.getuid(), *private) if private else ""
-    stored = Stored(hashlib.sha256(content).hexdigest() + owner, len(content), checksum(content))
-    folder = files.locate(paths.CONTENTS)
-    location, draft = f"{folder}/{stored.name}", f"{folder}/draft"
-    if files.is_link(paths.CONTENTS):
-        raise StorageError(f"{paths.CONTENTS} is a symbolic link. Remove it to change this world.")
-    with suppress(StorageError):
-        if files.read(f"{paths.CONTENTS}/{stored.name}") == content:
-            return stored
-    permissions.make_folder(folder)
-    disk.write_new(draft, content, durable, 0o600 if private else 0o666)
-    if private:
-        with suppress(PermissionError):
-            os.chown(draft, -1, private[1])
-            os.chmod(draft, 0o600 | private[0])
-    else:
-        permissions.share_like(folder, draft)
-    os.replace(draft, location)
-    if durable and os.name == "posix":
-        disk.sync_folders([folder])
-    return stored
+def _if_private(
+    files: Files, made: Mapping[str, Mode], path: str, journal: str
+) -> Permissions | None:
+    """Return who may read a file, if the journal has a reader who may not."""
+    if path.startswith(paths.HOME) or (own := _readers(files, made, path)).mode == _EVERYBODY:
+        return None
+    journals = _readers(files, made, journal)
+    is_other_group = journals.mode and own.group not in (journals.group, _ANY_GROUP)
+    is_private = journals.mode & ~own.mode or is_other_group
+    return Permissions(0o600 | own.mode, own.group) if is_private else None
+
+
+def _readers(files: Files, made: Mapping[str, Mode], path: str) -> Permissions:
+    """Return the read bits of a file, less those that a folder on the way to it denies."""
+    bits, group = _EVERYBODY, _ANY_GROUP
+    for each in (path, *paths.ancestors(path)):
+        found = None if each in made else files.permissions(each)
+        if (mode := found.mode if found else made.get(each)) is not None:
+            bits &= mode if each == path else mode << 2  # A folder is passed through by its `x`.
+        if found and group == _ANY_GROUP:
+            group = found.group
+    return Permissions(bits, group)

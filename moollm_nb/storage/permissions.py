@@ -63,6 +63,12 @@ def copy_permissions(original: os.stat_result, location: str) -> None:
         os.chmod(location, original.st_mode & 0o777)
 
 
+def usual_modes() -> dict[str, int]:
+    """Return the modes that this process gives to a new file and to a new folder."""
+    os.umask(umask := os.umask(0o077))  # It can be read only by setting it.
+    return {"file": 0o666 & ~umask, "folder": 0o777 & ~umask}
+
+
 def set_mode(location: str, mode: int) -> None:
     with suppress(PermissionError):  # Some file systems have no permissions to set.
         os.chmod(location, mode)

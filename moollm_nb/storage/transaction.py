@@ -1,14 +1,13 @@
 """Changes held in memory: they can be read back at once, and reach the disk all or none."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
-from typing import Any, Literal, TypeVar
 
 from moollm_nb.storage import paths
+from moollm_nb.storage.cache import NO_CACHE, Cache
 from moollm_nb.storage.changes import (
     Change,
     Content,
@@ -22,107 +21,104 @@ from moollm_nb.storage.changes import (
     checksum,
 )
 from moollm_nb.storage.errors import Conflict, StorageError
-from moollm_nb.storage.files import Files, Kind, Snapshot
-
-K = TypeVar("K", bound=Hashable)
-T = TypeVar("T")
+from moollm_nb.storage.files import Files, Kind
+from moollm_nb.storage.overlay import Entry, Moved, Overlay, Pending
 
 # An empty part, `.`, `..`, or `.git` in any spelling that macOS or Windows takes for it.
 _FORBIDDEN = re.compile(r"(?:^|/)(?:\.{0,2}|(?:\.git|git~1)[. ]*(?::[^/]*)?)(?:/|\Z)|[\0\\]", re.I)
 
 
-@dataclass(frozen=True)
-class Moved:
-    """A file that still has the bytes of one on the disk."""
-
-    origin: str
+_KIND, _READ, _LISTING = Overlay.kind, Overlay.read, Overlay.listing
 
 
-Pending = bytes | Moved | Literal["folder"] | None
+class Transaction(Overlay):
+    """The files as they will be if the transaction is committed.
 
-
-class Transaction(Files):
-    """The files as they will be if the transaction is committed."""
+    After `end` it holds no change and uses no cache, and shows the files as they are.
+    """
 
     def __init__(self, files: Files) -> None:
-        self.root = files.root
-        self.before: Files = Snapshot(files)
-        self._pending: dict[str, Pending] = {}
-        self._earlier: list[tuple[str, bool, Pending]] = []
+        pending = Pending()
+        super().__init__(files, pending)
+        self.latest = Overlay(files, pending)  # The same changes, over files that are read afresh.
+        self.kept = Cache()  # Its readings, which last from one use of it to the next.
+        self.is_committed = False
         self._modes: dict[str, Mode] = {}  # Of what is new at its path.
-        self._names: dict[str, set[str]] = {}
-        self._memo: dict[tuple[str, Hashable], Any] = {}
+        self._savepoints: list[dict[str, tuple[bool, Entry]]] = []
+
+    @property
+    def before(self) -> Files:
+        """The files without the changes."""
+        return self.under
+
+    def begin(self, before: Files, doubt: bool = False) -> None:
+        """Start with no changes. With `doubt`, others may have made some since it was last used."""
+        if self.cache is self.kept:  # It was interrupted, perhaps in the midst of its bookkeeping.
+            self.kept.clear()
+            self.end()
+        self.kept.begin(doubt)
+        self.under, self.cache = before, self.kept
+
+    def end(self) -> None:
+        """Forget the changes and, unless they were committed, all that was read from them."""
+        for path in () if self.is_committed else self._entries:
+            self._note_change(path, comes_or_goes=True)
+        for each in (self._entries, self._names, self._modes, self._savepoints):
+            each.clear()
+        self.under, self.is_committed, self.cache = self.latest.under, False, NO_CACHE
 
     def kind(self, path: str) -> Kind | None:
-        if path not in self._pending:
-            return self.before.kind(path)
-        entry = self._pending[path]
-        return None if entry is None else "folder" if isinstance(entry, str) else "file"
+        return self.cache.get(_KIND, self, path, True) if self.cache.open else _KIND(self, path)
 
     def read(self, path: str) -> bytes | None:
-        if path not in self._pending:
-            return self.before.read(path)
-        entry = self._pending[path]
-        if isinstance(entry, Moved):
-            return self.before.read(entry.origin)
-        return entry if isinstance(entry, bytes) else None
+        return self.cache.get(_READ, self, path, True) if self.cache.open else _READ(self, path)
 
     def listing(self, folder: str) -> Mapping[str, Kind]:
-        if folder not in self._names:
-            return self.before.listing(folder)
-        names = sorted({*self.before.listing(folder), *self._names[folder]})
-        return {name: kind for name in names if (kind := self.kind(paths.child(folder, name)))}
+        cache = self.cache
+        return cache.get(_LISTING, self, folder, True) if cache.open else _LISTING(self, folder)
 
     def mode(self, path: str) -> Mode:
-        is_new = path in self._pending and not self.before.kind(path)
-        return self._modes.get(path) if is_new else self.before.mode(path)
+        is_new = path in self._entries and not self.under.kind(path)
+        return self._modes.get(path) if is_new else self.under.mode(path)
 
     def load(self, content: Content) -> bytes:
         """The bytes that a change in the journal holds, or stands for."""
         if isinstance(content, bytes):
             return content
         path = f"{paths.CONTENTS}/{content.name}"
-        raw = self.before.read(path)
+        raw = self.under.read(path)
         if raw is None or checksum(raw) != content.checksum:
             raise StorageError(f"The bytes that were kept in {path} are missing or damaged.")
         return raw
 
-    def remember(self, compute: Callable[[K], T], about: K) -> T:
-        key = compute.__name__, about
-        if key not in self._memo:
-            self._memo[key] = compute(about)
-        known: T = self._memo[key]
-        return known
-
-    def forget(self) -> None:
-        """What is remembered points back here, and would wait for the garbage collector."""
-        self._memo.clear()
-
-    @contextmanager
-    def still_knowing(self, *computed: Callable[[str], object]) -> Iterator[None]:
-        """Make changes that cannot alter what these functions have found out."""
-        names = [each.__name__ for each in computed]
-        kept = {key: known for key, known in self._memo.items() if key[0] in names}
-        yield
-        self._memo.update(kept)
-
-    def touched(self) -> Iterable[str]:
-        return self._pending.keys()
+    def touched(self) -> Collection[str]:
+        """Return the paths that have been written to."""
+        return self._entries.keys()
 
     @contextmanager
     def savepoint(self) -> Iterator[None]:
         """Forget the changes made inside, if it ends in an exception."""
-        start = len(self._earlier)
+        earlier: dict[str, tuple[bool, Entry]] = {}
+        self._savepoints.append(earlier)
         try:
             yield
         except BaseException:
-            while len(self._earlier) > start:
-                path, was_pending, entry = self._earlier.pop()
-                self._pending[path] = entry
+            for path, (was_pending, entry) in earlier.items():
+                self._entries[path] = entry
                 if not was_pending:
-                    del self._pending[path]
-            self._memo.clear()
+                    del self._entries[path]
+                self._note_change(path, comes_or_goes=True)
             raise
+        else:
+            for outer in self._savepoints[-2:-1]:
+                for path, was in earlier.items():
+                    outer.setdefault(path, was)
+        finally:
+            del self._savepoints[-1:]
+
+    def check_is_writable(self, path: str) -> None:
+        if not (self.under.mode(path) or 0o222) & 0o222:
+            raise StorageError(f"{path} is read-only.")
 
     def write(self, path: str, content: bytes, mode: Mode = None) -> None:
         self.make_folder(paths.parent(path))
@@ -160,7 +156,7 @@ class Transaction(Files):
                 self.move(paths.child(path, name), paths.child(to, name))
         else:
             self.make_folder(paths.parent(to))
-            self._put(to, self._pending.get(path, Moved(path)), "file", self.mode(path))
+            self._put(to, self._entries.get(path, Moved(path)), "file", self.mode(path))
         self.remove(path)
 
     def free_path(self, folder: str, stem: str, *suffixes: str) -> str:
@@ -191,45 +187,56 @@ class Transaction(Files):
         """The net effect. No path is in two changes, so each can be checked and undone alone."""
         moves = {
             entry.origin: path
-            for path, entry in self._pending.items()
+            for path, entry in self._entries.items()
             if isinstance(entry, Moved)
-            and not self.before.kind(path)
+            and not self.under.kind(path)
             and not self.kind(entry.origin)
         }
         arrivals = set(moves.values())
         made: list[Change] = []
         changed: list[Change] = [Move(origin, path) for origin, path in moves.items()]
         removed: list[Change] = []
-        for path in sorted(self._pending.keys() - moves.keys() - arrivals):
-            was, now = self.before.kind(path), self.kind(path)
+        for path in sorted(self._entries.keys() - moves.keys() - arrivals):
+            was, now = self.under.kind(path), self.kind(path)
             if now == "folder" and not was:
                 made.append(MakeFolder(path, self.mode(path)))
             elif was == "folder" and not now:
-                removed.append(RemoveFolder(path, self.before.mode(path)))
+                removed.append(RemoveFolder(path, self.under.mode(path)))
             elif change := self._difference(path):
                 changed.append(change)
         return made + changed + removed[::-1]
 
     def _difference(self, path: str) -> Change | None:
-        before, after = self.before.read(path), self.read(path)
+        before, after = self.under.read(path), self.read(path)
         if before is None:
             return None if after is None else Create(path, after, self.mode(path))
         if after is None:
-            return Delete(path, before, self.before.mode(path))
+            return Delete(path, before, self.under.mode(path))
         return None if before == after else Edit.between(path, before, after)
 
-    def _put(self, path: str, entry: Pending, kind: Kind, mode: Mode = None) -> None:
+    def _put(self, path: str, entry: Entry, kind: Kind, mode: Mode = None) -> None:
         _check_allowed(path)
-        for found in (self.before.kind(path), self.kind(path)):
-            if found not in (None, kind):
+        now = _KIND(self, path)
+        for found in (now, self.under.kind(path)):
+            if found and found != kind:
                 raise StorageError(f"{path} is a {found}, where a {kind} is needed.")
-        if not self.kind(path):
+        if not now:
             self._modes[path] = mode
-        self._earlier.append((path, path in self._pending, self._pending.get(path)))
-        self._pending[path] = entry
+        if self._savepoints:
+            self._savepoints[-1].setdefault(path, (path in self._entries, self._entries.get(path)))
+        self.is_committed = False
+        self._entries[path] = entry
         self._names.setdefault(paths.parent(path), set()).add(paths.name(path))
-        if not path.startswith(paths.HOME):
-            self._memo.clear()
+        self._note_change(path, comes_or_goes=not now or entry is None)
+
+    def _note_change(self, path: str, comes_or_goes: bool) -> None:
+        """Drop the readings that came from a path. An edit leaves its folder's listing alone."""
+        self.kept.written.add(path)
+        self.kept.drop((_READ, path))
+        if comes_or_goes:
+            self.kept.drop((_KIND, path))
+            self.kept.drop((_LISTING, path))
+            self.kept.drop((_LISTING, paths.parent(path)))
 
 
 @lru_cache(maxsize=1024)

@@ -26,7 +26,7 @@ class TimelineView(Glimpse):
 
     def refresh(self) -> None:
         super().refresh()
-        self.latest = self.session.read(lambda turn: turn.atlas.world.store.last_number())
+        self.latest = self.session.read(lambda turn: turn.atlas.store.last_number())
 
     def draw(self, reply: Reply) -> None:
         title, *pictures = reply.blocks

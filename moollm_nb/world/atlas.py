@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping
+from pathlib import PurePath
+from typing import TypeVar
 
 from moollm_nb.storage import paths
+from moollm_nb.storage.cache import remembered
 from moollm_nb.storage.files import Files, Kind
+from moollm_nb.storage.store import Store
 from moollm_nb.world import (
     codebase,
     compass,
@@ -19,12 +22,14 @@ from moollm_nb.world import (
     whereabouts,
 )
 from moollm_nb.world.compass import Point
+from moollm_nb.world.index import Index
+from moollm_nb.world.mounts import Mount
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.sheets import Sheet, blank_sheet, read_sheet
 from moollm_nb.world.things import Character, Thing, read_thing
 
-if TYPE_CHECKING:
-    from moollm_nb.world.world import World
+T = TypeVar("T")
+M = TypeVar("M", bound=Thing)
 
 DEEPEST = 100  # Folders inside folders.
 _NO_ADVENTURE = blank_sheet("ADVENTURE.yml")
@@ -33,22 +38,38 @@ _NO_ADVENTURE = blank_sheet("ADVENTURE.yml")
 class Atlas:
     """Over a transaction, it shows the world as the command so far has left it."""
 
-    def __init__(self, world: World, files: Files) -> None:
-        self.world = world
-        self.files = files
+    def __init__(
+        self,
+        store: Store,
+        files: Files,
+        index: Index,
+        mounts: Mapping[str, Mount],
+        live: Atlas | None = None,
+    ) -> None:
+        self.store, self.files, self.index, self.mounts = store, files, index, mounts
+        self.live = live or self  # The atlas that reads the files afresh, from any thread.
+
+    @property
+    def root_name(self) -> str:
+        return PurePath(self.files.root).name
 
     @property
     def adventure(self) -> Sheet:
-        is_there = self.world.census.has_adventure()
-        file = folders.declaration(self.files, paths.ROOT, "ADVENTURE") if is_there else None
-        return read_sheet(self.files, file) if file else _NO_ADVENTURE
+        return self._adventure_in(paths.ROOT)
 
+    @remembered
     def room(self, path: str) -> Room | None:
-        return self.files.remember(self.read_room, path)
+        room = self._read_room(path)
+        if room and self.files.cache.open:
+            _ = room.layers  # So that the room is read again if what it inherits changes.
+        return room
 
+    @remembered
     def containers_around(self, path: str) -> list[Sheet]:
         """The CONTAINER.yml files of a folder and of those around it, nearest first."""
-        return self.files.remember(self.read_containers, path)
+        outer = [] if path == paths.ROOT else self.containers_around(paths.parent(path))
+        file = inheritance.container_file(self.files, path)
+        return [read_sheet(self.files, file), *outer] if file else outer
 
     def room_at(self, path: str) -> Room | None:
         """The room at a path, which may also be that of the file that declares it."""
@@ -94,50 +115,100 @@ class Atlas:
         if not written.startswith(("$", "@", "/")):
             return self._resolve(start, written)
         name, _, rest = written[1:].partition("/")
-        if mount := self.world.mounts.get(name.lower()):
+        if mount := self.mounts.get(name.lower()):
             path = paths.resolve(f"@{mount.name}", rest)
             return path if path and paths.within(path, f"@{mount.name}") else None
-        is_ours = name == {"$": "ADVENTURE"}.get(written[0], self.world.root.name)
+        is_ours = name == {"$": "ADVENTURE"}.get(written[0], self.root_name)
         return self._resolve(paths.ROOT, rest) if is_ours else None
 
     def kind(self, path: str) -> Kind | None:
-        files, inner = self._source_of(path)
-        return files.kind(inner)
+        return self._ask_mount(_mounted_kind, path) if path[:1] == "@" else self.files.kind(path)
 
     def read(self, path: str) -> bytes | None:
-        files, inner = self._source_of(path)
-        return files.read(inner)
+        return self._ask_mount(_mounted_bytes, path) if path[:1] == "@" else self.files.read(path)
 
     def listing(self, path: str) -> Mapping[str, Kind]:
-        files, inner = self._source_of(path)
-        return files.listing(inner)
+        return (
+            self._ask_mount(_mounted_names, path) if path[:1] == "@" else self.files.listing(path)
+        )
 
     def things_in(self, folder: str) -> list[Thing]:
         """The things that have a file or a folder of their own, and are in this folder."""
-        return [each for each in self._present(folder) if not isinstance(each, Character)]
+        return self._things_in(folder).copy()
 
     def things_in_room(self, room: Room) -> list[Thing]:
-        return contents.of_room(self, room)
+        return self._things_in_room(room.path).copy()
 
     def characters_in(self, room: Room) -> list[Character]:
-        filed = [each for each in self._present(room.path) if isinstance(each, Character)]
+        return self._characters_in(room.path).copy()
+
+    def characters(self) -> list[Character]:
+        """Everyone who has a file."""
+        return self._characters_near(paths.ROOT)
+
+    def roamers_near(self, folder: str) -> list[Thing]:
+        """Every character, and thing with a home, that may be somewhere within a folder."""
+        found = [*self._characters_near(folder), *self._homed_things_near(folder)]
+        return sorted(found, key=lambda each: each.path)
+
+    @remembered
+    def _adventure_in(self, folder: str) -> Sheet:
+        is_there = self._ask_index(Index.has_adventure)
+        file = folders.declaration(self.files, folder, "ADVENTURE") if is_there else None
+        return read_sheet(self.files, file) if file else _NO_ADVENTURE
+
+    @remembered
+    def _things_in_room(self, path: str) -> list[Thing]:
+        return contents.of_room(self, room) if (room := self.room(path)) else []
+
+    @remembered
+    def _characters_in(self, path: str) -> list[Character]:
+        kept = [each for each in self._kept_in(path) if isinstance(each, Character)]
+        filed = self._placed_in(path, kept, self._characters_near(path))
+        room = self.room(path)
+        if not (embedded := inline.embedded_characters(room.sheet) if room else []):
+            return filed
         known = {values.fold(name) for each in filed for name in (each.id, each.name)}
-        embedded = inline.embedded_characters(room.sheet)
         return filed + [
             each for each in embedded if not {values.fold(each.id), values.fold(each.name)} & known
         ]
 
-    def characters(self) -> list[Character]:
-        """Everyone who has a file."""
-        return [each for each in self.roamers_near(paths.ROOT) if isinstance(each, Character)]
+    @remembered
+    def _things_in(self, folder: str) -> list[Thing]:
+        kept = [each for each in self._kept_in(folder) if not isinstance(each, Character)]
+        return self._placed_in(folder, kept, self._homed_things_near(folder))
 
-    def roamers_near(self, folder: str) -> list[Thing]:
-        """Every character, and thing with a home, that may be somewhere within a folder."""
-        with self.world.store.mutex:
-            files = self.world.census.roamers.near(folder)
-        files.update(filter(contents.may_hold_a_thing, self.files.touched()))
-        found = [read_thing(self.files, f) for f in sorted(files) if self.files.kind(f) == "file"]
-        return [each for each in found if isinstance(each, Character) or each.has_home]
+    @remembered
+    def _kept_in(self, folder: str) -> list[Thing]:
+        return list(contents.kept_in(self, folder))
+
+    def _placed_in(self, folder: str, kept: list[M], near: list[M]) -> list[M]:
+        """Of those whose files are in a folder and those who may be visiting, who is there."""
+        files = {each.path for each in kept}
+        visitors = [each for each in near if each.path not in files]
+        return [each for each in kept + visitors if whereabouts.place_of(self, each) == folder]
+
+    def _characters_near(self, folder: str) -> list[Character]:
+        found = map(self.thing, self._ask_index(Index.characters_near, folder))
+        return [each for each in found if isinstance(each, Character)]
+
+    def _homed_things_near(self, folder: str) -> list[Thing]:
+        found = map(self.thing, self._ask_index(Index.homed_things_near, folder))
+        return [
+            each for each in found if each and each.has_home and not isinstance(each, Character)
+        ]
+
+    @remembered
+    def thing(self, file: str) -> Thing | None:
+        """The thing or character in a file, if there is such a file."""
+        return read_thing(self.files, file) if self.files.kind(file) == "file" else None
+
+    def _ask_index(self, question: Callable[..., T], *about: object) -> T:
+        with self.store.mutex:
+            return question(self.index, *about)
+
+    def _ask_mount(self, question: Callable[[Atlas, str], T], path: str) -> T:
+        return self.files.cache.get(question, self, path, is_source=True)
 
     def _resolve(self, start: str, written: str) -> str | None:
         path = paths.resolve(start, written)
@@ -145,21 +216,13 @@ class Atlas:
             return path
         return folders.with_accents_as_on_disk(self.files, path)
 
+    @remembered
     def _rooms_at(self, point: Point) -> list[Room]:
-        return self.files.remember(self._find_rooms_at, point)
-
-    def _find_rooms_at(self, point: Point) -> list[Room]:
-        with self.world.store.mutex:
-            files = self.world.census.placed_at(point).union(
-                filter(paths.is_yaml, self.files.touched())
-            )
-        rooms = dict.fromkeys(filter(None, map(self.room_at, sorted(files))))
+        files = self._ask_index(Index.placed_at, point)
+        rooms = dict.fromkeys(filter(None, map(self.room_at, files)))
         return [each for each in rooms if each.position == point]
 
-    def _source_of(self, path: str) -> tuple[Files, str]:
-        return codebase.mounted(self, path) or (self.files, path)
-
-    def read_room(self, path: str) -> Room | None:
+    def _read_room(self, path: str) -> Room | None:
         if path.count("/") > DEEPEST:
             return None
         if path.startswith("@"):
@@ -177,22 +240,23 @@ class Atlas:
             sheet = blank_sheet(f"{path}/ROOM.yml", name=paths.name(path), type="grid-cell")
         return Room(self, path, sheet) if sheet else None
 
-    def read_containers(self, path: str) -> list[Sheet]:
-        outer = [] if path == paths.ROOT else self.containers_around(paths.parent(path))
-        file = inheritance.container_file(self.files, path)
-        return [read_sheet(self.files, file), *outer] if file else outer
-
     def _room_file(self, folder: str) -> str | None:
-        if self.world.census.is_crowded_and_no_room(folder):  # Too slow to search for room.yaml.
+        if self._ask_index(Index.is_crowded_and_no_room, folder):  # Too slow to list.
             usual = paths.child(folder, "ROOM.yml")
             return usual if self.files.kind(usual) == "file" else None
         return folders.declaration(self.files, folder, "ROOM")
 
-    def _present(self, folder: str) -> list[Thing]:
-        return self.files.remember(self._find_present, folder)
 
-    def _find_present(self, folder: str) -> list[Thing]:
-        kept = list(contents.kept_in(self, folder))
-        files = {each.path for each in kept}
-        visitors = [each for each in self.roamers_near(folder) if each.path not in files]
-        return [each for each in kept + visitors if whereabouts.place_of(self, each) == folder]
+def _mounted_kind(atlas: Atlas, path: str) -> Kind | None:
+    files, inner = codebase.mounted(atlas, path) or (atlas.files, path)
+    return files.kind(inner)
+
+
+def _mounted_bytes(atlas: Atlas, path: str) -> bytes | None:
+    files, inner = codebase.mounted(atlas, path) or (atlas.files, path)
+    return files.read(inner)
+
+
+def _mounted_names(atlas: Atlas, path: str) -> Mapping[str, Kind]:
+    files, inner = codebase.mounted(atlas, path) or (atlas.files, path)
+    return files.listing(inner)

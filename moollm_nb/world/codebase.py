@@ -78,7 +78,7 @@ class Definition(Room):
 def mounted(atlas: Atlas, path: str) -> tuple[Mount, str] | None:
     """The mount that a path is in, and the path within it."""
     head, _, rest = path.partition("/")
-    mount = atlas.world.mounts.get(head[1:].lower()) if head.startswith("@") else None
+    mount = atlas.mounts.get(head[1:].lower()) if head.startswith("@") else None
     return (mount, rest or paths.ROOT) if mount else None
 
 

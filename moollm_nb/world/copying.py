@@ -11,10 +11,12 @@ from itertools import chain, count
 from pathlib import Path
 
 from moollm_nb.storage import paths
+from moollm_nb.storage.disk_files import DiskFiles
+from moollm_nb.storage.disk_store import DiskStore
 from moollm_nb.storage.files import Files
 from moollm_nb.storage.lock import Lock
 from moollm_nb.storage.splice import set_value
-from moollm_nb.storage.store import JOURNAL, LOCK, Store
+from moollm_nb.storage.store import JOURNAL, LOCK
 from moollm_nb.world import claims, folders, keeping, values
 from moollm_nb.world.claims import MANIFEST, Claim
 from moollm_nb.world.errors import CommandError
@@ -49,7 +51,7 @@ def make_copy(
             f"The copy at {into} would overlap the world that it is made from. "
             "Choose a folder elsewhere, with --into."
         )
-    files = Files(str(source))
+    files = DiskFiles(str(source))
     if not any(
         paths.name(path).lower().startswith("room.y") for path in _worth_copying(files, ".")
     ):
@@ -141,7 +143,7 @@ def _copy_one_state(source: Path, fresh: Path) -> None:
 
     A world has no lock before its first command, so the copy is made again if one came meanwhile.
     """
-    files = Files(str(source))
+    files = DiskFiles(str(source))
     for _ in range(TRIES):
         shutil.rmtree(fresh, ignore_errors=True)
         has_lock = _has_lock(files)
@@ -158,13 +160,13 @@ def _copy_one_state(source: Path, fresh: Path) -> None:
     raise CommandError(f"The files of {source.name} kept moving while it was copied. Try again.")
 
 
-def _has_lock(files: Files) -> bool:
+def _has_lock(files: DiskFiles) -> bool:
     return files.kind(LOCK) == "file" and os.access(files.locate(LOCK), os.R_OK)
 
 
 def _journal_end(world: Path) -> tuple[int, bytes]:
     """The journal's size and last byte, which is a newline unless a step is unfinished."""
-    if Files(str(world)).kind(JOURNAL) != "file":
+    if DiskFiles(str(world)).kind(JOURNAL) != "file":
         return 0, b""
     with open(world / JOURNAL, "rb") as journal:
         size = journal.seek(0, os.SEEK_END)
@@ -173,7 +175,7 @@ def _journal_end(world: Path) -> tuple[int, bytes]:
 
 
 def _copy_files(source: Path, fresh: Path) -> None:
-    files = Files(str(source))
+    files = DiskFiles(str(source))
     fresh.mkdir()
     for path in _worth_copying(files, paths.ROOT):
         mode = (source / path).stat().st_mode
@@ -186,7 +188,7 @@ def _copy_files(source: Path, fresh: Path) -> None:
 
 
 def _clear_history(fresh: Path) -> None:
-    store = Store(str(fresh), durable=False, on_change=lambda _: None)
+    store = DiskStore(str(fresh), durable=False)
     with store.transaction():  # Rolls back a command that was cut short in the source.
         store.establish()
     store.close()

@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from moollm_nb.storage import paths
-from moollm_nb.storage.caching import cached
 from moollm_nb.storage.documents import Keys
 from moollm_nb.world import values
 from moollm_nb.world.sheets import Sheet
@@ -34,13 +33,12 @@ class Exit:
     atlas: Atlas = field(repr=False, compare=False)
     sheet: Sheet = field(repr=False, compare=False)  # The exit's own fields.
     kind: ExitKind = "declared"
+    target: str | None = field(init=False, repr=False, compare=False)  # The room it leads to.
 
-    @cached
-    def target(self) -> str | None:
-        """The path of the room that it leads to, or None."""
+    def __post_init__(self) -> None:
         path = self.atlas.follow(self.source, self.to) if self.to else None
         room = self.atlas.room_at(path) if path else None
-        return room.path if room else None
+        object.__setattr__(self, "target", room.path if room else None)
 
     @property
     def description(self) -> str:

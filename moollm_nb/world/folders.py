@@ -1,6 +1,7 @@
 """What a directory declares itself to be, and which of its files count."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from unicodedata import normalize
 
 from moollm_nb.storage import paths
@@ -53,6 +54,11 @@ def with_accents_as_on_disk(files: Files, path: str) -> str:
         there = (each for each in paths_to if files.kind(each) or files.kind(f"{each}.yml"))
         found = next(there, paths_to[1])
     return found
+
+
+@lru_cache(maxsize=4096)
+def is_in_ignored(path: str) -> bool:
+    return any(map(is_ignored, path.split("/")))
 
 
 def is_ignored(name: str) -> bool:

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.changes import Create, Delete, Edit, Move, checksum
+from moollm_nb.storage.disk_files import DiskFiles
 from moollm_nb.storage.errors import StorageError
-from moollm_nb.storage.files import Files
-from moollm_nb.storage.journal import Step, decode_steps
+from moollm_nb.storage.steps import Step, decode_steps
 from moollm_nb.storage.store import JOURNAL
 from moollm_nb.world.claims import MANIFEST, is_claimed
 
@@ -76,7 +76,7 @@ def _is_as_it_was_left(kept: Path) -> bool:
 
 
 def _journal(copy: Path) -> bytes:
-    return Files(str(copy)).read(JOURNAL) or b""
+    return DiskFiles(str(copy)).read(JOURNAL) or b""
 
 
 def checksums(root: Path) -> Checksums:

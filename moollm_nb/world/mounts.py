@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from moollm_nb.storage import paths
-from moollm_nb.storage.files import Files, Kind
+from moollm_nb.storage.disk_files import DiskFiles
+from moollm_nb.storage.files import Kind
 from moollm_nb.world import gitignore
 from moollm_nb.world.errors import CommandError
 
@@ -16,7 +17,7 @@ _ALWAYS_IGNORED = {".git", "__pycache__"}
 Rules = list[tuple[Path, list[gitignore.Rule]]]  # Each file's, with the folder they start from.
 
 
-class Mount(Files):
+class Mount(DiskFiles):
     """A folder's files, less those that git would ignore. Git itself is never run."""
 
     def __init__(self, name: str, folder: Path) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from moollm_nb.storage import paths
+from moollm_nb.storage.disk_files import DiskFiles
 from moollm_nb.storage.documents import Keys
-from moollm_nb.storage.files import Files
 from moollm_nb.world import folders, values, whereabouts
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.errors import CommandError, did_you_mean, offer
@@ -51,7 +51,7 @@ def find_root(folder: Path) -> Path:
     """The nearest folder at or above this one that has an ADVENTURE.yml, else this one."""
     folder = folder.resolve()
     for candidate in (folder, *folder.parents):
-        if folders.declaration(Files(str(candidate)), paths.ROOT, "ADVENTURE"):
+        if folders.declaration(DiskFiles(str(candidate)), paths.ROOT, "ADVENTURE"):
             return candidate
     return folder
 
@@ -83,9 +83,9 @@ def start_room(atlas: Atlas) -> Room:
     """Where a player starts whose own location names no room."""
     if room := declared_start(atlas) or atlas.room(paths.ROOT):
         return room
-    if room := next(filter(None, map(atlas.room, atlas.world.census.rooms())), None):
+    if room := next(filter(None, map(atlas.room, atlas.index.rooms())), None):
         return room
-    raise CommandError(f"{atlas.world.root.name} has no rooms: no folder in it has a ROOM.yml.")
+    raise CommandError(f"{atlas.root_name} has no rooms: no folder in it has a ROOM.yml.")
 
 
 def declared_start(atlas: Atlas) -> Room | None:
@@ -96,7 +96,7 @@ def declared_start(atlas: Atlas) -> Room | None:
 
 def written_starts(atlas: Atlas) -> Iterator[tuple[Sheet, Keys, str]]:
     """Each field that names a start, strongest first: its sheet, its keys and what it says."""
-    adventure = atlas.world.adventure
+    adventure = atlas.adventure
     for key in ("current_room", "starting_room"):
         for keys in (("navigation", key), (key,)):
             if written := values.text(values.dig(adventure.fields, *keys)):
@@ -127,10 +127,10 @@ def _declares_a_world(folder: Path) -> bool:
 
 
 def _declared_players(atlas: Atlas) -> Iterator[str]:
-    yield from (written for _, written in written_players(atlas.world.adventure))
+    yield from (written for _, written in written_players(atlas.adventure))
     yield from ("player.yml", "player.yaml")
 
 
 def _declared_starts(atlas: Atlas) -> Iterator[str]:
     yield from (written for _, _, written in written_starts(atlas))
-    yield from sorted(atlas.world.census.rooms_named("start"), key=len)
+    yield from sorted(atlas.index.rooms_named("start"), key=len)

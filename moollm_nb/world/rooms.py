@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.caching import cached
@@ -18,7 +18,23 @@ if TYPE_CHECKING:
     from moollm_nb.world.atlas import Atlas
     from moollm_nb.world.things import Character, Thing
 
+T = TypeVar("T")
+
 SHARED_WITH_REGIONS = ("lighting", "is_dark", "requires_light", "ambient", "atmosphere", "rules")
+
+
+class remembered_property(Generic[T]):
+    """A property that reads other files, and is worked out again when one of those changes."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        def of_room_at(room: Room, path: str) -> T:
+            is_cached = room.atlas.files.cache.open is not None
+            return compute((is_cached and room.atlas.room(path)) or room)  # It may be out of date.
+
+        self._of_room_at, self.__doc__ = of_room_at, compute.__doc__
+
+    def __get__(self, room: Room, owner: object = None) -> T:
+        return room.atlas.files.cache.get(self._of_room_at, room, room.path) if room else self  # type: ignore[return-value]
 
 
 class Room:
@@ -41,13 +57,12 @@ class Room:
     def live(self) -> Room:
         """The same room, reading the disk from now on and not the transaction that found it."""
         room = object.__new__(type(self))
-        vars(room).update(vars(self), atlas=self.atlas.world.atlas)
-        vars(room).pop("parent", None)
+        vars(room).update(vars(self), atlas=self.atlas.live)
         return room
 
     @property
     def name(self) -> str:
-        folder = paths.name(self.atlas.files.root if self.path == paths.ROOT else self.path)
+        folder = self.atlas.root_name if self.path == paths.ROOT else paths.name(self.path)
         return values.line(self._own.get("name")) or values.title(folder)
 
     @property
@@ -130,7 +145,7 @@ class Room:
     def fields(self) -> Mapping[str, Any]:
         return inheritance.flatten(self.layers)
 
-    @cached
+    @remembered_property
     def exits(self) -> Mapping[str, Exit]:
         """The declared exits, and the directions that coordinates or a grid give it besides."""
         exits = declared_exits(self.atlas, self.path, self.sheet)
@@ -141,7 +156,7 @@ class Room:
                 exits[name] = self._implied(name, path, kind)
         return exits
 
-    @cached
+    @remembered_property
     def ways(self) -> list[Exit]:
         """Its exits, then the rooms inside it, and a way out if it has no other."""
         ways = dict(self.exits)
@@ -177,7 +192,7 @@ class Room:
     def characters(self) -> list[Character]:
         return self.atlas.characters_in(self)
 
-    @cached
+    @remembered_property
     def parent(self) -> Room | None:
         """The room around it. For a vehicle that is where it is parked; an inventory has none."""
         around = None if "inventory" in self.types else self.atlas.room_around(self.path)

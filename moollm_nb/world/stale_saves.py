@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 from moollm_nb.storage import paths
 from moollm_nb.storage.changes import Create, Delete, Move
 from moollm_nb.storage.files import Files
-from moollm_nb.storage.journal import Step
+from moollm_nb.storage.steps import Step
 from moollm_nb.world import folders
 
 ALWAYS_CHECKED = 16  # The latest moves. Older ones are checked in the room that the player is in.

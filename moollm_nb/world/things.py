@@ -14,7 +14,7 @@ from moollm_nb.storage.files import Files
 from moollm_nb.world import values
 from moollm_nb.world.duplicates import original_of
 from moollm_nb.world.exits import key_named_in
-from moollm_nb.world.folders import ERROR_SUFFIX, is_queue
+from moollm_nb.world.folders import is_queue
 from moollm_nb.world.sheets import Sheet, blank_sheet, read_sheet
 
 # A thing has a file, is a folder, is written inside another's file, is a count of like goods,
@@ -168,11 +168,6 @@ def is_thing_name(name: str) -> bool:
     if paths.is_yaml(name) and paths.stem(original_of(name)) in DECLARING_STEMS:
         return False
     return not (stem.isupper() or (paths.is_yaml(name) and stem.lower() in DECLARATIONS))
-
-
-def is_message_name(name: str) -> bool:
-    """In a queue any file is a message, whatever its name, unless it belongs to another."""
-    return not (name.startswith((".", "~$")) or name.endswith(("~", ".contents", ERROR_SUFFIX)))
 
 
 def read_thing(files: Files, path: str) -> Thing:

@@ -4,31 +4,44 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from moollm_nb.storage import paths
+from moollm_nb.storage.disk_store import DiskStore
 from moollm_nb.storage.store import Store
+from moollm_nb.storage.transaction import Transaction
 from moollm_nb.world import values
 from moollm_nb.world.atlas import Atlas
-from moollm_nb.world.census import Census
 from moollm_nb.world.errors import harmless
+from moollm_nb.world.index import Index
+from moollm_nb.world.lint import Finding, lint
+from moollm_nb.world.mounts import Mount
+from moollm_nb.world.patrol import Patrol
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.sheets import Sheet
 
-if TYPE_CHECKING:
-    from moollm_nb.world.lint import Finding
-    from moollm_nb.world.mounts import Mount
-
 
 class World:
-    """A directory tree of rooms."""
+    """A tree of rooms, kept in whichever store it is handed."""
 
-    def __init__(self, root: Path, durable: bool = True) -> None:
-        self.root = root.resolve()
-        self.store = Store(str(self.root), durable, on_change=self._note)
+    def __init__(self, store: Store, index: Index | None = None) -> None:
+        """`index` is that of another store with the same files, which saves reading them all."""
+        self.root = Path(store.files.root)
+        self.store = store
         self.mounts: dict[str, Mount] = {}
-        self.census = Census(self.store.files)
-        self.atlas = Atlas(self, self.store.files)
-        self.rooms: Mapping[str, Room] = _Rooms(self)
+        self.index = index.fork(store.working) if index else Index(store.working)
+        if not index:
+            self.index.scan(paths.ROOT)
+        self.patrol = Patrol(self.index, store.files) if store.is_shared else None
+        self.atlas = Atlas(store, store.files, self.index, self.mounts)
+        self.working_atlas = Atlas(store, store.working, self.index, self.mounts, self.atlas)
+
+    @classmethod
+    def on_disk(cls, root: Path, durable: bool = True) -> World:
+        return cls(DiskStore(str(root), durable))
+
+    @property
+    def rooms(self) -> Mapping[str, Room]:
+        return _Rooms(self)
 
     def __repr__(self) -> str:
         return harmless(f"<World {self.name}>")
@@ -43,21 +56,25 @@ class World:
 
     def lint(self) -> list[Finding]:
         """What is wrong with the world's files, or is likely to be."""
-        from moollm_nb.world.lint import lint
-
-        with self.store.transaction() as files:
-            return lint(Atlas(self, files))
+        with self.store.transaction():
+            return lint(self.working_atlas)
 
     def mount(self, name: str, folder: Path) -> str:
         """Add a folder, read-only, and return the path of its room."""
-        from moollm_nb.world.mounts import Mount
-
         mount = Mount(name, folder)
-        self.mounts[mount.name] = mount
+        with self.store.mutex:
+            self.mounts[mount.name] = mount
+            self.store.is_shared = True
+            self.store.working.kept.clear()
         return f"@{mount.name}"
 
-    def _note(self, changed: set[str]) -> None:
-        self.census.note(changed)
+    def scratch(self) -> tuple[Transaction, Atlas]:
+        """Return files to try changes on, such as going back in time, and the world they show."""
+        files = Transaction(self.store.files)
+        files.begin(self.store.working.before)
+        index = self.index.fork(files)
+        index.note(self.store.working.touched())
+        return files, Atlas(self.store, files, index, self.mounts, self.atlas)
 
 
 class _Rooms(Mapping[str, Room]):
@@ -83,5 +100,5 @@ class _Rooms(Mapping[str, Room]):
 
     def _paths(self) -> list[str]:
         with self._world.store.mutex:
-            self._world.census.refresh_all()
-            return self._world.census.rooms()
+            self._world.index.refresh_all()
+            return self._world.index.rooms()

@@ -62,7 +62,7 @@ def test_only_the_neighbourhood_is_read(make_world, monkeypatch):
     me, asked, ways_from = make_world(corridor(250)), set(), overview.ways_from
     with monkeypatch.context() as patch:
         patch.setattr(overview, "ways_from", lambda t, room: asked.add(room) or ways_from(t, room))
-        patch.delattr(type(session_of(me).world.census), "rooms")
+        patch.delattr(type(session_of(me).world.index), "rooms")
         me.do("zoom out")
     assert len(asked) == 14
     everything = chart(me, "zoom out all")

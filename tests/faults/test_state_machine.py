@@ -65,7 +65,7 @@ def everything(turn):
     """How many there are of each thing, counted by looking in every place that a player could."""
     atlas, counts, seen = turn.atlas, Counter(), set()
     crates = {each.crate.path: each for each in shipments.under_way(turn)}
-    found = [*map(atlas.room, atlas.world.census.rooms()), *atlas.characters()]
+    found = [*map(atlas.room, atlas.index.rooms()), *atlas.characters()]
     found += [each.crate for each in crates.values()]
     for each in found:
         if each is None or (identity := (each, each.sheet.at)) in seen:

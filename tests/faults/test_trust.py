@@ -17,7 +17,7 @@ from moollm_nb import CommandError
 from moollm_nb.commands import registry
 from moollm_nb.render import layout
 from moollm_nb.storage.changes import Create, Delete, Edit, MakeFolder, Move, RemoveFolder
-from moollm_nb.storage.journal import Step
+from moollm_nb.storage.steps import Step
 from moollm_nb.storage.store import JOURNAL
 from tests.accounts import Child
 from tests.faults.traps import EVERY_COMMAND, trapped_world

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from moollm_nb.storage.changes import Edit
+from moollm_nb.storage.disk_store import DiskStore
 from moollm_nb.storage.errors import Conflict, StorageError
-from moollm_nb.storage.store import Store
 from tests.worlds import files_of, write_files
 
 FILES = {"a/one": "1", "a/two": "2", "box/in/deep": "3", "old": "4"}
@@ -19,7 +19,7 @@ def root(tmp_path):
 
 
 def store_at(root):
-    return Store(str(root), durable=True, on_change=lambda _: None)
+    return DiskStore(str(root), durable=True)
 
 
 def change_everything(store):
@@ -144,8 +144,8 @@ def test_links_out_of_the_root_are_neither_read_nor_written(root, tmp_path):
 
 
 def test_one_who_came_before_the_journal_hears_of_every_step(tmp_path):
-    heard = set()
-    early, busy = Store(str(tmp_path), False, heard.update), Store(str(tmp_path), False, len)
+    early, busy = DiskStore(str(tmp_path), False), DiskStore(str(tmp_path), False)
+    heard = early.working.kept.written
     with early.transaction():
         pass
     for number in range(100):

@@ -90,9 +90,9 @@ def test_what_lands_in_a_new_folder_before_it_is_watched_is_noticed(house, monke
     monkeypatch.setattr(Watcher, "watch", lambda *_: None)
     session.follow(lambda: late and write_files(house.world.root, late.pop()))
     (house.world.root / "far").mkdir()
-    house.world.census.refresh(["."])
+    house.world.index.refresh(["."])
     session.notify()
-    assert "far/off/eve.yml" in house.world.census.roamers.near("hall")
+    assert "far/off/eve.yml" in house.world.index.characters_near("hall")
 
 
 def test_faults_are_shown_in_the_view_until_they_pass(house):

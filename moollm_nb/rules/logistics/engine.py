@@ -10,7 +10,7 @@ from moollm_nb.rules import stacks, thresholds
 from moollm_nb.rules.logistics import network, shipments
 from moollm_nb.rules.logistics.network import Request
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage import paths, records
+from moollm_nb.storage import records
 from moollm_nb.world import values
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
@@ -130,10 +130,11 @@ def _lack(turn: Turn, request: Request) -> float:
 
 
 def _under_way(turn: Turn) -> list[shipments.Shipment]:
-    def under_way(_: str) -> list[shipments.Shipment]:
-        return shipments.under_way(turn)
+    return turn.files.cache.get(_shipments, turn, None)
 
-    return turn.files.remember(under_way, paths.ROOT)
+
+def _shipments(turn: Turn, _: None) -> list[shipments.Shipment]:
+    return shipments.under_way(turn)
 
 
 def _matches(

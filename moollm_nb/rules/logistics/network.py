@@ -44,12 +44,13 @@ class Request:
 
 def active_rooms(turn: Turn) -> list[Room]:
     """The rooms whose files, or whose containers' files, speak of logistics or of ticks."""
-    census = turn.atlas.world.census
-    edited = filter(paths.is_yaml, turn.files.touched())
+    index = turn.atlas.index
     found = set()
-    for file in census.mentioning_logistics().union(edited):
+    for file in index.places_with(
+        "logistics", "logistic_advertisements", "on_tick", "storage", "grid-cell"
+    ):
         if paths.stem(file) == "CONTAINER":
-            found |= {path for path in census.rooms() if paths.within(path, paths.parent(file))}
+            found |= {path for path in index.rooms() if paths.within(path, paths.parent(file))}
         elif room := turn.atlas.room_at(file):
             found.add(room.path)
     return list(filter(None, map(turn.atlas.room, sorted(found))))

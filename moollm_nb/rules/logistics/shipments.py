@@ -33,8 +33,7 @@ class Shipment:
 
 
 def under_way(turn: Turn) -> list[Shipment]:
-    made = {path for path in turn.files.touched() if paths.name(path) == folders.TRANSIT}
-    places = sorted(made.union(turn.atlas.world.census.folders_named(folders.TRANSIT)))
+    places = turn.atlas.index.system_folders(folders.TRANSIT)
     return [each for folder in places for each in in_folder(turn, folder)]
 
 

@@ -120,8 +120,8 @@ def deliver(
 
 def retry(turn: Turn, name: str | None) -> list[str]:
     """Put failed items back in the inbox of the room where they failed."""
-    census, queues, sent = turn.atlas.world.census, _Queues(turn), []
-    for folder in census.folders_named("failed") + census.folders_named("inbox"):
+    index, queues, sent = turn.atlas.index, _Queues(turn), []
+    for folder in index.system_folders("failed") + index.system_folders("inbox"):
         owner = paths.parent(folder) if paths.name(folder) == "failed" else ""
         for parcel in parcels.in_order(turn, folder):
             home = parcel.failed_in or owner
@@ -148,7 +148,7 @@ def _is_in_a_pipeline(turn: Turn, room: Room) -> bool:
 
 
 def _rooms_with_queues(turn: Turn) -> Iterator[Room]:
-    for inbox in turn.atlas.world.census.folders_named("inbox"):
+    for inbox in turn.atlas.index.system_folders("inbox"):
         if (room := turn.atlas.room(paths.parent(inbox))) and _is_in_a_pipeline(turn, room):
             yield room
 

@@ -59,7 +59,7 @@ class Script:
             try:
                 process = subprocess.Popen(
                     self._arguments(files, inputs),
-                    cwd=files.locate(self.room),
+                    cwd=on_disk(files, self.room),
                     env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONUTF8": "1"},
                     stdin=subprocess.DEVNULL,
                     stdout=output,
@@ -90,7 +90,7 @@ class Script:
         own = paths.resolve(self.room, program)
         if own and files.kind(own) == "file":
             runner = {".py": [sys.executable], ".sh": ["sh"]}.get(paths.suffix(own), [])
-            return [*runner, files.locate(own), *rest]
+            return [*runner, on_disk(files, own), *rest]
         return [sys.executable if program in ("python", "python3") else program, *rest]
 
     def _wait(self, process: subprocess.Popen[bytes], streams: Sequence[IO[bytes]]) -> int:
@@ -115,9 +115,18 @@ def is_code(name: str) -> bool:
     return name.lower().endswith(_CODE)
 
 
+def on_disk(files: Files, path: str) -> str:
+    """Return where a script would find one of the world's files."""
+    if location := files.location(path):
+        return location
+    raise CommandError(
+        "A script needs files on disk, and a fork has none. First: fork.save(FOLDER)"
+    )
+
+
 def _code_in(files: Files, folder: str, seen: set[str]) -> Iterator[str]:
     """What a script could import, through links too. The queues are not searched."""
-    if (real := os.path.realpath(files.locate(folder))) in seen:
+    if (real := os.path.realpath(files.location(folder) or folder)) in seen:
         return
     seen.add(real)
     for name, kind in files.listing(folder).items():

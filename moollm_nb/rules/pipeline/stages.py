@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from moollm_nb.rules.pipeline import payloads
-from moollm_nb.rules.pipeline.scripts import LONGEST_SECONDS, USUAL_SECONDS, Script
+from moollm_nb.rules.pipeline.scripts import LONGEST_SECONDS, USUAL_SECONDS, Script, on_disk
 from moollm_nb.rules.turn import Host, Turn
 from moollm_nb.storage import encodings
 from moollm_nb.storage.files import Files
@@ -83,7 +83,11 @@ def check_ready(stage: Stage, host: Host, files: Files) -> None:
             raise CommandError(
                 f"{stage.room} needs a model for its prompt. Set one: %world model NAME"
             )
-        if isinstance(step, Script) and step.fingerprint(files) not in host.trusted:
+        if (
+            isinstance(step, Script)
+            and on_disk(files, stage.room)
+            and step.fingerprint(files) not in host.trusted
+        ):
             state = "has changed since it was trusted" if host.trusted else "is not trusted"
             raise CommandError(
                 f"The script of {stage.room}, {step.command}, {state}. Read it, then: %world trust"
@@ -91,8 +95,8 @@ def check_ready(stage: Stage, host: Host, files: Files) -> None:
 
 
 def every_stage(turn: Turn) -> list[Stage]:
-    turn.atlas.world.census.refresh_all()
-    rooms = filter(None, map(turn.atlas.room, turn.atlas.world.census.rooms()))
+    turn.atlas.index.refresh_all()
+    rooms = filter(None, map(turn.atlas.room, turn.atlas.index.rooms()))
     return [stage for room in rooms if (stage := stage_of(turn, room))]
 
 
@@ -125,7 +129,7 @@ def _outcome(job: Callable[[], list[Item]]) -> Result:
 def _process(stage: Stage, group: list[Item], host: Host, files: Files) -> list[Item]:
     if stage.function:
         return _outputs(group, _call(stage.function, _argument(stage, group)))
-    inputs = [files.locate(f"{stage.room}/inbox/{each.name}") for each in group]
+    inputs = [on_disk(files, f"{stage.room}/inbox/{each.name}") for each in group]
     contents = [each.content for each in group]
     with tempfile.TemporaryDirectory() as scratch:
         for step in stage.steps:

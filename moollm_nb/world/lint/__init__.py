@@ -30,6 +30,6 @@ CHECKS = (
 
 def lint(atlas: Atlas) -> list[Finding]:
     """Errors first, then by file and line."""
-    atlas.world.census.refresh_all()
+    atlas.index.refresh_all()
     found = {finding for check in CHECKS for finding in check(atlas)}
     return sorted(found, key=lambda each: (each.severity, each.path, each.line, each.message))

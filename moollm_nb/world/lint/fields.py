@@ -61,7 +61,7 @@ def _may_go_on(text: str) -> bool:
 
 def _sheets(atlas: Atlas) -> Iterator[Sheet]:
     """The files whose fields matter: no sidecar, and nothing that waits in a queue."""
-    for file in atlas.world.census.yaml_files():
+    for file in atlas.index.yaml_files():
         is_read = is_thing_name(paths.name(file)) or paths.stem(file).upper() in DECLARING_STEMS
         if is_read and not folders.is_queue(paths.parent(file)):
             yield read_sheet(atlas.files, file)

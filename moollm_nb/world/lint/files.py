@@ -21,7 +21,7 @@ def undeclared_directories(atlas: Atlas) -> Iterator[Finding]:
     # The first player's UNDO unmarks the players' folder, though others may be in it by then.
     created = (change.path for change in _played(atlas) if isinstance(change, Create))
     ours = {paths.parent(path) for path in created if paths.name(path) == ".meta.yml"}
-    for folder in atlas.world.census.folders():
+    for folder in atlas.index.folders():
         if not (folder in ours or _is_declared(atlas, folder) or _is_exempt(atlas, folder)):
             yield Finding(
                 "MISSING_TYPE_DECLARATION",
@@ -34,9 +34,9 @@ def undeclared_directories(atlas: Atlas) -> Iterator[Finding]:
 
 
 def faulty_yaml(atlas: Atlas) -> Iterator[Finding]:
-    census = atlas.world.census
-    marked = (each for each in census.folders() if ".meta.yml" in atlas.files.listing(each))
-    for file in (*census.yaml_files(), *(paths.child(each, ".meta.yml") for each in marked)):
+    index = atlas.index
+    marked = (each for each in index.folders() if ".meta.yml" in atlas.files.listing(each))
+    for file in (*index.yaml_files(), *(paths.child(each, ".meta.yml") for each in marked)):
         for problem in read_sheet(atlas.files, file).problems:
             type, suggestion = _YAML_FAULTS[problem.kind]
             is_error = problem.kind == "broken"
@@ -48,7 +48,7 @@ def faulty_yaml(atlas: Atlas) -> Iterator[Finding]:
 
 def missing_listed_files(atlas: Atlas) -> Iterator[Finding]:
     """A file that play has moved away is not missing."""
-    files = atlas.world.census.yaml_files()
+    files = atlas.index.yaml_files()
     moved = {each.path for each in _played(atlas) if isinstance(each, Move | Delete | RemoveFolder)}
     carried = {
         paths.name(file) for file in files if folders.is_system(paths.name(paths.parent(file)))
@@ -69,7 +69,7 @@ def missing_listed_files(atlas: Atlas) -> Iterator[Finding]:
 
 
 def _played(atlas: Atlas) -> Iterator[Change]:
-    return (change for step in atlas.world.store.steps() for change in step.changes)
+    return (change for step in atlas.store.steps() for change in step.changes)
 
 
 def _listed(sheet: Sheet) -> Iterator[tuple[str, str, int]]:

@@ -15,14 +15,14 @@ _MEND = (
 
 
 def flawed_lines(atlas: Atlas) -> Iterator[Finding]:
-    for flaw in atlas.world.store.flaws()[-MOST_FLAWS:]:
+    for flaw in atlas.store.flaws()[-MOST_FLAWS:]:
         message = f"History breaks at this line: {flaw.cause}."
         yield Finding("DAMAGED_JOURNAL", "WARNING", JOURNAL, flaw.line, message, _MEND)
 
 
 def doubled_things(atlas: Atlas) -> Iterator[Finding]:
     moves = stale_saves.StaleSaves()
-    moves.follow(atlas.world.store.steps())
+    moves.follow(atlas.store.steps())
     for old, new in moves.everywhere(atlas.files):
         yield Finding(
             "DOUBLED_THING", "WARNING", old, 1, stale_saves.cause(old, new), stale_saves.MEND

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from moollm_nb.storage import paths, records
+from moollm_nb.storage.cache import remembered
 from moollm_nb.world import opening, values, whereabouts
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.errors import did_you_mean
@@ -126,17 +127,19 @@ def shared_ids(atlas: Atlas) -> Iterator[Finding]:
 
 def _rooms(atlas: Atlas) -> list[Room]:
     """Those with a ROOM.yml, and the one-file rooms and zones in them."""
+    return _rooms_within(atlas, paths.ROOT)
 
-    def every_room(_: str) -> list[Room]:
-        rooms = dict.fromkeys(filter(None, map(atlas.room, atlas.world.census.rooms())))
-        waiting = list(rooms)
-        while waiting:
-            inner = [each for each in waiting.pop().children if each not in rooms]
-            rooms |= dict.fromkeys(inner)
-            waiting += inner
-        return list(rooms)
 
-    return atlas.files.remember(every_room, paths.ROOT)
+@remembered
+def _rooms_within(atlas: Atlas, folder: str) -> list[Room]:
+    declared = (path for path in atlas.index.rooms() if paths.within(path, folder))
+    rooms = dict.fromkeys(filter(None, map(atlas.room, declared)))
+    waiting = list(rooms)
+    while waiting:
+        inner = [each for each in waiting.pop().children if each not in rooms]
+        rooms |= dict.fromkeys(inner)
+        waiting += inner
+    return list(rooms)
 
 
 def _reachable(atlas: Atlas, starts: list[Room]) -> set[str]:
@@ -162,10 +165,10 @@ def _starts(atlas: Atlas) -> list[Room]:
 
 def _likely_room(atlas: Atlas, written: str, start: str) -> str | None:
     """The room with a name like the one written; of several, the nearest to `start`."""
-    census, name = atlas.world.census, values.fold(paths.name(written.rstrip("/")))
-    found = census.rooms_named(name)
+    index, name = atlas.index, values.fold(paths.name(written.rstrip("/")))
+    found = index.rooms_named(name)
     if not found:
-        close = difflib.get_close_matches(name[:80], census.room_names(), n=1, cutoff=0.75)
-        found = census.rooms_named(close[0]) if close else []
+        close = difflib.get_close_matches(name[:80], index.room_names(), n=1, cutoff=0.75)
+        found = index.rooms_named(close[0]) if close else []
     others = (path for path in found if path != start)
     return min(others, key=lambda path: paths.relative(path, start).count("/"), default=None)

@@ -20,7 +20,7 @@ _NEARLY_YAML = re.compile(r"(.+\.ya?ml)(?:\.txt|\.ya?ml)", re.IGNORECASE)
 
 
 def misnamed_files(atlas: Atlas) -> Iterator[Finding]:
-    for folder in atlas.world.census.folders():
+    for folder in atlas.index.folders():
         names = {} if folders.is_queue(folder) else atlas.files.listing(folder)
         for name in names:
             file = paths.child(folder, name)
@@ -38,7 +38,7 @@ def misnamed_files(atlas: Atlas) -> Iterator[Finding]:
 
 def stray_copies(atlas: Atlas) -> Iterator[Finding]:
     """Find copies of a declaration, and what a sync program left after a conflict."""
-    for folder in atlas.world.census.folders():
+    for folder in atlas.index.folders():
         names = {} if folders.is_queue(folder) else atlas.files.listing(folder)
         for name, kind in names.items():
             original = duplicates.original_of(name)
@@ -56,7 +56,7 @@ def stray_copies(atlas: Atlas) -> Iterator[Finding]:
 
 def guessed_encodings(atlas: Atlas) -> Iterator[Finding]:
     """Find text that is not Unicode. Nothing in such a file says which alphabet it is in."""
-    for folder in atlas.world.census.folders():
+    for folder in atlas.index.folders():
         names = {} if folders.is_queue(folder) else atlas.files.listing(folder)
         for name in names:
             if name.lower().endswith(_TEXT_SUFFIXES) and not name.startswith("._"):
@@ -70,8 +70,8 @@ def unread_chat(atlas: Atlas) -> Iterator[Finding]:
         file = f"{_LOGS}/{name}"
         if not name.endswith(".log") or atlas.files.kind(file) != "file":
             continue
-        with suppress(OSError), open(atlas.files.locate(file), "rb") as log:
-            *lines, last = log.read(_LOG_BYTES_READ).split(b"\n")
+        with suppress(StorageError):
+            *lines, last = (atlas.store.files.read(file) or b"")[:_LOG_BYTES_READ].split(b"\n")
             lines = lines or [last] * (b"\r" in last or b"\0" in last)  # Else it is being written.
             if faulty := [
                 n for n, line in enumerate(lines, 1) if line.strip() and not record_of(line)

@@ -1,11 +1,11 @@
-"""The census skims files to save parsing them. It must never miss anybody that way."""
+"""The index skims files to save parsing them. It must never miss anybody that way."""
 
 import pytest
 
-from moollm_nb.storage.files import Files
-from moollm_nb.world import census, labels
-from moollm_nb.world.census import CROWD, Census
+from moollm_nb.world import patrol, skimming
+from moollm_nb.world.index import CROWD
 from moollm_nb.world.things import Character, is_character_file, is_thing_name, read_thing
+from moollm_nb.world.world import World
 from tests.worlds import do, ids, write_files
 
 IN_THE_STUDY = [
@@ -40,15 +40,15 @@ def test_a_character_is_found_however_its_place_is_written(house_with, text):
 
 @pytest.mark.parametrize("world", ["adventure-3", "adventure-4"])
 def test_skimming_misses_nobody_in_a_real_world(real_worlds, world):
-    files = Files(str(real_worlds / world))
-    index = Census(files)
+    opened = World.on_disk(real_worlds / world)
+    files, index = opened.store.files, opened.index
     named = [(file, file.rpartition("/")[2]) for file in index.yaml_files()]
     things = [read_thing(files, f) for f, n in named if is_thing_name(n) or is_character_file(f)]
     roamers = [each for each in things if isinstance(each, Character) or each.has_home]
     assert roamers
     for each in roamers:
-        for label in labels.of_roamer(each.path, each.location) - {""}:
-            assert each.path in index.roamers.near(label)
+        for label in skimming.places_of(each.path, each.location) - {""}:
+            assert each.path in index.characters_near(label) + index.homed_things_near(label)
 
 
 def test_a_crowded_folder_can_become_a_room(house_with):
@@ -63,8 +63,8 @@ def test_a_character_moved_by_hand_is_seen_at_the_next_command(house):
 
 
 def test_files_that_an_earlier_cell_added_are_seen_at_the_next_command(make_world, monkeypatch):
-    monkeypatch.setattr(census, "LEAST_PAUSE", 0)
-    monkeypatch.setattr(census, "SWEEP_SECONDS", 3600)
+    monkeypatch.setattr(patrol, "LEAST_PAUSE", 0)
+    monkeypatch.setattr(patrol, "SWEEP_SECONDS", 3600)
     me = make_world({"start/ROOM.yml": "name: Start"})
     added = {
         "ADVENTURE.yml": "goals: [{id: out, description: Get out, when: false}]",

@@ -17,29 +17,32 @@ from moollm_nb.storage.changes import (
     RemoveFolder,
     paths_of,
 )
+from moollm_nb.storage.disk_files import DiskFiles, read_file, write_all
 from moollm_nb.storage.errors import Conflict, StorageError
-from moollm_nb.storage.files import Files, read_file, write_all
+from moollm_nb.storage.files import Permissions
 from moollm_nb.storage.swapping import replace_quickly
 from moollm_nb.storage.transaction import Transaction
 
 STAGING = f"{paths.HOME}/staging"
 
 
-def stage(transaction: Transaction, changes: Sequence[Change], durable: bool) -> None:
+def stage(
+    transaction: Transaction, changes: Sequence[Change], disk: DiskFiles, durable: bool
+) -> None:
     """Write each new content to a file of its own. A full disk shows here, before any change.
 
     One that is to have particular permissions is its writer's alone until it is put in place.
     """
     for number, change in enumerate(changes):
-        if isinstance(change, Edit) and not (transaction.mode(change.path) or 0o222) & 0o222:
-            raise StorageError(f"{change.path} is read-only.")
+        if isinstance(change, Edit):
+            transaction.check_is_writable(change.path)
         if isinstance(change, Create | Edit):
             mode = 0o666 if isinstance(change, Create) and change.mode is None else 0o600
-            staged = transaction.locate(f"{STAGING}/{number}")
-            write_new(staged, transaction.read(change.path) or b"", durable, mode)
+            staged = disk.locate(f"{STAGING}/{number}")
+            _write_new(staged, transaction.read(change.path) or b"", durable, mode)
 
 
-def check(transaction: Transaction, changes: Sequence[Change], disk: Files) -> None:
+def check(transaction: Transaction, changes: Sequence[Change], disk: DiskFiles) -> None:
     """Refuse if an editor got to one of these paths first, or if one is reached through a link."""
     touched = {path for change in changes for path in paths_of(change)}
     folders = {folder for path in touched for folder in paths.ancestors(path)} - {paths.ROOT}
@@ -59,7 +62,7 @@ def check(transaction: Transaction, changes: Sequence[Change], disk: Files) -> N
                 raise Conflict(path)
 
 
-def apply(disk: Files, changes: Sequence[Change], durable: bool) -> None:
+def apply(disk: DiskFiles, changes: Sequence[Change], durable: bool) -> None:
     """Make the changes, each by one atomic call."""
     for number, change in enumerate(changes):
         location, staged = disk.locate(change.path), disk.locate(f"{STAGING}/{number}")
@@ -83,12 +86,32 @@ def apply(disk: Files, changes: Sequence[Change], durable: bool) -> None:
                 permissions.copy_permissions(os.stat(location), staged)
                 (os.replace if durable else replace_quickly)(staged, location)
     if durable and os.name == "posix":
-        sync_folders(
-            {disk.locate(paths.parent(path)) for each in changes for path in paths_of(each)}
-        )
+        _sync({disk.locate(paths.parent(path)) for each in changes for path in paths_of(each)})
 
 
-def write_new(location: str, content: bytes, durable: bool, mode: int = 0o666) -> None:
+def keep(
+    disk: DiskFiles, durable: bool, name: str, content: bytes, private: Permissions | None
+) -> None:
+    """Write bytes that the journal is not to hold, unless they are there already."""
+    if disk.is_link(paths.CONTENTS):
+        raise StorageError(f"{paths.CONTENTS} is a symbolic link. Remove it to change this world.")
+    with suppress(StorageError):
+        if disk.read(f"{paths.CONTENTS}/{name}") == content:
+            return
+    permissions.make_folder(folder := disk.locate(paths.CONTENTS))
+    _write_new(draft := f"{folder}/draft", content, durable, 0o600 if private else 0o666)
+    if private:
+        with suppress(PermissionError):
+            os.chown(draft, -1, private.group)
+            os.chmod(draft, private.mode)
+    else:
+        permissions.share_like(folder, draft)
+    os.replace(draft, f"{folder}/{name}")
+    if durable and os.name == "posix":
+        _sync([folder])
+
+
+def _write_new(location: str, content: bytes, durable: bool, mode: int = 0o666) -> None:
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | permissions.BINARY
     try:
         descriptor = os.open(location, flags, mode)
@@ -111,7 +134,7 @@ def _remove_if_empty(location: str) -> None:
             raise
 
 
-def sync_folders(folders: Iterable[str]) -> None:
+def _sync(folders: Iterable[str]) -> None:
     for folder in folders:
         with suppress(FileNotFoundError):
             descriptor = os.open(folder, os.O_RDONLY)

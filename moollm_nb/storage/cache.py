@@ -1,0 +1,161 @@
+"""Readings of a world, each kept until something that it was read from changes.
+
+While a reading is worked out, every file and every other reading that it asks for is noted as one
+of its sources. So nobody lists what a room depends on: to read it is to find out.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import Any, Protocol, TypeVar
+
+K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
+Key = tuple[Hashable, Hashable]  # What was asked, and about what.
+
+MOST_READINGS = 30_000  # Past this many, the next command starts with none.
+_NEVER = -1
+
+
+class _Reading:
+    __slots__ = ("asked_of", "checked_in", "sources", "value")
+
+    def __init__(self) -> None:
+        self.value: Any = None
+        self.checked_in = _NEVER  # The last round in which it was known to hold.
+        self.sources: list[Key] = []
+        self.asked_of: object = None  # For one that has no sources: whom to ask again.
+
+
+class Cache:
+    """Use it only while holding the store's mutex."""
+
+    def __init__(self) -> None:
+        self.written: set[str] = set()  # Paths that `on_written` has yet to hear of.
+        self.on_written: Callable[[set[str]], None] = lambda paths: None
+        self.open: _Reading | None = None  # The one that is being worked out.
+        self._readings: dict[Key, _Reading] = {}
+        self._readers: defaultdict[Key, set[Key]] = defaultdict(set)
+        self._round = 0
+
+    def get(
+        self, compute: Callable[[Any, K], T], owner: Any, about: K, is_source: bool = False
+    ) -> T:
+        """Return `compute(owner, about)`, as it was worked out before if that still holds.
+
+        A source is a question put straight to the files. It is put again in each new round.
+        """
+        if self.written:
+            self.catch_up()
+        key, outer = (compute, about), self.open
+        if outer is not None:
+            outer.sources.append(key)
+        reading = self._readings.get(key)
+        if reading is None or (reading.checked_in != self._round and not self._holds(key)):
+            reading = _Reading()
+            reading.asked_of, self.open = (owner, None) if is_source else (None, reading)
+            try:
+                reading.value = compute(owner, about)
+                reading.checked_in = self._round
+            finally:  # One that failed is kept too, to link its sources to whoever caught that.
+                self.open = outer
+                for source in reading.sources:
+                    self._readers[source].add(key)
+                self._readings[key] = reading
+        value: T = reading.value
+        return value
+
+    def depend_on(self, key: Key) -> None:
+        """Make the open reading depend on something whose owner calls `drop` when it changes."""
+        if self.open is not None:
+            self.open.sources.append(key)
+
+    def drop(self, key: Key) -> None:
+        """Forget a reading, and all that were read from it."""
+        self._readings.pop(key, None)
+        for reader in self._readers.pop(key, ()):
+            self.drop(reader)
+
+    def catch_up(self) -> None:
+        """Tell whoever keeps an index of the paths that have been written."""
+        written, self.written = self.written, set()
+        outer, self.open = self.open, None
+        try:
+            self.on_written(written)
+        except BaseException:
+            self.written |= written
+            raise
+        finally:
+            self.open = outer
+
+    def begin(self, doubt: bool) -> None:
+        """Start a transaction. With `doubt`, each reading is checked against its files again."""
+        self.open = None
+        self._round += doubt
+        if len(self._readings) + len(self._readers) > 2 * MOST_READINGS:
+            self.clear()
+
+    def clear(self) -> None:
+        self._readings.clear()
+        self._readers.clear()
+
+    def _holds(self, key: Key) -> bool:
+        """Check a reading against the files as they are now, and drop it if they differ."""
+        reading = self._readings.get(key)
+        if reading is None:  # A reading's sources stay as long as it does, so `depend_on` gave it.
+            return True
+        if reading.checked_in == self._round:
+            return True
+        if reading.checked_in != _NEVER and (
+            all(map(self._holds, reading.sources))
+            if reading.asked_of is None
+            else _gives_again(key, reading)
+        ):
+            reading.checked_in = self._round
+            return True
+        self.drop(key)
+        return False
+
+
+def _gives_again(key: Any, reading: _Reading) -> bool:
+    ask, about = key
+    try:
+        return bool(ask(reading.asked_of, about) == reading.value)
+    except Exception:  # It will be raised again for whoever wanted the reading.
+        return False
+
+
+class _NoCache(Cache):
+    def get(
+        self, compute: Callable[[Any, K], T], owner: Any, about: K, is_source: bool = False
+    ) -> T:
+        return compute(owner, about)
+
+
+NO_CACHE: Cache = _NoCache()
+
+
+class _HasCache(Protocol):
+    @property
+    def cache(self) -> Cache: ...
+
+
+class _HasFiles(Protocol):
+    @property
+    def files(self) -> _HasCache: ...
+
+
+R = TypeVar("R", bound=_HasFiles)
+
+
+def remembered(compute: Callable[[R, K], T]) -> Callable[[R, K], T]:
+    """Keep what a function `(reader, about)` finds, until a file that it read has changed.
+
+    Its result must follow from `about` and the files alone. It is shared, so never change it.
+    """
+
+    @wraps(compute)
+    def reading(reader: R, about: K) -> T:
+        return reader.files.cache.get(compute, reader, about)
+
+    return reading
