@@ -8,29 +8,33 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from moollm_nb.commands import registry
+from moollm_nb import installed
+from moollm_nb.commands import thrown_values
 from moollm_nb.commands.reply import Reply, Table, Text
 from moollm_nb.commands.scenes import warnings
 from moollm_nb.commands.session import Session
+from moollm_nb.commands.vocabulary import Command, Handler
 from moollm_nb.conversation import Conversation
 from moollm_nb.conversation.agents import Function
-from moollm_nb.render.floor import floor_svg
+from moollm_nb.conversation.troupe import Troupe
 from moollm_nb.render.text import as_text
-from moollm_nb.rules import movement, places, reach, throwing, ways
-from moollm_nb.rules.floor import plan_of
-from moollm_nb.rules.pipeline import stages
+from moollm_nb.rules import movement, places, reach, ways
+from moollm_nb.rules.actions import RegisteredActions
+from moollm_nb.rules.model_access import ModelAccess
+from moollm_nb.rules.pipeline import payloads, stages
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage.caching import cached
 from moollm_nb.storage.emit import as_data
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.world import claims, copying, keeping, opening, values
 from moollm_nb.world.actions import Action
-from moollm_nb.world.errors import harmless, refusing_on
+from moollm_nb.world.errors import CommandError, harmless, refusing_on
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
 from moollm_nb.world.world import World
 
 A = TypeVar("A", bound=Function)
+H = TypeVar("H", bound=Handler)
 F = TypeVar("F", bound=Callable[..., object])
 
 
@@ -63,7 +67,7 @@ class Player:
     def __init__(self, session: Session, opened: str) -> None:
         self._session = session
         self._opened = opened
-        session.troupe.painter = lambda turn, room: floor_svg(plan_of(turn, room))
+        session.states.provide(Player, self)
 
     def __repr__(self) -> str:
         if self._session.closed:
@@ -112,6 +116,21 @@ class Player:
             line = f'zoom in "{frames[-1]}"'
             session.change(line, lambda turn: movement.return_to(turn.taken_by(actor), frames))
 
+    def command(self, *patterns: str, character: bool = False) -> Callable[[H], H]:
+        """Decorate a function `(turn, *slots)` to add a verb: `@me.command("paint THING WORD")`.
+
+        It returns a Reply or a string, and its docstring is its help. With `character`, a world's
+        `do:` lists and a model may use it too.
+        """
+        if not all(isinstance(each, str) for each in patterns):
+            raise CommandError('A command needs a pattern, as in: @me.command("paint THING WORD")')
+
+        def register(function: H) -> H:
+            self._session.add_command(Command(function, patterns, character, topic="Yours"))
+            return function
+
+        return register
+
     def action(self, verb: str, on: str, **fields: object) -> Callable[[F], F]:
         """Decorate a function `(me, thing)` to make it a verb of a thing, an `@tag` or a room.
 
@@ -121,12 +140,14 @@ class Player:
 
         def register(function: F) -> F:
             def call(turn: Turn, thing: Thing | Room) -> None:
-                with self._session.within(turn):
-                    turn.tell(str(function(self, thing) or ""))
+                me = turn.state(Player)  # In a fork, that is the fork.
+                with me._session.within(turn):
+                    turn.tell(str(function(me, thing) or ""))
 
             about = {"description": function.__doc__} if function.__doc__ else {}
             action = Action(values.slug(verb), as_data({**about, **fields}), call)
-            self._session.host.actions[values.fold(on), action.verb] = action
+            registered = self._session.states.get(RegisteredActions).by_subject_and_verb
+            registered[values.fold(on), action.verb] = action
             self._session.notify()
             return function
 
@@ -143,7 +164,11 @@ class Player:
         path = self._session.read(lambda turn: places.find_room(turn, room, False).path)
 
         def register(function: F) -> F:
-            self._session.host.stages[path] = function, executor, batch_size
+            self._session.states.get(stages.Processors).functions[path] = (
+                function,
+                executor,
+                batch_size,
+            )
             self._session.notify()
             return function
 
@@ -153,7 +178,8 @@ class Player:
         """Send data, text, bytes, a DataFrame, an array or a figure through an exit, as a file."""
 
         def send(turn: Turn) -> str:
-            return throwing.deliver_value(turn, value, name, ways.find_way(turn, exit))
+            way = ways.find_way(turn, exit)
+            return thrown_values.deliver(turn, name, *payloads.encode(value), way)
 
         words = (f'"{each}"' if " " in each else each for each in (name or "value", exit))
         file = self._session.change(f"throw {' '.join(words)}", send)
@@ -176,7 +202,7 @@ class Player:
     @property
     def conversation(self) -> Conversation:
         """The conversation of the room that you are in."""
-        return self._session.troupe.here()
+        return self._troupe.here(self._session)
 
     def agent(self, name: str) -> Callable[[A], A]:
         """Decorate a function `(message)` to speak for a character, or as a new voice here.
@@ -185,27 +211,31 @@ class Player:
         """
 
         def register(function: A) -> A:
-            self._session.troupe.cast(name, function)
+            self._troupe.cast(self._session, name, function)
             return function
 
         return register
 
     def use_model(self, name: str, base_url: str | None = None, **options: Any) -> None:
         """Let characters speak through an OpenAI-compatible endpoint. See `Model.use`."""
-        self._session.troupe.model.use(name, base_url, **options)
-        self._session.troupe.offer_model()
+        self._troupe.model.use(name, base_url, **options)
+        self._troupe.offer_model(self._session.states.get(ModelAccess))
 
     def record(self, file: str | Path) -> None:
         """Save every exchange with the model from now on."""
-        self._session.troupe.model.record(file)
+        self._troupe.model.record(file)
 
     def replay(self, file: str | Path) -> None:
         """Serve a recording in place of a model. It needs no key and no network."""
-        self._session.troupe.model.replay(file)
-        self._session.troupe.offer_model()
+        self._troupe.model.replay(file)
+        self._troupe.offer_model(self._session.states.get(ModelAccess))
 
     def close(self) -> None:
         self._session.close()
+
+    @property
+    def _troupe(self) -> Troupe:
+        return self._session.states.get(Troupe)
 
 
 def play(
@@ -231,7 +261,9 @@ def play_instead_of(
     with refusing_on(StorageError), ExitStack() as on_failure:
         claim, kept = copying.make_copy(folder, wanted, replaceable, _building_verbs())
         on_failure.callback(claim.release)
-        session = Session(World.on_disk(claim.copy, durable=False), player, seed)
+        session = Session.open(
+            World.on_disk(claim.copy, durable=False), installed.rulebook(), player, seed
+        )
         session.hold(claim)
         on_failure.pop_all()
     place = wanted if claim.copy == wanted.resolve() else wanted.with_name(claim.copy.name)
@@ -242,10 +274,8 @@ def play_instead_of(
 
 
 def _building_verbs() -> set[str]:
-    """The verbs of an author, with those that define a procedure, tag or arrange things."""
-    building = (each for each in registry.commands() if each.topic == "Building")
-    verbs = {verb for each in building if not each.character for verb in each.verbs}
-    return verbs | {"to", "tag", "untag", "drag"}
+    building = (each for each in installed.rulebook().vocabulary.commands if each.builds)
+    return {verb for each in building for verb in each.verbs}
 
 
 def _where_kept(kept: keeping.Kept, place: Path) -> str:
@@ -266,7 +296,7 @@ def open_world(path: str | Path, player: str | None = None, seed: int = 0) -> Pl
     folder = opening.world_folder(path)
     with refusing_on(StorageError):
         claim = claims.claim_if_a_copy(folder)
-        session = Session(World.on_disk(folder), player, seed)
+        session = Session.open(World.on_disk(folder), installed.rulebook(), player, seed)
     if claim:
         session.hold(claim)
     opened = f"Opened {session.world.name} in place: commands change its files."

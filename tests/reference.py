@@ -4,9 +4,9 @@ import inspect
 from pathlib import Path
 
 from moollm_nb.commands.helping import by_topic
-from moollm_nb.commands.parsing import usage
 from moollm_nb.magics.vocabulary import MAGICS
 from moollm_nb.magics.worlds import SUBCOMMANDS
+from tests.vocabulary import VOCABULARY
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "commands.md"
 OPENING = """\
@@ -36,14 +36,16 @@ def table(title, heading, rows):
 
 
 def row(command):
-    usages = "<br>".join(map(code, dict.fromkeys(map(usage, command.patterns))))
+    usages = "<br>".join(map(code, dict.fromkeys(map(VOCABULARY.usage, command.patterns))))
     return usages, "◆ " * command.character + " ".join(command.help.split())
 
 
 def page():
     magics = [(code(f"%{name}"), summary(magic)) for name, magic in MAGICS.items()]
     worlds = [(code(f"%world {each.usage}"), summary(each.action)) for each in SUBCOMMANDS.values()]
-    topics = [table(topic, "Command", map(row, found)) for topic, found in by_topic().items()]
+    topics = [
+        table(topic, "Command", map(row, found)) for topic, found in by_topic(VOCABULARY).items()
+    ]
     return "\n".join(
         [OPENING, table("Magics", "Magic", magics), table("Worlds", "Magic", worlds), *topics]
     )

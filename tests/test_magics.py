@@ -192,7 +192,7 @@ def test_play_takes_its_options(kernel, tmp_path):
     kernel.run("%room get lamp")
     assert (tmp_path / "my copy/characters/bo-peep/inventory/oil-lamp.yml").exists()
     assert (tmp_path / "ann's house/hall/oil-lamp.yml").exists()
-    assert kernel.value("moollm_nb.player.session_of(moollm_nb.current()).host.seed") == "7"
+    assert kernel.value("moollm_nb.player.session_of(moollm_nb.current()).seed") == "7"
 
 
 def test_playing_again_starts_over(house):

@@ -10,9 +10,9 @@ import re
 from importlib import import_module
 
 import moollm_nb
-from moollm_nb.commands import registry
 from moollm_nb.magics.vocabulary import LIVE_VIEWS, MAGICS
 from moollm_nb.magics.worlds import SUBCOMMANDS
+from tests.vocabulary import VOCABULARY
 
 PACKAGES = ["moollm_nb", "moollm_nb.chat", "moollm_nb.conversation"]
 WHOLE_CLASSES = ["Player", "Result", "ChatLog", "Listener"]  # Of others, what the manual lists.
@@ -54,7 +54,7 @@ def offered():
     yield from (f"%{name}" for name in MAGICS)
     yield from (f"%world {each.usage}" for each in SUBCOMMANDS.values())
     yield from (f"%room {name}" for name in LIVE_VIEWS)
-    yield from (f"> {pattern}" for each in registry.commands() for pattern in each.patterns)
+    yield from (f"> {pattern}" for each in VOCABULARY.commands for pattern in each.patterns)
     for name, module in PROGRAMS.items():
         yield from flags(name, import_module(module)._parser())
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from moollm_nb.commands import hooks
 from moollm_nb.commands.parsing import Words
 from moollm_nb.commands.reply import Block, Reply, Text
-from moollm_nb.commands.simulating import reading_of
 from moollm_nb.rules import actions, effects, reach
 from moollm_nb.rules.actions import Advertiser
 from moollm_nb.rules.turn import Turn
@@ -60,7 +60,9 @@ def outcome(turn: Turn, deed: Deed) -> list[Block]:
     if action.effect:
         note = Text(f"Author's note, not carried out: {action.effect}", "aside")
         done = f"{action.verb} {(deed.target or deed.advertiser).name}"
-        blocks += reading_of(turn, done, action.effect, note)
+        blocks += (
+            hooks.on_prose_effect.first(turn, done, action.effect, note) or Reply(note)
+        ).blocks
     return blocks
 
 

@@ -1,10 +1,10 @@
 """Building: change the world while you stand in it."""
 
+from moollm_nb.commands import slots
 from moollm_nb.commands.cards import settings_in
 from moollm_nb.commands.moving import go
-from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Reply, Table
-from moollm_nb.commands.slots import SLOTS, Slot
+from moollm_nb.commands.vocabulary import Slot, command
 from moollm_nb.rules import building, cards, inventory, reach, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
@@ -31,7 +31,7 @@ def _field(turn: Turn, text: str) -> tuple[Subject, Keys]:
     for at in range(min(len(parts) - 1, MOST_DOTS), 0, -1):
         name = ".".join(parts[:at]).strip('"')
         try:
-            subject = SLOTS["ANYTHING"].read(turn, name)
+            subject = slots.ANYTHING.read(turn, name)
         except NoMatch as error:
             mistake = error
             continue
@@ -66,21 +66,21 @@ def _sentence(_: Turn, text: str) -> str:
     return text
 
 
-SLOTS["FIELD"] = Slot("THING.KEY", _field, SLOTS["ANYTHING"].suggest, most_words=6)
-SLOTS["NAMED"] = Slot("THING", _full_name, SLOTS["THING"].suggest)
-SLOTS["SUBJECT"] = Slot("THING", SLOTS["ANYTHING"].read, SLOTS["ANYTHING"].suggest, most_words=1)
-SLOTS["SENTENCE"] = Slot("TEXT", _sentence, most_words=None)
-SLOTS["DIRECTION"] = Slot("DIRECTION", SLOTS["WORD"].read, lambda turn: DIRECTIONS, most_words=1)
+FIELD = Slot("FIELD", _field, slots.ANYTHING.suggest, most_words=6, label="THING.KEY")
+NAMED = Slot("NAMED", _full_name, slots.THING.suggest, label="THING")
+SUBJECT = Slot("SUBJECT", slots.ANYTHING.read, slots.ANYTHING.suggest, most_words=1, label="THING")
+SENTENCE = Slot("SENTENCE", _sentence, most_words=None, label="TEXT")
+DIRECTION = Slot("DIRECTION", slots.WORD.read, lambda turn: DIRECTIONS, most_words=1)
 
 
-@command("dig DIRECTION [NAME]")
+@command("dig DIRECTION [NAME]", builds=True)
 def dig(turn: Turn, way: str, name: str | None) -> Reply:
     """Make a room, with exits both ways. A diagonal digs a cell of a storage grid."""
     room = building.dig(turn, way, name)
     return Reply(f"You dig {room.name}, in {room.path}/.", value=room.live())
 
 
-@command("link [ROOM] to ROOM")
+@command("link [ROOM] to ROOM", builds=True)
 def link(turn: Turn, one: Room | None, other: Room) -> Reply:
     """Join two rooms, with an exit in each that is named after the other."""
     one = one or turn.here
@@ -88,7 +88,7 @@ def link(turn: Turn, one: Room | None, other: Room) -> Reply:
     return Reply(f"{one.name} and {other.name} are linked. You can jump between them.")
 
 
-@command("unlink ROOM from|and|to ROOM", "unlink PLACE")
+@command("unlink ROOM from|and|to ROOM", "unlink PLACE", builds=True)
 def unlink(turn: Turn, one: Room | Exit, other: Room | None = None) -> Reply:
     """Remove the exits between two rooms, or between this room and another."""
     if isinstance(one, Exit):
@@ -113,7 +113,7 @@ def jump(turn: Turn, place: Room | Exit) -> Reply:
     raise CommandError(f"No link leads from here to {place.path}. Try: link to {place.path}")
 
 
-@command("create NAME [with TEXT]")
+@command("create NAME [with TEXT]", builds=True)
 def create(turn: Turn, name: str, settings: str | None) -> Reply:
     """Make a thing in this room, as in `create candle with type=light_source`."""
     thing = building.create(turn, name, settings_in(settings or ""))
@@ -125,6 +125,7 @@ def create(turn: Turn, name: str, settings: str | None) -> Reply:
     "describe NAMED TEXT",
     "describe SUBJECT TEXT",
     "describe [SUBJECT] SENTENCE",
+    builds=True,
 )
 def describe(turn: Turn, subject: Subject | None, text: str) -> Reply:
     """Write the description of a thing, an exit or the room: `describe here A dusty attic.`"""
@@ -136,7 +137,7 @@ def describe(turn: Turn, subject: Subject | None, text: str) -> Reply:
     return Reply(f"{subject.name} has a new description.")
 
 
-@command("set FIELD [to|=] VALUE")
+@command("set FIELD [to|=] VALUE", builds=True)
 def set_(turn: Turn, field: tuple[Subject, Keys], written: str) -> Reply:
     """Change one field of a thing, an exit, `here` or `me`: `set lamp.oil 20`."""
     subject, keys = field
@@ -144,7 +145,7 @@ def set_(turn: Turn, field: tuple[Subject, Keys], written: str) -> Reply:
     return Reply(f"{subject.name}: {'.'.join(map(str, keys))} is {written}.")
 
 
-@command("remove THING")
+@command("remove THING", builds=True)
 def remove(turn: Turn, thing: Thing) -> Reply:
     """Delete a thing, or a played card that has been completed."""
     if thing.is_activation and not cards.is_complete(thing):
@@ -153,7 +154,7 @@ def remove(turn: Turn, thing: Thing) -> Reply:
     return Reply(f"{thing.name} is gone.")
 
 
-@command("flag [NAME]")
+@command("flag [NAME]", builds=True)
 def flag(turn: Turn, name: str | None) -> Reply:
     """Give yourself a flag, which can meet a room's `requires`. Alone, list your flags."""
     if name and not values.is_unicode(name):
@@ -163,7 +164,7 @@ def flag(turn: Turn, name: str | None) -> Reply:
     return _flags(turn)
 
 
-@command("unflag NAME")
+@command("unflag NAME", builds=True)
 def unflag(turn: Turn, name: str) -> Reply:
     """Take one of your flags away."""
     if values.fold(name) not in turn.mind.flags:

@@ -2,9 +2,8 @@
 
 import re
 
-from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Reply
-from moollm_nb.commands.slots import SLOTS, Slot
+from moollm_nb.commands.vocabulary import Slot, command
 from moollm_nb.rules import cards, reach
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage.documents import parse_value
@@ -35,8 +34,8 @@ def _instances(turn: Turn) -> list[str]:
     return [address for address, thing in reach.at_hand(turn) if thing.is_activation]
 
 
-SLOTS["CARD"] = Slot("CARD", _card, lambda turn: [address for address, _ in _cards(turn)])
-SLOTS["INSTANCE"] = Slot("INSTANCE", _instance, _instances, most_words=1)
+CARD = Slot("CARD", _card, lambda turn: [address for address, _ in _cards(turn)])
+INSTANCE = Slot("INSTANCE", _instance, _instances, most_words=1)
 
 
 @command("activate CARD [with TEXT]", character=True, handling=True)

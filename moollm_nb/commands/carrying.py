@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from moollm_nb.commands.acting import quoted
-from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Choice, Listing, Reply
 from moollm_nb.commands.scenes import item, view_of_room, warnings
+from moollm_nb.commands.vocabulary import command
 from moollm_nb.rules import inventory, light, reach, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.things import Character, Thing

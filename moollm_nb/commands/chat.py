@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from moollm_nb.chat.records import Record, printable, printable_lines
 from moollm_nb.chat.times import clock
-from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Block, Code, Item, Listing, Reply, Table, Text
+from moollm_nb.commands.vocabulary import command
 from moollm_nb.rules.turn import Turn
 
 RECENT = 20

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 
-from moollm_nb.commands import acting, registry, turtle
+from moollm_nb.commands import acting, hooks
 from moollm_nb.commands.parsing import Words, divisions
-from moollm_nb.commands.registry import Form, is_slot
-from moollm_nb.commands.slots import SLOTS
+from moollm_nb.commands.vocabulary import Form, Slot, Vocabulary
 from moollm_nb.rules import actions, reach, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import contents
@@ -17,23 +17,25 @@ def complete(turn: Turn, line: str) -> tuple[str, list[str]]:
     """The word being typed, and the words that it could become."""
     fragment = "" if not line or line[-1].isspace() else line.split()[-1]
     words = Words(line.removesuffix(fragment))
-    offered = _next_words(turn, words, fragment) if words else _first_words(turn)
+    offered = _next_words(turn, words, fragment) if words else first_words(turn)
     start = fragment.lower().lstrip('"')
     return fragment, sorted(
         {acting.quoted(word) for word in offered if word.lower().startswith(start)}
     )
 
 
-def _first_words(turn: Turn) -> list[str]:
+def first_words(turn: Turn) -> list[str]:
+    """Return every word that a line could begin with here."""
     exits = [way.name for way in ways.ways_from(turn, turn.here)]
-    return [*registry.forms(), *exits, *acting.advertised_verbs(turn), *turtle.procedures(turn)]
+    added = chain.from_iterable(hooks.known_words.answers(turn))
+    return [*turn.state(Vocabulary).forms, *exits, *acting.advertised_verbs(turn), *added]
 
 
 def _next_words(turn: Turn, words: Words, fragment: str) -> Iterator[str]:
-    for form in registry.forms().get(words[0], []):
+    for form in turn.state(Vocabulary).forms.get(words[0], ()):
         for part in _next_parts(form, words):
-            yield from SLOTS[part].suggest(turn) if is_slot(part) else part.split("|")
-            if "/" in fragment and is_slot(part) and SLOTS[part].label == "THING":
+            yield from part.suggest(turn) if isinstance(part, Slot) else part
+            if "/" in fragment and isinstance(part, Slot) and (part.label or part.name) == "THING":
                 yield from _inside(turn, fragment.rpartition("/")[0])
     if len(words) == 1:
         yield from (
@@ -41,7 +43,7 @@ def _next_words(turn: Turn, words: Words, fragment: str) -> Iterator[str]:
         )
 
 
-def _next_parts(form: Form, words: Words) -> Iterator[str]:
+def _next_parts(form: Form, words: Words) -> Iterator[Slot | tuple[str, ...]]:
     for filled, part in enumerate(form.parts):
         if any(True for _ in divisions(form.parts[:filled], words, 1)):
             yield part

@@ -4,8 +4,8 @@ from moollm_nb.commands import acting
 from moollm_nb.commands.cards import activate
 from moollm_nb.commands.carrying import extinguish, get, light_
 from moollm_nb.commands.moving import unlock
-from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Code, Reply
+from moollm_nb.commands.vocabulary import command
 from moollm_nb.rules import access, actions, building, inventory, light, reach, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import contents, values
@@ -84,7 +84,7 @@ def use(turn: Turn, thing: Thing) -> Reply:
     raise NoMatch(f"{thing.name} offers nothing to do with it.")
 
 
-@command("tag THING TAG")
+@command("tag THING TAG", builds=True)
 def tag(turn: Turn, thing: Thing, tag: str) -> Reply:
     """Mark something with a tag, as in `tag wrench @favorite`."""
     if _has_tag(thing.tags, tag):
@@ -96,7 +96,7 @@ def tag(turn: Turn, thing: Thing, tag: str) -> Reply:
     return Reply(f"{thing.name} is tagged @{tag}.")
 
 
-@command("untag THING TAG")
+@command("untag THING TAG", builds=True)
 def untag(turn: Turn, thing: Thing, tag: str) -> Reply:
     """Take a tag off."""
     if not _has_tag(thing.tags, tag):

@@ -4,26 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from msgspec import structs
 
 from moollm_nb.chat.names import agent_id
+from moollm_nb.commands import slots
 from moollm_nb.commands.dialogue import Illustration, reply_to
-from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Code, Item, Later, Listing, Reply, Table, Text, Title
-from moollm_nb.commands.slots import SLOTS, Slot
 from moollm_nb.commands.talking import conversation_of
+from moollm_nb.commands.vocabulary import Slot, command
 from moollm_nb.conversation import prompts
 from moollm_nb.conversation.agents import Agent, find
+from moollm_nb.conversation.rooms import RoomConversation
 from moollm_nb.conversation.state import Artifact, Settings
 from moollm_nb.conversation.usage import Usage, dollars, tokens_in
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import values
 from moollm_nb.world.errors import CommandError, offer
-
-if TYPE_CHECKING:
-    from moollm_nb.conversation.rooms import RoomConversation
 
 STORY = ("situation", "time")
 USAGE_HEADINGS = ("Calls", "Tokens in", "Of those, cached", "Tokens out", "Cost")
@@ -36,14 +33,14 @@ def _setting(_: Turn, text: str) -> str:
     return values.fold(text).replace("-", "_")
 
 
-SLOTS["SETTING"] = Slot("SETTING", _setting, lambda _: (*Settings.__struct_fields__, *STORY), 1)
-SLOTS["TITLE"] = Slot("TITLE", SLOTS["WORD"].read, lambda turn: map(_name, _readable(turn)), 1)
+SETTING = Slot("SETTING", _setting, lambda _: (*Settings.__struct_fields__, *STORY), 1)
+TITLE = Slot("TITLE", slots.WORD.read, lambda turn: map(_name, _readable(turn)), 1)
 
 
 def afterwards(turn: Turn, work: Callable[[RoomConversation], Reply]) -> Later:
     """A conversation is no part of the world's history, so it changes outside the step."""
     room = conversation_of(turn)
-    return Later(lambda _: work(room))
+    return Later(lambda: work(room))
 
 
 @command("conversation")

@@ -1,14 +1,23 @@
 """Exercises: check what should be so, and work through a world's goals."""
 
-from moollm_nb.commands.registry import command
+from dataclasses import dataclass, field
+
+from moollm_nb.commands import hooks, slots
 from moollm_nb.commands.reply import Checklist, Reply, Text
 from moollm_nb.commands.scenes import warnings
-from moollm_nb.commands.slots import SLOTS, Slot
+from moollm_nb.commands.vocabulary import Slot, command
 from moollm_nb.rules import goals
 from moollm_nb.rules.goals import Goal
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import values
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, offer
+
+
+@dataclass
+class Hints:
+    """How many hints this session has been given for each goal."""
+
+    given: dict[str, int] = field(default_factory=dict)
 
 
 def _goal(turn: Turn, text: str) -> Goal:
@@ -20,8 +29,8 @@ def _goal(turn: Turn, text: str) -> Goal:
     raise NoMatch(f'There is no goal "{text}".{did_you_mean(text, ids)}{offer("Goals", ids)}')
 
 
-SLOTS["GOAL"] = Slot("GOAL", _goal, lambda turn: [goal.id for goal in goals.goals_of(turn)])
-SLOTS["CONDITION"] = Slot("CONDITION", SLOTS["TEXT"].read, most_words=None)
+GOAL = Slot("GOAL", _goal, lambda turn: [goal.id for goal in goals.goals_of(turn)])
+CONDITION = Slot("CONDITION", slots.TEXT.read, most_words=None)
 
 
 @command("expect CONDITION")
@@ -56,11 +65,16 @@ def hint(turn: Turn, goal: Goal | None) -> Reply:
         return Reply("Every goal is met." if every else "This world sets no goals.")
     if not goal.hints:
         raise CommandError(f"There are no hints for: {goal.description}")
-    given = turn.host.hints_given[goal.id] = min(
-        turn.host.hints_given.get(goal.id, 0) + 1, len(goal.hints)
-    )
+    so_far = turn.state(Hints).given
+    given = so_far[goal.id] = min(so_far.get(goal.id, 0) + 1, len(goal.hints))
     heading = Text(f"{goal.description} (hint {given} of {len(goal.hints)})", "aside")
     return Reply(heading, goal.hints[given - 1], value=goal.hints[given - 1])
+
+
+@hooks.after_command
+def announce_goals(turn: Turn) -> Reply | None:
+    met = tuple((f"Goal met: {goal.description}", True) for goal in goals.note_those_met(turn))
+    return Reply(Checklist(met)) if met else None
 
 
 def _failure(message: str) -> AssertionError:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from moollm_nb.commands import hooks, slots
 from moollm_nb.commands.acting import quoted
 from moollm_nb.commands.carrying import show_inventory
 from moollm_nb.commands.frames import stack
 from moollm_nb.commands.menus import choices_for
-from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Block, Choice, Menu, Reply
 from moollm_nb.commands.scenes import view_of_room
-from moollm_nb.commands.slots import SLOTS, Slot
+from moollm_nb.commands.vocabulary import Slot, command
 from moollm_nb.rules import floor, light, reach, tools, ways
 from moollm_nb.rules.floor import Plan, Spot
 from moollm_nb.rules.tools import Target
@@ -73,12 +73,13 @@ def _addresses(turn: Turn) -> list[str]:
     return [spot.address for spot in floor.plan_of(turn).spots]
 
 
-SLOTS["TOOL"] = Slot("TOOL", _tool, lambda turn: tools.ICONS, most_words=1)
-SLOTS["LOAD"] = Slot("COLOUR|CARD", SLOTS["NAME"].read, tools.cards_at_hand)
-SLOTS["SPOT"] = Slot("SPOT", _target, _addresses)
-SLOTS["TRAIL"] = Slot("SPOT", _trail, _addresses, most_words=None)
+TOOL = Slot("TOOL", _tool, lambda turn: tools.ICONS, most_words=1)
+LOAD = Slot("LOAD", slots.NAME.read, tools.cards_at_hand, label="COLOUR|CARD")
+SPOT = Slot("SPOT", _target, _addresses)
+TRAIL = Slot("TRAIL", _trail, _addresses, most_words=None, label="SPOT")
 
 
+@hooks.world_pictures
 @command("floor")
 def show_floor(turn: Turn) -> Reply:
     """Draw the room from above: its things, doors and characters, and the drawing in floor.svg."""
@@ -131,7 +132,7 @@ def click(turn: Turn, target: Target) -> Reply:
     return Reply(f"{arrival} {tool.title()} ready.")
 
 
-@command("drag [from SPOT] to TRAIL", "drag SPOT to TRAIL")
+@command("drag [from SPOT] to TRAIL", "drag SPOT to TRAIL", builds=True)
 def drag(turn: Turn, source: Target | None, stops: list[Target]) -> Reply:
     """Drag the cursor's tool, from where it is or from a spot: `drag lamp to 0,0 then 50,80`."""
     cursor = tools.cursor_of(turn)

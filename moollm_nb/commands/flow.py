@@ -1,14 +1,15 @@
-"""Flow: thrown things are messages, and exits are the edges that they travel along."""
+"""Flow: what waits in a room's queues, and the way that each item came."""
 
 from itertools import islice
 
+from moollm_nb.commands import hooks
 from moollm_nb.commands.closeups import view_of_thing
-from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Item, Reply, Table, Text
 from moollm_nb.commands.scenes import item, listing
-from moollm_nb.rules import access, parcels, throwing
+from moollm_nb.commands.vocabulary import command
+from moollm_nb.rules import access, parcels
 from moollm_nb.rules.parcels import Parcel
-from moollm_nb.rules.pipeline import batches, payloads
+from moollm_nb.rules.pipeline import batches, payloads, queues
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import finished, paths
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean
@@ -18,11 +19,14 @@ from moollm_nb.world.things import Thing
 MOST_LISTED = 50
 
 
-@command("throw THING [to|through] EXIT", character=True, handling=True)
-def throw(turn: Turn, thing: Thing, way: Exit) -> Reply:
-    """Toss something through an exit. It lands in the inbox on the other side."""
-    room = throwing.deliver(turn, thing, through=way)
-    return Reply(f"{thing.name} landed in {room.inbox}/.")
+class Stalls:
+    """Why a live run is stuck, by room. A fork has no live run."""
+
+    def __init__(self) -> None:
+        self.by_room: dict[str, str] = {}
+
+    def __deepcopy__(self, _: object) -> "Stalls":
+        return Stalls()
 
 
 @command("inbox", character=True)
@@ -30,17 +34,16 @@ def inbox(turn: Turn) -> Reply:
     """List what is waiting in this room, first come first, and what is staged or has failed."""
     here = turn.here
     waiting, staged, failed = (
-        throwing.queued(turn, paths.child(here.path, name))
-        for name in ("inbox", "outbox", "failed")
+        queues.queued(turn, paths.child(here.path, name)) for name in ("inbox", "outbox", "failed")
     )
     uploads = parcels.uploading(turn, here.inbox)
-    warnings = filter(None, [turn.host.stalls.get(here.path), *map(upload_note, uploads)])
+    warnings = filter(None, [turn.state(Stalls).by_room.get(here.path), *map(upload_note, uploads)])
     return Reply(
         *listing("Inbox", _some(list(map(item, waiting)))),
         "" if waiting or uploads else "The inbox is empty.",
         *(Text(each, "warning") for each in islice(warnings, MOST_LISTED)),
         *listing(
-            "Outbox", _some([Item(each.name, throwing.staged_for(turn, each)) for each in staged])
+            "Outbox", _some([Item(each.name, queues.staged_for(turn, each)) for each in staged])
         ),
         *listing("Failed", _some(list(map(item, failed)))),
         value=waiting,
@@ -57,14 +60,14 @@ def peek(turn: Turn) -> Reply:
 @command("stage THING [to|for] EXIT", "stage THING", character=True, handling=True)
 def stage(turn: Turn, thing: Thing, way: Exit | None = None) -> Reply:
     """Put something in the outbox, to be thrown by FLUSH."""
-    staged = throwing.stage(turn, thing, way)
+    staged = queues.stage(turn, thing, way)
     return Reply(f"{thing.name} is staged{f' for {way.name}' if way else ''}.", value=staged)
 
 
 @command("flush [EXIT]", character=True)
 def flush(turn: Turn, way: Exit | None) -> Reply:
     """Throw everything that is staged, or what is staged for one exit."""
-    thrown = throwing.flush(turn, way)
+    thrown = queues.flush(turn, way)
     landed = "\n".join(f"- {thing.name} landed in {room.inbox}/." for thing, room in thrown)
     return Reply(landed or "Nothing is staged" + (f" for {way.name}." if way else "."))
 
@@ -93,6 +96,11 @@ def trace(turn: Turn, name: str) -> Reply:
     return Reply(*(Table(("Where", "What"), tuple(each)) for each in trails[:10]), value=trails)
 
 
+@hooks.explanation_of
+def explain(turn: Turn, name: str) -> Reply | None:
+    return trace(turn, name) if trails_of(turn, name) else None
+
+
 def trails_of(turn: Turn, name: str) -> list[tuple[str, Parcel]]:
     """A stage may have changed an item's suffix, so failing all else that is ignored."""
     every = _every_parcel(turn)
@@ -103,7 +111,7 @@ def trails_of(turn: Turn, name: str) -> list[tuple[str, Parcel]]:
 
 
 def first_waiting(turn: Turn) -> Thing:
-    if thing := throwing.first_in(turn, turn.here.inbox):
+    if thing := queues.first_in(turn, turn.here.inbox):
         return thing
     uploads = parcels.uploading(turn, turn.here.inbox)
     raise NoMatch(next(map(upload_note, uploads), "The inbox is empty."))

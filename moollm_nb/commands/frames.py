@@ -1,12 +1,10 @@
 """Frames: a room is a stack frame, with locals, a context and a value to return."""
 
 from collections import Counter
-from dataclasses import replace
 
-from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Block, Code, Folded, Frame, Frames, Reply, Table
 from moollm_nb.commands.scenes import view_of_room
-from moollm_nb.commands.slots import SLOTS, Slot
+from moollm_nb.commands.vocabulary import Slot, command
 from moollm_nb.rules import context, light, movement, reach
 from moollm_nb.rules.context import Loaded
 from moollm_nb.rules.turn import Turn
@@ -66,15 +64,18 @@ def _playable(turn: Turn, text: str) -> Thing:
     raise NoMatch(f'No character with a file is called "{text}".{hint}')
 
 
-SLOTS["ANYBODY"] = Slot(
-    "CHARACTER", _playable, lambda turn: [each.id for each in turn.atlas.characters()]
+ANYBODY = Slot(
+    "ANYBODY",
+    _playable,
+    lambda turn: [each.id for each in turn.atlas.characters()],
+    label="CHARACTER",
 )
 
 
 @command("as ANYBODY")
 def as_(turn: Turn, character: Thing) -> Reply:
     """Play as another character, who has a place, a stack and an inventory of its own."""
-    seat = replace(turn, actor_file=turn.host.player)
+    seat = turn.but(actor_file=turn.player_file)
     seat.remember(playing_as="" if character.path == seat.actor_file else character.path)
     return Reply(f"You are {character.name}.", *view_of_room(seat.as_played()), value=character)
 
@@ -85,13 +86,13 @@ def _addressee(turn: Turn, text: str) -> Thing:
     return _playable(turn, text[:-1].strip('"'))
 
 
-SLOTS["ADDRESSEE"] = Slot("CHARACTER:", _addressee)
+ADDRESSEE = Slot("ADDRESSEE", _addressee, label="CHARACTER:")
 
 
 @command("as ADDRESSEE TEXT")
 def as_once(turn: Turn, character: Character, line: str) -> Reply:
     """Have another character do one thing, as in `as keeper: go north`."""
-    turn.host.perform(turn.taken_by(character), line)
+    turn.taken_by(character).perform(line)
     return Reply()
 
 

@@ -2,10 +2,8 @@
 
 from itertools import groupby
 
-from moollm_nb.commands import registry
-from moollm_nb.commands.parsing import usage
-from moollm_nb.commands.registry import Command, command
 from moollm_nb.commands.reply import Block, Code, Item, Listing, Reply, Text
+from moollm_nb.commands.vocabulary import Command, Vocabulary, command
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.errors import NoMatch, did_you_mean
 
@@ -15,31 +13,37 @@ FIRST_TOPICS = ("Looking", "Moving", "Frames", "Carrying", "Containers")
 @command("help [VERB]")
 def help_(turn: Turn, verb: str | None) -> Reply:
     """List the commands, or explain one command or one topic."""
+    vocabulary = turn.state(Vocabulary)
     if verb is None:
-        topics = (Listing(topic, _verbs(found)) for topic, found in by_topic().items())
+        topics = (
+            Listing(topic, _verbs(vocabulary, found))
+            for topic, found in by_topic(vocabulary).items()
+        )
         return Reply(
             *topics, Text("Type help and a verb or a topic for more. Tab completes.", "aside")
         )
     word = verb.lower().split()[0] if verb.split() else ""
-    found = [each for each in registry.commands() if word in each.verbs]
-    found = found or [each for each in registry.commands() if each.topic.lower() == verb.lower()]
+    found = [each for each in vocabulary.commands if word in each.verbs]
+    found = found or [each for each in vocabulary.commands if each.topic.lower() == verb.lower()]
     if not found:
-        raise NoMatch(f'There is no command "{verb}".{did_you_mean(verb, registry.forms())}')
-    return Reply(*(block for each in found for block in _explained(each)))
+        raise NoMatch(f'There is no command "{verb}".{did_you_mean(verb, vocabulary.forms)}')
+    return Reply(*(block for each in found for block in _explained(vocabulary, each)))
 
 
-def by_topic() -> dict[str, list[Command]]:
+def by_topic(vocabulary: Vocabulary) -> dict[str, list[Command]]:
     def place(each: Command) -> tuple[int, str]:
         return (*FIRST_TOPICS, each.topic).index(each.topic), each.topic
 
-    ordered = sorted(registry.commands(), key=place)
+    ordered = sorted(vocabulary.commands, key=place)
     return {topic: list(found) for topic, found in groupby(ordered, lambda each: each.topic)}
 
 
-def _verbs(found: list[Command]) -> tuple[Item, ...]:
-    names = (usage(each.patterns[0], each.verbs[0]) for each in found)
+def _verbs(vocabulary: Vocabulary, found: list[Command]) -> tuple[Item, ...]:
+    names = (vocabulary.usage(each.patterns[0], each.verbs[0]) for each in found)
     return tuple(Item(name) for name in dict.fromkeys(names))
 
 
-def _explained(each: Command) -> tuple[Block, ...]:
-    return Code("\n".join(map(usage, each.patterns))), Text(each.help)
+def _explained(vocabulary: Vocabulary, each: Command) -> tuple[Block, ...]:
+    return Code("\n".join(map(vocabulary.usage, each.patterns))), *[Text(each.help)] * bool(
+        each.help
+    )

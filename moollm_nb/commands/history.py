@@ -1,10 +1,8 @@
 """History: every change is a step in the journal, to take back or return to."""
 
-from moollm_nb.commands.floor import show_floor
-from moollm_nb.commands.overview import zoom_out
-from moollm_nb.commands.registry import command
+from moollm_nb.commands import hooks
 from moollm_nb.commands.reply import Reply, Source, Table, Title
-from moollm_nb.commands.slots import SLOTS, Slot
+from moollm_nb.commands.vocabulary import Slot, command
 from moollm_nb.rules import history, past
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage.steps import Step
@@ -22,8 +20,10 @@ def _step_number(turn: Turn, text: str) -> int:
     return int(text)
 
 
-SLOTS["STEP"] = Slot("N", _step_number, most_words=1)
-SLOTS["CHECKPOINT"] = Slot("NAME", lambda _, text: values.fold(text), history.checkpoints)
+STEP = Slot("STEP", _step_number, most_words=1, label="N")
+CHECKPOINT = Slot(
+    "CHECKPOINT", lambda _, text: values.fold(text), history.checkpoints, label="NAME"
+)
 
 
 @command("undo [COUNT]")
@@ -94,7 +94,8 @@ def timeline(turn: Turn, number: int | None) -> Reply:
     step = _step(turn, number) if number else None
     then = past.after_step(turn, number)
     title = Title(f"Step {number}", f"{step.player}: {step.command}" if step else "the start")
-    return Reply(title, *show_floor(then).blocks, *zoom_out(then, None).blocks, value=number)
+    pictures = (block for each in hooks.world_pictures.answers(then) for block in each.blocks)
+    return Reply(title, *pictures, value=number)
 
 
 def _step(turn: Turn, number: int | None) -> Step:

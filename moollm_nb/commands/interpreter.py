@@ -5,13 +5,13 @@
 3. Otherwise it is our command.
 """
 
-from dataclasses import replace
-from functools import partial
+from collections.abc import Sequence
 
-from moollm_nb.commands import acting, moving, registry, turtle
+from moollm_nb.commands import acting, completion, hooks, moving
 from moollm_nb.commands.parsing import Call, Words, parse
-from moollm_nb.commands.reply import Reply, Text, Title, settled
-from moollm_nb.rules import parcels, rivals, ways
+from moollm_nb.commands.reply import Reply, Text, Title, as_reply, settled
+from moollm_nb.commands.vocabulary import Form, Vocabulary
+from moollm_nb.rules import rivals, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import values
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean
@@ -27,19 +27,19 @@ def interpret(turn: Turn, line: str, as_character: bool = False) -> Reply:
     words = Words(line)
     if not words:
         raise CommandError("Type a command, such as look or help.")
-    forms = registry.forms().get(words[0], [])
+    forms = turn.state(Vocabulary).forms.get(words[0], ())
     handling = any(form.command.handling for form in forms)
-    if words[0] not in ALWAYS_OURS and not _asks_for_the_next_item(turn, words):
+    if words[0] not in ALWAYS_OURS and not _beats_an_exit(turn, words, forms):
         if (len(words) == 1 or not forms) and (way := ways.way_named(turn, words.name(0))):
             return moving.go(turn, way)
         if not handling and (deed := acting.on_a_named_thing(turn, words, loosely=not forms)):
             return acting.act(turn, deed)
     try:
-        if not forms and words[0] in turtle.procedures(turn):
-            return turtle.logo(turn, line)
+        if not forms and (answer := hooks.on_unknown_word.first(turn, line)) is not None:
+            return as_reply(answer)
         if not forms:
             raise _unknown(turn, words)
-        return _run(replace(turn, verb=words[0]), parse(turn, words, forms), as_character)
+        return _run(turn.but(verb=words[0]), parse(turn, words, forms), as_character)
     except NoMatch as mistake:
         deed = None if words[0] in ALWAYS_OURS else acting.any_deed(turn, words, loosely=not forms)
         if deed is None:
@@ -50,9 +50,9 @@ def interpret(turn: Turn, line: str, as_character: bool = False) -> Reply:
 def interpret_as_ours(turn: Turn, line: str) -> Reply:
     """Run one of our commands, whatever the world may mean by the same word."""
     words = Words(line)
-    forms = registry.forms().get(words[0]) if words else None
+    forms = turn.state(Vocabulary).forms.get(words[0]) if words else None
     return (
-        _run(replace(turn, verb=words[0]), parse(turn, words, forms), False)
+        _run(turn.but(verb=words[0]), parse(turn, words, forms), False)
         if forms
         else interpret(turn, line)
     )
@@ -72,7 +72,11 @@ def _run(turn: Turn, call: Call, as_character: bool) -> Reply:
     command = call.command
     if as_character and not command.character:
         raise CommandError(f"{command.verbs[0].upper()} is not something that a character can do.")
-    work = partial(command.run, turn, *call.arguments)
+    hooks.before_verb.run(turn, command, call.arguments)
+
+    def work() -> Reply:
+        return as_reply(command.run(turn, *call.arguments))
+
     handled = _handled(turn, call) if command.handling else None
     return acting.with_its_action(turn, handled, command.verbs, work) if handled else work()
 
@@ -85,16 +89,15 @@ def _handled(turn: Turn, call: Call) -> Thing | Room | None:
     return turn.here if named in ([], [turn.here]) else None
 
 
-def _asks_for_the_next_item(turn: Turn, words: Words) -> bool:
-    """A stage's exit is often called `next`. While items wait, the word is the command."""
-    return words[0] == "next" and len(words) == 1 and bool(parcels.in_order(turn, turn.here.inbox))
+def _beats_an_exit(turn: Turn, words: Words, forms: Sequence[Form]) -> bool:
+    checks = (form.command.beats_exit for form in forms)
+    return len(words) == 1 and any(check(turn) for check in checks if check)
 
 
 def _unknown(turn: Turn, words: Words) -> NoMatch:
     word = words.raw(0, 1)[:60]
     if direction(word) in DIRECTIONS:
         ways.find_way(turn, direction(word))
-    exits = [way.name for way in ways.ways_from(turn, turn.here)]
-    known = [*registry.forms(), *exits, *acting.advertised_verbs(turn), *turtle.procedures(turn)]
+    known = completion.first_words(turn)
     hint = did_you_mean(values.fold(word), known) or " Type help to see the commands."
     return NoMatch(f'There is no command or exit "{word}".{hint}')

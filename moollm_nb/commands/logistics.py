@@ -1,19 +1,24 @@
 """Logistics: goods are counted in stacks, and on each TICK they go to whoever needs them most."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
-from moollm_nb.commands.registry import command
-from moollm_nb.commands.reply import Block, Reply, Table
-from moollm_nb.commands.slots import SLOTS, Slot
+from moollm_nb.commands import hooks
+from moollm_nb.commands.reply import Reply, Table
+from moollm_nb.commands.scenes import item, listing
+from moollm_nb.commands.vocabulary import Slot, command
 from moollm_nb.rules import access, inventory, reach
+from moollm_nb.rules.hooks import traffic_in
 from moollm_nb.rules.logistics import engine, network, shipments
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import values
+from moollm_nb.storage import paths
+from moollm_nb.world import folders, values
 from moollm_nb.world.errors import NoMatch
+from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character, Thing
 
 
-def _stack_slot(scope: reach.Scope) -> Slot:
+def _stack_slot(name: str, scope: reach.Scope) -> Slot:
     def is_stack(thing: Thing) -> bool:
         return thing.form == "stack"
 
@@ -26,13 +31,14 @@ def _stack_slot(scope: reach.Scope) -> Slot:
         return reach.find(turn, text, scope, is_stack)
 
     return Slot(
-        "STACK",
+        name,
         read,
-        lambda turn: [name for name, each in reach.at_hand(turn, scope) if is_stack(each)],
+        lambda turn: [typed for typed, each in reach.at_hand(turn, scope) if is_stack(each)],
+        label="STACK",
     )
 
 
-SLOTS["PILE"], SLOTS["HELD"] = _stack_slot("room"), _stack_slot("carried")
+PILE, HELD = _stack_slot("PILE", "room"), _stack_slot("HELD", "carried")
 
 
 @command("get|take COUNT PILE", character=True)
@@ -88,7 +94,21 @@ def logistics(turn: Turn) -> Reply:
     )
 
 
-def decisions_about(turn: Turn, name: str) -> list[Block]:
+@hooks.room_listings
+def in_transit(turn: Turn, room: Room) -> Reply:
+    crates = turn.atlas.things_in(paths.child(room.path, folders.TRANSIT))
+    return Reply(*listing("In transit", map(item, crates)))
+
+
+@traffic_in
+def leaving(turn: Turn, room: Room) -> Iterator[tuple[str, str]]:
+    for shipment in shipments.in_folder(turn, paths.child(room.path, folders.TRANSIT)):
+        for way in network.ways_between(turn, room).get(shipment["to"], [])[:1]:
+            yield way.target or "", shipment.crate.name
+
+
+@hooks.explanation_of
+def decisions_about(turn: Turn, name: str) -> Reply | None:
     """Why goods of that name, or to or from a room of that path, went where they did."""
     wanted = values.fold(name)
     found = [
@@ -99,4 +119,4 @@ def decisions_about(turn: Turn, name: str) -> list[Block]:
     rows = tuple(
         (str(each.tick), f"{each.item}: {each.source} → {each.to}", each.why) for each in found[-6:]
     )
-    return [Table(("Tick", "Routed", "Why"), rows)] if rows else []
+    return Reply(Table(("Tick", "Routed", "Why"), rows)) if rows else None

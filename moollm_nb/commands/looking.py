@@ -1,9 +1,9 @@
 """Looking: rooms, things and exits, as their files describe them."""
 
 from moollm_nb.commands.closeups import view_of_exit, view_of_fields, view_of_thing
-from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Reply
 from moollm_nb.commands.scenes import view_of_room
+from moollm_nb.commands.vocabulary import command
 from moollm_nb.rules import light
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.errors import CommandError

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
+from moollm_nb.commands import hooks
 from moollm_nb.commands.acting import quoted
-from moollm_nb.commands.flow import trace, trails_of
-from moollm_nb.commands.logistics import decisions_about
-from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Choice, Menu, Reply, Table
-from moollm_nb.rules import actions, reach, turtle, ways
+from moollm_nb.commands.vocabulary import command
+from moollm_nb.rules import actions, reach, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import contents
 from moollm_nb.world.exits import BEARINGS, Exit
@@ -37,9 +37,8 @@ def pie(turn: Turn, thing: Thing | None) -> Reply:
 def why(turn: Turn, what: Thing | Room | Exit | str) -> Reply:
     """Show the arithmetic behind a thing's scores, or why goods or an item went where they did."""
     name = what.id if isinstance(what, Thing) else what.path if isinstance(what, Room) else what
-    routed = decisions_about(turn, name) if isinstance(name, str) else []
-    if isinstance(name, str) and not routed and trails_of(turn, name):
-        routed = list(trace(turn, name).blocks)
+    explanation = hooks.explanation_of.first(turn, name) if isinstance(name, str) else None
+    routed = explanation.blocks if explanation else ()
     if isinstance(what, str):
         return Reply(*routed) if routed else why(turn, reach.find(turn, what))
     offers = [] if isinstance(what, Exit) else actions.offers(turn, what)
@@ -81,9 +80,8 @@ def _handling(turn: Turn, thing: Thing) -> Iterator[tuple[str, float, bool]]:
     if thing.form != "listed" and not isinstance(thing, Character):
         yield "get", 45, thing.portable and not held
         yield "drop", 20, thing.portable and held
-    if turtle.is_turtle(thing):
-        yield "ride", 65, not held and thing != turtle.ridden(turn)
-    elif thing.is_room:
+    yield from chain.from_iterable(hooks.pie_verbs.answers(turn, thing))
+    if thing.is_room:
         yield "enter", 65, True
     elif thing.is_card:
         yield "activate", 65, True

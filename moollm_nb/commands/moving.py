@@ -1,8 +1,8 @@
 """Moving: entering is calling, and exiting is returning."""
 
-from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Reply, Text
 from moollm_nb.commands.scenes import view_of_room
+from moollm_nb.commands.vocabulary import command
 from moollm_nb.rules import access, movement
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.exits import Exit

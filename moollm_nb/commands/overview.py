@@ -7,17 +7,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from moollm_nb.commands.hooks import world_pictures
 from moollm_nb.commands.parsing import Words
-from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Block, Reply
-from moollm_nb.commands.slots import SLOTS, Slot
-from moollm_nb.rules import access, parcels, places
-from moollm_nb.rules.logistics import network, shipments
+from moollm_nb.commands.vocabulary import Slot, command
+from moollm_nb.rules import access, hooks, parcels, places
 from moollm_nb.rules.parcels import Parcel
 from moollm_nb.rules.turn import Turn
 from moollm_nb.rules.ways import ways_from
 from moollm_nb.storage import paths, records
-from moollm_nb.world import folders
 from moollm_nb.world.errors import NoMatch
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
@@ -75,7 +73,7 @@ def _rooms_named(turn: Turn, text: str) -> list[Room]:
     return rooms
 
 
-SLOTS["ROOMS"] = Slot("ROOM...", _rooms_named, places.room_words, most_words=None)
+ROOMS = Slot("ROOMS", _rooms_named, places.room_words, most_words=None, label="ROOM...")
 
 
 @command("zoom out all")
@@ -94,6 +92,11 @@ def zoom_out(turn: Turn, unfolded: Sequence[Room] | None) -> Reply:
         folded = (each for each in (room, *_next_to(turn, room)) if each not in drawn)
         drawn |= dict.fromkeys(islice(folded, NEARBY))
     return _map_of(turn, islice(drawn, MOST_ROOMS), whole=False)
+
+
+@world_pictures
+def picture(turn: Turn) -> Reply:
+    return zoom_out(turn, None)
 
 
 def _outward(turn: Turn, start: Room) -> Iterator[Room]:
@@ -160,9 +163,8 @@ def _traffic(turn: Turn, room: Room, waiting: list[Parcel]) -> Iterator[tuple[st
     """The edges that the waiting items came by, and those that shipments here take next."""
     for source, count in Counter(each.trail[-1][0] for each in waiting if each.trail).items():
         yield source, room.path, f"{count:,}"
-    for shipment in shipments.in_folder(turn, paths.child(room.path, folders.TRANSIT)):
-        for way in network.ways_between(turn, room).get(shipment["to"], [])[:1]:
-            yield room.path, way.target or "", shipment.crate.name
+    for leaving in hooks.traffic_in.answers(turn, room):
+        yield from ((room.path, to, name) for to, name in leaving)
 
 
 def _way(way: Exit) -> Way:

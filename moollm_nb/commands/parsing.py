@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from moollm_nb.commands.registry import Command, Form, is_slot
-from moollm_nb.commands.slots import SLOTS
+from moollm_nb.commands.vocabulary import Command, Form, Slot, Vocabulary, verbs_in
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.errors import CommandError, NoMatch, either, nearest
 
@@ -14,7 +13,7 @@ MOST_RESPELT = 12  # Only this many of a line's words are checked for a slip.
 
 _WORD = re.compile(r'"[^"]*"(?=\s|$)|\S+')
 
-Span = tuple[str, int, int]  # A slot, and the words that go to it.
+Span = tuple[Slot, int, int]  # A slot, and the words that go to it.
 
 
 class Words:
@@ -68,39 +67,35 @@ def parse(turn: Turn, words: Words, forms: Sequence[Form]) -> Call:
     if mistakes:
         raise max(mistakes, key=lambda each: each[0])[1]
     patterns = (pattern for form in forms for pattern in form.command.patterns)
-    usages = dict.fromkeys(usage(each, words[0]) for each in patterns if words[0] in _verbs(each))
+    usage = turn.state(Vocabulary).usage
+    usages = dict.fromkeys(usage(e, words[0]) for e in patterns if words[0] in verbs_in(e))
     hint = next(_respellings(words, forms), "")
     raise NoMatch(f"That is not how {words[0].upper()} goes.{hint} Try: {either(usages)}")
 
 
-def divisions(parts: Sequence[str], words: Words, at: int) -> Iterator[list[Span]]:
+def divisions(
+    parts: Sequence[Slot | tuple[str, ...]], words: Words, at: int
+) -> Iterator[list[Span]]:
     """Each way to share the words from `at` among the parts, longest names first."""
     if not parts or at == len(words):
         if not parts and at == len(words):
             yield []
         return
     part, rest = parts[0], parts[1:]
-    if not is_slot(part):
-        if words[at] in part.split("|"):
+    if not isinstance(part, Slot):
+        if words[at] in part:
             yield from divisions(rest, words, at + 1)
         return
-    most = SLOTS[part].most_words or len(words)
+    most = part.most_words or len(words)
     for end in range(min(at + most, len(words) - len(rest)), at, -1):
         for spans in divisions(rest, words, end):
             yield [(part, at, end), *spans]
 
 
-def usage(pattern: str, verb: str = "") -> str:
-    """A pattern as help shows it."""
-    verbs, _, rest = pattern.partition(" ")
-    labelled = re.sub(r"[A-Z]+", lambda slot: SLOTS[slot[0]].label, rest)
-    return f"{verb or verbs} {labelled}".strip()
-
-
 def _respellings(words: Words, forms: Sequence[Form]) -> Iterator[str]:
     """Hints at a form's own words, where putting one right would make the line fit."""
     for form in forms:
-        ours = [word for part in form.parts if not is_slot(part) for word in part.split("|")]
+        ours = [word for part in form.parts if not isinstance(part, Slot) for word in part]
         for at in range(1, min(len(words), MOST_RESPELT)):
             if word := nearest(words[at], ours):
                 respelt = Words(f"{words.raw(0, at)} {word} {words.raw(at + 1)}"[:LONGEST_LINE])
@@ -108,11 +103,6 @@ def _respellings(words: Words, forms: Sequence[Form]) -> Iterator[str]:
                     yield f" Did you mean {word}?"
 
 
-def _verbs(pattern: str) -> list[str]:
-    return pattern.split()[0].split("|")
-
-
 def _read(turn: Turn, words: Words, span: Span) -> object:
-    part, start, end = span
-    slot = SLOTS[part]
+    slot, start, end = span
     return slot.read(turn, words.name(start, end) if slot.most_words else words.raw(start, end))

@@ -5,12 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from moollm_nb.world.errors import CommandError
-
-if TYPE_CHECKING:
-    from moollm_nb.commands.session import Session
 
 
 class Block:
@@ -162,7 +159,7 @@ class Reply:
 class Deferred(Block):
     """Stands in for the reply of a `Later`, until the session has run it."""
 
-    work: Callable[[Session], Reply]
+    work: Callable[[], Reply]
     otherwise: Reply | None
 
     def instead(self) -> tuple[Block, ...]:
@@ -175,8 +172,17 @@ class Deferred(Block):
 class Later(Reply):
     """Slow work, such as a script or a model, to run once the world's lock is free again."""
 
-    def __init__(self, work: Callable[[Session], Reply], otherwise: Reply | None = None) -> None:
+    def __init__(self, work: Callable[[], Reply], otherwise: Reply | None = None) -> None:
         super().__init__(Deferred(work, otherwise))
+
+
+def as_reply(returned: object) -> Reply:
+    """Make a reply of what a command's or a hook's function gave, which may be text or None."""
+    if isinstance(returned, Reply):
+        return returned
+    if isinstance(returned, str | None):
+        return Reply(returned or "")
+    raise CommandError(f"A command must return a Reply or a string, not {type(returned).__name__}.")
 
 
 def settled(reply: Reply) -> Reply:

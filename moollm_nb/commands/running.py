@@ -8,13 +8,14 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from moollm_nb.chat.records import printable
-from moollm_nb.commands.flow import first_waiting, upload_note, value_in, value_of
-from moollm_nb.commands.registry import command
+from moollm_nb.commands.flow import Stalls, first_waiting, upload_note, value_in, value_of
 from moollm_nb.commands.reply import Block, Later, Reply, Table, Text
-from moollm_nb.rules import history, inventory, parcels, thresholds
+from moollm_nb.commands.session import Session
+from moollm_nb.commands.vocabulary import command
+from moollm_nb.rules import history, hooks, inventory, parcels
+from moollm_nb.rules.model_access import ModelAccess
 from moollm_nb.rules.parcels import Parcel
 from moollm_nb.rules.pipeline import batches, stages
 from moollm_nb.rules.pipeline.batches import Tally
@@ -23,9 +24,6 @@ from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import finished, paths
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.rooms import Room
-
-if TYPE_CHECKING:
-    from moollm_nb.commands.session import Session
 
 BATCH_SECONDS = 0.5  # A batch is committed this often, so an interrupt loses little work.
 FIRST_BATCH, LARGEST_BATCH = 64, 4096
@@ -36,16 +34,21 @@ PAUSE_WORTH_TELLING = 10  # Seconds with no new piece of an upload, in a live ru
 _log = logging.getLogger(__name__)
 
 
-@command("next", character=True)
+def _has_items_waiting(turn: Turn) -> bool:
+    """A stage's exit is often called `next`. While items wait, the word is the command."""
+    return bool(parcels.in_order(turn, turn.here.inbox))
+
+
+@command("next", character=True, beats_exit=_has_items_waiting)
 def next_(turn: Turn) -> Reply:
     """Process the first item in the inbox. In a room with no processor, put it in the room."""
     thing, room = first_waiting(turn), turn.here
     stage = stages.stage_of(turn, room)
     if stage and thing.path in (f"{room.inbox}/{e.name}" for e in batches.waiting_in(turn, room)):
-        stages.check_ready(stage, turn.host, turn.files)
-        return Later(lambda session: Run(session, "next").once(room.path))
+        stages.check_ready(stage, turn.states, turn.files)
+        return Later(lambda: Run(turn.state(Session), "next").once(room.path))
     value, placed = value_of(turn, thing), inventory.transport(turn, thing, room.path)
-    thresholds.item_added(turn)
+    hooks.after_thing_added.run(turn)
     return Reply(f"{thing.name} is in the room now.", value=placed if value is thing else value)
 
 
@@ -53,7 +56,7 @@ def next_(turn: Turn) -> Reply:
 def run(turn: Turn) -> Reply:
     """Drain every pipeline in the world. An item that fails is set aside, and the rest go on."""
     _check_ready(turn)
-    return Later(lambda session: Run(session, "run").drain())
+    return Later(lambda: Run(turn.state(Session), "run").drain())
 
 
 @command("run now")
@@ -65,8 +68,9 @@ def run_now(turn: Turn) -> Reply:
         parcels.replace(turn, path, Parcel(paths.name(path)))
     _check_ready(turn)
 
-    def drain(session: Session) -> Reply:
-        if held and session.live_run and session.live_run.is_under_way:
+    def drain() -> Reply:
+        session, live = turn.state(Session), turn.state(Liveness).run
+        if held and live and live.is_under_way:
             return Reply(f"The live run now takes {', '.join(list(held)[:FAILURES_SHOWN])}.")
         return Run(session, "run").drain()
 
@@ -81,24 +85,24 @@ def run_live(turn: Turn) -> Reply:
     problems = [problem for stage in every if (problem := _why_not_ready(turn, stage))]
     if problems and len(problems) == len(every):
         raise CommandError(problems[0])
-    return Later(lambda session: LiveRun.start(session, problems[:FAILURES_SHOWN]))
+    return Later(lambda: LiveRun.start(turn.state(Session), problems[:FAILURES_SHOWN]))
 
 
 @command("run stop")
 def run_stop(turn: Turn) -> Reply:
     """End a live run, and say what it did."""
-    return Later(LiveRun.stop)
+    return Later(lambda: LiveRun.stop(turn.state(Session)))
 
 
 def _check_ready(turn: Turn) -> None:
     turn.atlas.index.refresh_queues()
     for stage in batches.downstream(turn):
-        stages.check_ready(stage, turn.host, turn.files)
+        stages.check_ready(stage, turn.states, turn.files)
 
 
 def _why_not_ready(turn: Turn, stage: Stage) -> str:
     try:
-        stages.check_ready(stage, turn.host, turn.files)
+        stages.check_ready(stage, turn.states, turn.files)
     except CommandError as problem:
         return str(problem)
     return ""
@@ -122,7 +126,7 @@ class Run:
         self._sizes: defaultdict[str, int] = defaultdict(lambda: FIRST_BATCH)
         self._changed: dict[str, list[str]] = {}
         self._taken = self._returning = self._last_step = 0
-        self._replayed_before = session.troupe.model.spent.replayed
+        self._replayed_before = session.states.get(ModelAccess).replayed()[0]
 
     def once(self, room: str) -> Reply:
         last = self._batch(room, most=1, allow_short=True).last
@@ -144,7 +148,7 @@ class Run:
             stalls = {}
             for room in busy:
                 if not is_live:
-                    self._session.host.progress(self._taken, before + waiting)
+                    self._session.progress(self._taken, before + waiting)
                 try:
                     self._batch(room, self._sizes[room], allow_short=False)
                 except CommandError as problem:
@@ -157,7 +161,7 @@ class Run:
         else:
             self._on_stalls({})
         if self._taken and not is_live:
-            self._session.host.progress(self._taken, self._taken)
+            self._session.progress(self._taken, self._taken)
         return Reply(*self.summary(), *self._session.read(self._left_over), value=self._counts())
 
     def summary(self, *warnings: str) -> list[Block]:
@@ -183,9 +187,9 @@ class Run:
         ]
         blocks: list[Block] = [Table(("Room", "In", "Out", "Failed"), rows)] if rows else []
         blocks += [Text(each, "warning") for each in (*notes, self.warning, *warnings) if each]
-        model = self._session.troupe.model
-        if rows and model.spent.replayed > self._replayed_before:
-            label = f"The answers to prompts were replayed from a recording of {model.name}."
+        replayed, model = self._session.states.get(ModelAccess).replayed()
+        if rows and replayed > self._replayed_before:
+            label = f"The answers to prompts were replayed from a recording of {model}."
             blocks.append(Text(label))
         return blocks or [Text("Nothing was waiting for any stage.")]
 
@@ -256,12 +260,21 @@ class Run:
         if stage is None:
             return [(group, group) for group in groups]
         done, deadline = [], time.monotonic() + BATCH_SECONDS
-        results = stages.work(stage, groups, self._session.host, self._session.world.store.files)
+        results = stages.work(stage, groups, self._session.states, self._session.world.store.files)
         for each in zip(groups, results, strict=True):
             done.append(each)
             if not stage.executor and time.monotonic() > deadline:
                 break
         return done
+
+
+class Liveness:
+    """A session's live run, if it has one. A fork starts with none."""
+
+    run: LiveRun | None = None
+
+    def __deepcopy__(self, _: object) -> Liveness:
+        return Liveness()
 
 
 class LiveRun:
@@ -290,11 +303,14 @@ class LiveRun:
 
     @classmethod
     def start(cls, session: Session, problems: list[str]) -> Reply:
-        running, warnings = session.live_run, [Text(each, "warning") for each in problems]
+        running, warnings = (
+            session.states.get(Liveness).run,
+            [Text(each, "warning") for each in problems],
+        )
         if running and running.is_under_way:
             return Reply("It is already running.", *running.report(), *warnings)
         earlier = running.report() if running else []
-        session.live_run = cls(session)
+        session.states.get(Liveness).run = cls(session)
         news = (
             "A live run has begun, but files will wait at the stages that are not ready."
             if problems
@@ -304,7 +320,7 @@ class LiveRun:
 
     @classmethod
     def stop(cls, session: Session) -> Reply:
-        running, session.live_run = session.live_run, None
+        running, session.states.get(Liveness).run = session.states.get(Liveness).run, None
         if running is None:
             raise CommandError("No live run is under way.")
         running._ending = True
@@ -325,16 +341,16 @@ class LiveRun:
             self._wake.wait(0 if self._run.warning else 1)
         if self._run.warning:
             _log.warning("The live run has ended. %s", self._run.warning)
-        self._session.host.stalls = {}
+        self._session.states.get(Stalls).by_room = {}
         self._unfollow()
 
     def _note_stalls(self, stalls: dict[str, str]) -> None:
         if self._ending:
             return
-        host = self._session.host
-        for room in sorted(host.stalls.keys() - stalls.keys()):
+        known = self._session.states.get(Stalls)
+        for room in sorted(known.by_room.keys() - stalls.keys()):
             _log.warning("The live run is no longer stalled at %s/inbox/.", printable(room))
-        host.stalls = stalls
+        known.by_room = stalls
         pauses = self._session.read(batches.uploading)
         held = [upload_note(path) for path in pauses if pauses[path] > PAUSE_WORTH_TELLING]
         self._warn([*stalls.values(), *held[:FAILURES_SHOWN]])

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
+from moollm_nb.commands import hooks
 from moollm_nb.commands.reply import Block, Folded, Item, Listing, Markdown, Source, Text, Title
 from moollm_nb.rules import cards, light, parcels, reach, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.errors import StorageError
-from moollm_nb.world import contents, folders, values
+from moollm_nb.world import contents, values
 from moollm_nb.world.codebase import Definition
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
@@ -100,7 +101,7 @@ def _readme(room: Room) -> Iterator[Block]:
         yield Folded("README.md", (Markdown(shown), *rest))
 
 
-def _occupants(turn: Turn, room: Room, known: list[Exit]) -> Iterator[Listing]:
+def _occupants(turn: Turn, room: Room, known: list[Exit]) -> Iterator[Block]:
     seen = reach.in_sight(turn)
     things = [each for each in seen if not (reach.is_somebody(each) or each.is_activation)]
     if "storage" in room.types:
@@ -122,9 +123,8 @@ def _occupants(turn: Turn, room: Room, known: list[Exit]) -> Iterator[Listing]:
     yield from listing(
         "Inbox", waiting if len(waiting) <= 12 else [Item(f"{len(waiting):,} items")]
     )
-    yield from listing(
-        "In transit", map(item, turn.atlas.things_in(paths.child(room.path, folders.TRANSIT)))
-    )
+    for more in hooks.room_listings.answers(turn, room):
+        yield from more.blocks
     yield from listing("Rules", (Item(rule) for rule in values.words(room.fields.get("rules"))))
 
 

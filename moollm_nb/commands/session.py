@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import replace
 from typing import TypeVar
 
 from moollm_nb.chat import ChatError, ChatLog
-from moollm_nb.commands import completion, interpreter
+from moollm_nb.commands import completion, hooks, interpreter
+from moollm_nb.commands.feature import Rulebook
 from moollm_nb.commands.following import Followers
-from moollm_nb.commands.reply import Block, Checklist, Deferred, Reply, Text, settled
-from moollm_nb.commands.running import LiveRun
-from moollm_nb.conversation.troupe import Troupe
-from moollm_nb.rules import goals, history
-from moollm_nb.rules.turn import Host, Turn
+from moollm_nb.commands.reply import Block, Deferred, Reply, Text, as_reply, settled
+from moollm_nb.commands.vocabulary import Command, Vocabulary
+from moollm_nb.rules import history
+from moollm_nb.rules.state import States
+from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.errors import Conflict, StorageError
 from moollm_nb.storage.processes import after_fork
@@ -42,22 +44,41 @@ def in_a_view() -> Iterator[None]:
 
 
 class Session:
-    """One player's seat at one world. Any thread may use it."""
+    """One player in one world, with their own vocabulary and state. Any thread may use it."""
 
-    def __init__(self, world: World, player: str | None = None, seed: int = 0) -> None:
-        self.world = world
+    def __init__(
+        self, world: World, rulebook: Rulebook, player_file: str, seed: int, states: States
+    ) -> None:
+        self.world, self.player_file, self.seed, self.states = world, player_file, seed, states
+        self.progress: Callable[[int, int], None] = lambda done, total: None
+        self._use(rulebook)
+        states.provide(Session, self)
         self.closed = False
         self.claim: Claim | None = None
         self._why_closed = "This world has been closed."
-        self.live_run: LiveRun | None = None
         self._turn: Turn | None = None
         self._followers = Followers(world, self._nearby_folders)
         self._stale_saves = StaleSaves()
         after_fork(self, Session._leave_the_parents_work)
+
+    @classmethod
+    def open(cls, world: World, rulebook: Rulebook, player: str | None, seed: int) -> "Session":
         with world.store.transaction():  # Rolls back a command that a crash cut short.
-            self.host = Host(opening.player_file(world.atlas, player), seed, interpreter.perform)
-        self.troupe = Troupe(self)
-        self.read(lambda turn: turn.here)
+            session = cls(world, rulebook, opening.player_file(world.atlas, player), seed, States())
+        world.store.notices += rulebook.problems
+        session.read(lambda turn: turn.here)
+        return session
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self._rulebook.vocabulary
+
+    def add_command(self, command: Command) -> None:
+        """Add a verb to this session alone."""
+        with self.world.store.mutex:
+            vocabulary = self.vocabulary.extended([command], first=True)
+            self._use(replace(self._rulebook, vocabulary=vocabulary))
+        self.notify()
 
     def run(self, line: str) -> Reply:
         """Run a command. It happens whole, or raises CommandError and changes nothing."""
@@ -90,7 +111,7 @@ class Session:
         blocks: list[Block] = []
         value = reply.value
         for block in reply.blocks:
-            done = self.finish(block.work(self)) if isinstance(block, Deferred) else Reply(block)
+            done = self.finish(block.work()) if isinstance(block, Deferred) else Reply(block)
             blocks += done.blocks
             value = value if done.value is None else done.value
         return Reply(*blocks, value=value)
@@ -175,6 +196,10 @@ class Session:
         )
         self.close()
 
+    def _use(self, rulebook: Rulebook) -> None:
+        self._rulebook = rulebook
+        self.states.provide(Vocabulary, rulebook.vocabulary)
+
     def _leave_the_parents_work(self) -> None:
         """A forked process has none of the threads that were in a step or following the world."""
         self._turn, self._followers = None, Followers(self.world, self._nearby_folders)
@@ -226,7 +251,8 @@ class Session:
                 if patrol:
                     patrol.keep_up()
                 turn = Turn(
-                    self.world, self.world.working_atlas, files, self.host, self.host.player
+                    *(self.world, self.world.working_atlas, files, self.player_file, self.seed),
+                    *(self.states, self._rulebook.listeners, interpreter.perform, self.player_file),
                 )
                 try:
                     self._turn = turn.as_played()
@@ -269,6 +295,9 @@ def _unwind(interrupt: KeyboardInterrupt) -> None:
 def _answer(turn: Turn, line: str) -> Reply:
     already = len(turn.told)
     reply = interpreter.interpret(turn, line)
-    met = goals.note_those_met(turn) if turn.files.touched() and not turn.marks else []
-    ticks = Checklist(tuple((f"Goal met: {goal.description}", True) for goal in met)) if met else ""
-    return Reply(*turn.told[already:], *reply.blocks, ticks, value=reply.value)
+    has_changed = turn.files.touched() and not turn.marks
+    added = [as_reply(each) for each in hooks.after_command.answers(turn)] if has_changed else []
+    if not added and len(turn.told) == already:
+        return reply
+    more = (block for each in added for block in each.blocks)
+    return Reply(*turn.told[already:], *reply.blocks, *more, value=reply.value)

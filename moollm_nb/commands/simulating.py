@@ -4,25 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING
 
-from moollm_nb.commands import registry
+from moollm_nb.commands import hooks
 from moollm_nb.commands.conversing import USAGE_HEADINGS, afterwards, usage_cells
 from moollm_nb.commands.dialogue import Dialogue, Speech, credit, deeds_table
-from moollm_nb.commands.parsing import usage
-from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Block, Folded, Later, Reply, Table, Text
 from moollm_nb.commands.talking import conversation_of
+from moollm_nb.commands.vocabulary import Vocabulary, command
 from moollm_nb.conversation import effects, simulation
 from moollm_nb.conversation.proposals import SPEECH
-from moollm_nb.conversation.rooms import as_agent
+from moollm_nb.conversation.rooms import RoomConversation, as_agent
 from moollm_nb.conversation.simulation import Scene
 from moollm_nb.conversation.usage import ModelError
+from moollm_nb.rules.model_access import ModelAccess
 from moollm_nb.rules.turn import Turn
-
-if TYPE_CHECKING:
-    from moollm_nb.commands.session import Session
-    from moollm_nb.conversation.rooms import RoomConversation
 
 
 @command("simulate COUNT [TEXT]")
@@ -56,15 +51,18 @@ def compare(turn: Turn, steps: int, topic: str | None) -> Reply:
     return afterwards(turn, rehearse)
 
 
-def reading_of(turn: Turn, deed: str, effect: str, note: Text) -> tuple[Block, ...]:
+@hooks.on_prose_effect
+def reading_of(turn: Turn, deed: str, effect: str, note: Text) -> Reply | None:
     """With a model, its reading of a prose effect is carried out. With none, the note stands."""
-    if not turn.host.ask_model:
-        return (note,)
+    if not turn.state(ModelAccess).ask:
+        return None
     room, actor = conversation_of(turn), as_agent(turn, turn.actor)
 
-    def read(_: Session) -> Reply:
+    def read() -> Reply:
         try:
-            answer, deeds = effects.read_effect(room, actor, deed, effect, _character_verbs())
+            answer, deeds = effects.read_effect(
+                room, actor, deed, effect, _character_verbs(turn.state(Vocabulary))
+            )
         except ModelError as failure:  # The action itself has happened by now.
             return Reply(note, Text(str(failure), "warning"))
         reader = credit(answer.model, answer.replayed)
@@ -73,14 +71,14 @@ def reading_of(turn: Turn, deed: str, effect: str, note: Text) -> tuple[Block, .
         heading = Text(f"Author's note, as read by a model ({reader}): {effect}", "aside")
         return Reply(heading, *deeds_table(deeds))
 
-    return Later(read, otherwise=Reply(note)).blocks
+    return Later(read, otherwise=Reply(note))
 
 
-def _character_verbs() -> list[str]:
+def _character_verbs(vocabulary: Vocabulary) -> list[str]:
     allowed = (
-        each for each in registry.commands() if each.character and each.verbs[0] not in SPEECH
+        each for each in vocabulary.commands if each.character and each.verbs[0] not in SPEECH
     )
-    return sorted(usage(each.patterns[0], each.verbs[0]) for each in allowed)
+    return sorted(vocabulary.usage(each.patterns[0], each.verbs[0]) for each in allowed)
 
 
 def _script(scene: Scene) -> Iterator[Block]:

@@ -1,31 +1,17 @@
 """The capitalised words in a command's pattern: how each is read, and what Tab offers for it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 
-from moollm_nb.commands import registry
-from moollm_nb.rules import floor, places, reach, turtle, ways
+from moollm_nb.commands.vocabulary import Slot, Vocabulary
+from moollm_nb.rules import hooks, places, reach, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import contents, values, whereabouts
 from moollm_nb.world.errors import MOST_CHOICES, CommandError, NoMatch, either
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
-
-
-@dataclass(frozen=True)
-class Slot:
-    """`read` raises NoMatch when the words are not one of these."""
-
-    label: str  # As help shows it.
-    read: Callable[[Turn, str], object]
-    suggest: Callable[[Turn], Iterable[str]] = lambda turn: ()
-    most_words: int | None = 12  # None takes the words raw, quotes and all, however many.
-
-
-SLOTS: dict[str, Slot] = {}
 
 
 def _addresses(
@@ -68,11 +54,9 @@ def _place(turn: Turn, text: str) -> Exit | Room:
 
 
 def _the_door(turn: Turn) -> Exit:
-    """The one that the turtle has come to, or else the only one."""
-    if mount := turtle.ridden(turn):
-        now = turtle.state_of(mount)
-        if (spot := floor.near(turn, (now.x, now.y))) and spot.kind == "door":
-            return ways.find_way(turn, spot.name)
+    """Return the one that the player has come up to, or else the only one."""
+    if way := hooks.door_ahead.first(turn):
+        return way
     names = _exit_names(turn)
     if len(names) > 1:
         raise CommandError(f"Which door: {either(names[:MOST_CHOICES])}?")
@@ -136,26 +120,30 @@ def _as_typed(_: Turn, text: str) -> str:
     return text
 
 
-SLOTS |= {
-    "THING": Slot("THING", reach.find, _addresses("anywhere")),
-    "NEARBY": Slot("THING", _nearby, _addresses("room", lambda thing: thing.portable)),
-    "CARRIED": Slot(
-        "THING", lambda turn, text: reach.find(turn, text, "carried"), _addresses("carried")
-    ),
-    "CHARACTER": Slot("CHARACTER", _somebody, _addresses("room", reach.is_somebody)),
-    "ANYTHING": Slot(
-        "THING", _anything, lambda turn: _addresses("anywhere")(turn) + _exit_names(turn)
-    ),
-    "EXIT": Slot("EXIT", ways.find_way, _exit_names),
-    "ROOM": Slot("ROOM", lambda turn, text: places.find_room(turn, text, False), places.room_words),
-    "PLACE": Slot("PLACE", _place, lambda turn: _exit_names(turn) + places.room_words(turn)),
-    "HOME": Slot("home", _home, most_words=1),
-    "TAG": Slot("@TAG", _tag, _tags, most_words=1),
-    "VERB": Slot("VERB", _as_typed, lambda turn: registry.forms()),
-    "NUMBER": Slot("NUMBER", _number, most_words=1),
-    "COUNT": Slot("N", _count, most_words=1),
-    "WORD": Slot("WORD", _as_typed, most_words=1),
-    "NAME": Slot("NAME", _as_typed),
-    "TEXT": Slot("TEXT", _as_typed, most_words=None),
-    "VALUE": Slot("VALUE", _as_typed, most_words=None),
-}
+THING = Slot("THING", reach.find, _addresses("anywhere"))
+NEARBY = Slot("NEARBY", _nearby, _addresses("room", lambda thing: thing.portable), label="THING")
+CARRIED = Slot(
+    "CARRIED",
+    lambda turn, text: reach.find(turn, text, "carried"),
+    _addresses("carried"),
+    label="THING",
+)
+CHARACTER = Slot("CHARACTER", _somebody, _addresses("room", reach.is_somebody))
+ANYTHING = Slot(
+    "ANYTHING",
+    _anything,
+    lambda turn: _addresses("anywhere")(turn) + _exit_names(turn),
+    label="THING",
+)
+EXIT = Slot("EXIT", ways.find_way, _exit_names)
+ROOM = Slot("ROOM", lambda turn, text: places.find_room(turn, text, False), places.room_words)
+PLACE = Slot("PLACE", _place, lambda turn: _exit_names(turn) + places.room_words(turn))
+HOME = Slot("HOME", _home, most_words=1, label="home")
+TAG = Slot("TAG", _tag, _tags, most_words=1, label="@TAG")
+VERB = Slot("VERB", _as_typed, lambda turn: turn.state(Vocabulary).forms)
+NUMBER = Slot("NUMBER", _number, most_words=1)
+COUNT = Slot("COUNT", _count, most_words=1, label="N")
+WORD = Slot("WORD", _as_typed, most_words=1)
+NAME = Slot("NAME", _as_typed)
+TEXT = Slot("TEXT", _as_typed, most_words=None)
+VALUE = Slot("VALUE", _as_typed, most_words=None)

@@ -1,30 +1,27 @@
-"""Talking: what is said goes in the room's chat log, and the characters present may answer."""
+"""Talking: the characters who are present may answer what is said, or whispered."""
 
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from moollm_nb.chat.names import agent_id
+from moollm_nb.commands import hooks
 from moollm_nb.commands.dialogue import reply_to
-from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Later, Reply
-from moollm_nb.commands.slots import SLOTS, Slot
+from moollm_nb.commands.session import Session
+from moollm_nb.commands.vocabulary import Slot, command
 from moollm_nb.conversation.agents import Agent, find, named
 from moollm_nb.conversation.exchanges import Exchange
 from moollm_nb.conversation.messages import Message
-from moollm_nb.conversation.troupe import troupe_of
+from moollm_nb.conversation.rooms import RoomConversation
+from moollm_nb.conversation.troupe import Troupe
 from moollm_nb.rules import speech
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.errors import CommandError, NoMatch
 
-if TYPE_CHECKING:
-    from moollm_nb.commands.session import Session
-    from moollm_nb.conversation.rooms import RoomConversation
-
 
 def conversation_of(turn: Turn) -> RoomConversation:
-    return troupe_of(turn).at(turn.here.path)
+    return turn.state(Troupe).at(turn.state(Session), turn.here.path)
 
 
 def _agents(turn: Turn, text: str) -> list[Agent]:
@@ -42,16 +39,15 @@ def _ids(turn: Turn) -> list[str]:
     return [each.id for each in conversation_of(turn).agents]
 
 
-SLOTS["AGENT"] = Slot("NAME", lambda turn, text: find(conversation_of(turn).agents, text), _ids, 5)
-SLOTS["AGENTS"] = Slot("NAMES", _agents, _ids, most_words=5)
+AGENT = Slot(
+    "AGENT", lambda turn, text: find(conversation_of(turn).agents, text), _ids, 5, label="NAME"
+)
+AGENTS = Slot("AGENTS", _agents, _ids, most_words=5, label="NAMES")
 
 
-@command("say TEXT", character=True, handling=True)
-def say(turn: Turn, words: str) -> Reply:
-    """Say something in this room, just as you type it. Write `@name` to address somebody."""
-    said = Message(agent_id(turn.actor.id), words, id=speech.say(turn, words))
-    retort = speech.answer_of_a_thing(turn, words)
-    return Reply(f"{turn.actor.name}: {words}", retort, *_answers(turn, said).blocks)
+@hooks.after_say
+def answer(turn: Turn, words: str, id: str) -> Reply:
+    return _answers(turn, Message(agent_id(turn.actor.id), words, id=id))
 
 
 @command("whisper [to] AGENTS TEXT", character=True)
@@ -68,12 +64,12 @@ def whisper(turn: Turn, targets: list[Agent], words: str) -> Reply:
 
 def _answers(turn: Turn, said: Message) -> Later:
     """Inside another command there is no time to wait, so nobody answers."""
-    path, is_player = turn.here.path, turn.actor_file == turn.host.player
+    path, is_player = turn.here.path, turn.actor_file == turn.player_file
     if is_player:
         _ = conversation_of(turn).settings  # Bad ones are refused now, before anything is logged.
 
-    def wait(session: Session) -> Reply:
-        room = session.troupe.at(path)
+    def wait() -> Reply:
+        room = turn.state(Troupe).at(turn.state(Session), path)
         if is_player:
             room.count_as_human(said.sender)
         return reply_to(room.floor.answer(said, Exchange()), room.agents, said.sender)

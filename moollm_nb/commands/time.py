@@ -2,8 +2,8 @@
 
 from math import ceil
 
-from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Block, Folded, Plot, Reply, Table
+from moollm_nb.commands.vocabulary import command
 from moollm_nb.rules import clock, facts, needs
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.errors import CommandError

@@ -1,10 +1,11 @@
 """Turtle: ride it, and it draws on the floor. A line may hold any number of Logo commands."""
 
-from moollm_nb.commands import registry
+from collections.abc import Iterator
+
+from moollm_nb.commands import hooks
 from moollm_nb.commands.moving import enter, go
-from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Reply
-from moollm_nb.commands.slots import SLOTS, Slot
+from moollm_nb.commands.vocabulary import Command, Slot, Vocabulary, command
 from moollm_nb.rules import floor, turtle
 from moollm_nb.rules.logo import reading
 from moollm_nb.rules.turn import Turn
@@ -39,7 +40,7 @@ def _inputs(_: Turn, text: str) -> str:
     return text
 
 
-SLOTS["INPUTS"] = Slot("...", _inputs, most_words=None)
+INPUTS = Slot("INPUTS", _inputs, most_words=None, label="...")
 
 
 @command("ride THING", character=True, handling=True)
@@ -61,7 +62,7 @@ def into(turn: Turn, way: Exit) -> Reply:
     return go(turn, way)
 
 
-@command("home [INPUTS]", character=True)
+@command("home [INPUTS]", character=True, is_unfinished=reading.is_unfinished)
 def home(turn: Turn, more: str | None) -> Reply:
     """Take the turtle to the centre, facing north. On foot, walk to your own home."""
     own = None if more or turtle.ridden(turn) else whereabouts.home_of(turn.atlas, turn.actor)
@@ -77,7 +78,7 @@ def logo(turn: Turn, program: str) -> Reply:
     )
     x, y, heading = round(now.x, 1) + 0, round(now.y, 1) + 0, round(now.heading, 1) % 360
     place = f"({x:g}, {y:g}), heading {heading:g}"
-    taken = [name for name in done.learned if name in registry.forms()]
+    taken = [name for name in done.learned if name in turn.state(Vocabulary).forms]
     close = floor.near(turn, (now.x, now.y))
     pen = now.pen_color if now.pen_down else "up"
     return Reply(
@@ -92,26 +93,37 @@ def logo(turn: Turn, program: str) -> Reply:
     )
 
 
+@hooks.on_unknown_word
+def call_procedure(turn: Turn, line: str) -> Reply | None:
+    return logo(turn, line) if line.split()[0].lower() in procedures(turn) else None
+
+
+@hooks.pie_verbs
+def offer_a_ride(turn: Turn, thing: Thing) -> Iterator[tuple[str, float, bool]]:
+    if turtle.is_turtle(thing):
+        yield "ride", 65, thing not in turn.carried and thing != turtle.ridden(turn)
+
+
+@hooks.known_words
 def procedures(turn: Turn) -> list[str]:
     """The words that the turtle under the actor has been taught."""
     mount = turtle.ridden(turn)
     return list(turtle.procedures_of(mount)) if mount else []
 
 
-def goes_on(text: str) -> bool:
-    """Whether this is Logo with a TO or a [ still open, so that the next line is part of it."""
-    first = text.split()[0].lower() if text.split() else ""
-    is_logo = any(form.command.topic == "Turtle" for form in registry.forms().get(first, []))
-    return is_logo and reading.is_unfinished(text)
-
-
-def _register(pattern: str, help: str) -> None:
+def _logo_command(pattern: str, help: str) -> Command:
     def run(turn: Turn, inputs: str | None) -> Reply:
         return logo(turn, f"{turn.verb} {inputs or ''}")
 
-    run.__doc__ = help
-    command(pattern, character=True)(run)
+    run.__doc__, defines = help, pattern.startswith("to ")
+    return Command(
+        run,
+        (pattern,),
+        character=True,
+        builds=defines,
+        topic="Turtle",
+        is_unfinished=reading.is_unfinished,
+    )
 
 
-for _pattern, _help in LOGO.items():
-    _register(_pattern, _help)
+LOGO_COMMANDS = [_logo_command(pattern, help) for pattern, help in LOGO.items()]

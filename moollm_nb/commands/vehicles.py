@@ -1,9 +1,8 @@
 """Vehicles: rooms that you can get into and drive, with all that is in them."""
 
 from moollm_nb.commands.moving import arrival, enter
-from moollm_nb.commands.registry import command
 from moollm_nb.commands.reply import Reply
-from moollm_nb.commands.slots import SLOTS, Slot
+from moollm_nb.commands.vocabulary import Slot, command
 from moollm_nb.rules import access, vehicles
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
@@ -34,9 +33,9 @@ def _vehicle(turn: Turn, text: str) -> Room:
     return parked[found[0]]
 
 
-SLOTS["VEHICLE"] = Slot("VEHICLE", _vehicle, _parked)
-SLOTS["BEARING"] = Slot(
-    "DIRECTION", lambda _, text: direction(text), lambda _: COMPASS, most_words=1
+VEHICLE = Slot("VEHICLE", _vehicle, _parked)
+BEARING = Slot(
+    "BEARING", lambda _, text: direction(text), lambda _: COMPASS, most_words=1, label="DIRECTION"
 )
 
 

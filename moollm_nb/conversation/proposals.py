@@ -1,12 +1,12 @@
 """What a model wants done becomes ordinary commands, which the rules may refuse."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from moollm_nb.conversation.agents import Agent
 from moollm_nb.rules import actions, reach
-from moollm_nb.rules.turn import Host, Turn
+from moollm_nb.rules.turn import Turn
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.things import Character, Thing, read_thing
 from moollm_nb.world.world import World
@@ -21,7 +21,7 @@ class Seat(Protocol):
     """What a conversation needs of the session that it is part of."""
 
     world: World
-    host: Host
+    player_file: str
     closed: bool
 
     def read(self, question: Callable[[Turn], T]) -> T: ...
@@ -72,10 +72,10 @@ def _attempt(turn: Turn, proposal: Proposal) -> Deed:
         return Deed(agent.name, command, f"{agent.name} has no body to act with.")
     if command.lower().partition(" ")[0].strip("\"'") in SPEECH:
         return Deed(agent.name, command, "Words belong in the reply, and are not an action.")
-    own = replace(turn.taken_by(body), told=[])
+    own = turn.taken_by(body).but(told=[])
     try:
         with own.attempt():
-            turn.host.perform(own, command)
+            own.perform(command)
     except CommandError as refusal:
         return Deed(agent.name, command, str(refusal))
     return Deed(agent.name, command, " ".join(own.told), True, f"as {_quoted(body.id)}: {command}")

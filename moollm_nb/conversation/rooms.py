@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from moollm_nb.chat.names import agent_id, log_name
@@ -17,7 +17,7 @@ from moollm_nb.conversation.proposals import Deed, Proposal, Seat
 from moollm_nb.conversation.renaming import Renamed
 from moollm_nb.conversation.state import Shelf, settings_from
 from moollm_nb.conversation.transcript import REPLAYED, Transcript
-from moollm_nb.rules import cards, context, speech
+from moollm_nb.rules import cards, context, hooks, speech
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.emit import to_yaml
@@ -44,6 +44,8 @@ class RoomConversation(Conversation):
         self._image_model = ""
         shelf, script = seat.read(lambda turn: _papers_of(turn, self._room(turn), seat))
         self._open(path, shelf, script, model)
+        if seat.read(lambda turn: hooks.picture_of in turn.listeners):
+            self.draw = self._painted
 
     def configure(self, **changes: Any) -> None:
         """The image model is an endpoint, so it is kept where no world's file can choose it."""
@@ -88,8 +90,8 @@ class RoomConversation(Conversation):
                 send()
         return posted
 
-    def paint_with(self, painter: Callable[[Turn, Room], str]) -> None:
-        self.draw = lambda: self._seat.read(lambda turn: painter(turn, self._room(turn)))
+    def _painted(self) -> str:
+        return self._seat.read(lambda turn: hooks.picture_of.first(turn, self._room(turn)) or "")
 
     def check_open(self) -> None:
         if self._seat.closed:  # By now its folder may hold a fresh copy of the world.
@@ -153,7 +155,7 @@ def _papers_of(turn: Turn, room: Room, seat: Seat) -> tuple[Shelf, Transcript]:
         seat.read(lambda _: world.store.establish())
 
     shelf = Shelf(world.root / paths.HOME / "conversations" / log_name(room.path), establish)
-    return shelf, Transcript(turn.chat_log_of(room), shelf, turn.host.said)
+    return shelf, Transcript(turn.chat_log_of(room), shelf, turn.state(speech.Spoken).ids)
 
 
 def residents(turn: Turn, room: Room, people: Collection[str], functions: Functions) -> list[Agent]:
@@ -164,7 +166,7 @@ def residents(turn: Turn, room: Room, people: Collection[str], functions: Functi
         agents[agent.file, agent.id] = agent
         agent.function = functions.get((agent.file, agent.id))
         said = values.fold(values.text(character.fields.get("agent")))
-        is_ours = character.path in (turn.actor_file, turn.host.player)
+        is_ours = character.path in (turn.actor_file, turn.player_file)
         is_theirs = agent.id in people or _is_a_player(character)
         agent.human = is_ours or said == "human" or (is_theirs and not (said or agent.function))
         agent.improvises = said != "scripted"

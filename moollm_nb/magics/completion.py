@@ -66,7 +66,7 @@ def _offer(cell: str, line: str) -> Offer:
 
 
 def _in_command(command: str) -> Offer:
-    from moollm_nb.commands import registry
+    from moollm_nb.installed import rulebook
     from moollm_nb.player import current_or_none, session_of
 
     if player := current_or_none():
@@ -74,7 +74,7 @@ def _in_command(command: str) -> Offer:
     verb, space, rest = command.partition(" ")
     if space:
         return _folders(rest) if verb.lower() == "enter" else ("", [])
-    return _starting_with(verb, registry.forms())
+    return _starting_with(verb, rulebook().vocabulary.forms)
 
 
 def _in_world(text: str) -> Offer:

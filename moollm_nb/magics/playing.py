@@ -26,7 +26,7 @@ def run(command: str) -> Result:
 
     if current_or_none() is None and (folder := _room_folder_entered_by(command)):
         return _enter_in_place(folder)
-    session().host.progress = ProgressBar()
+    session().progress = ProgressBar()
     try:
         return _offering_cells(show(player().do(command)))
     except NoMatch:
@@ -34,7 +34,7 @@ def run(command: str) -> Result:
             return show(player().throw(*thrown))
         raise
     finally:
-        session().host.progress = lambda done, total: None
+        session().progress = lambda done, total: None
 
 
 def given_back(command: str, result: Result) -> object:
@@ -77,7 +77,7 @@ def run_script(first_line: str, rest: str) -> Result | None:
         extra, options = subject_and_options(first_line, ["--from"])
         player().do(f"restore {options['from']} {extra}")
         first_line = ""
-    for number, command in commands_in([first_line, *rest.split("\n")]):
+    for number, command in commands_in([first_line, *rest.split("\n")], session().vocabulary):
         show(moollm_nb.Result(Reply(Code(f"> {command}"))))
         try:
             result = run(command)

@@ -114,7 +114,9 @@ def record(file: str) -> Result:
 def replay(file: str) -> Result:
     """Serve a recording in place of a model, with no key and no network."""
     playing.player().replay(file)
-    recorded = playing.session().troupe.model.name
+    from moollm_nb.conversation.troupe import Troupe
+
+    recorded = playing.session().states.get(Troupe).model.name
     return _said(f"Replaying {file}, a recording of {recorded}. No model will be called.")
 
 

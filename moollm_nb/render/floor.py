@@ -23,10 +23,13 @@ from moollm_nb.render.drawing import (
 )
 from moollm_nb.render.html import block_html, picture_html
 from moollm_nb.render.text import block_text, one_line
-from moollm_nb.rules.floor import Plan, Spot
+from moollm_nb.rules.floor import Plan, Spot, plan_of
+from moollm_nb.rules.hooks import picture_of
 from moollm_nb.rules.placing import WALL
+from moollm_nb.rules.turn import Turn
 from moollm_nb.world import values
 from moollm_nb.world.drawing import Stroke
+from moollm_nb.world.rooms import Room
 
 MARGIN = 1.07  # The picture goes this far past the walls, to hold the doors.
 DARKNESS = "It is too dark to see the floor."
@@ -57,6 +60,11 @@ def _text(block: FloorPlan) -> str:
 @block_html.register
 def _html(block: FloorPlan) -> str:
     return f"<div>{picture_html(floor_svg(block.plan), one_line(block_text(block), 2000))}</div>"
+
+
+@picture_of
+def room_picture(turn: Turn, room: Room) -> str:
+    return floor_svg(plan_of(turn, room))
 
 
 def floor_svg(plan: Plan, size: int = 440) -> str:

@@ -126,5 +126,5 @@ def _names(turn: Turn) -> Iterator[str]:
     yield from (name.lower() for name in (actor.id, actor.name, actor.path))
     yield from paths.ancestors(actor.path.lower())
     yield actor.path.lower().removesuffix(paths.suffix(actor.path))
-    if actor.path == turn.host.player:
+    if actor.path == turn.player_file:
         yield "player"

@@ -1,7 +1,7 @@
 """Things advertise what can be done with them, and each offer gets a score."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from moollm_nb.rules import effects, facts, needs
 from moollm_nb.rules.turn import Turn
@@ -44,10 +44,20 @@ class Offer:
         return f"{base:g} base{sums}{f' = {self.score:g}' if rest else ''}{gates}"
 
 
+@dataclass
+class RegisteredActions:
+    """The actions that have been given to things from Python."""
+
+    by_subject_and_verb: dict[tuple[str, str], Action] = field(default_factory=dict)
+
+    def __deepcopy__(self, _: object) -> "RegisteredActions":
+        return RegisteredActions(self.by_subject_and_verb.copy())
+
+
 def advertised(turn: Turn, advertiser: Advertiser) -> Sequence[Action]:
     """What its file offers, and what has been registered for it from Python."""
     written = actions_of(advertiser.sheet)
-    if not turn.host.actions:
+    if not (registered := turn.state(RegisteredActions).by_subject_and_verb):
         return written
     names = (
         [advertiser.id, *(f"@{tag}" for tag in advertiser.tags)]
@@ -55,7 +65,7 @@ def advertised(turn: Turn, advertiser: Advertiser) -> Sequence[Action]:
         else [advertiser.path]
     )
     by_verb = {each.verb: each for each in written}
-    for (subject, verb), action in turn.host.actions.items():
+    for (subject, verb), action in registered.items():
         if subject.rstrip("/") in map(values.fold, names):
             fields = by_verb[verb].fields if verb in by_verb else {}
             by_verb[verb] = replace(action, fields={**fields, **action.fields})
@@ -97,4 +107,4 @@ def carry_out(turn: Turn, advertiser: Advertiser, action: Action, target: Thing 
     needs.change(turn, needs.reliefs(turn, action.fields.get("satisfies")))
     effects.carry_out(turn, action.fields.get("do"), advertiser)
     if action.function:
-        action.function(replace(turn, depth=turn.depth + 1), target or advertiser)
+        action.function(turn.but(depth=turn.depth + 1), target or advertiser)

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from itertools import count, islice
+from dataclasses import dataclass
+from itertools import chain, count, islice
 from random import Random
 
 from msgspec import Struct
 
-from moollm_nb.rules import actions, facts, light, movement, needs, reach, routes
+from moollm_nb.rules import actions, facts, hooks, light, movement, needs, reach, routes
 from moollm_nb.rules.actions import Offer
-from moollm_nb.rules.logistics import engine
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import records
 from moollm_nb.world import values
@@ -57,12 +56,12 @@ def advance(turn: Turn, ticks: int) -> list[Event]:
         for each in needy:
             needs.decay(each)
         for character in free:
-            with _on_account(replace(turn.taken_by(character), told=[])) as unseen:
-                if what := _act(unseen, Random(f"{turn.host.seed} {tick} {character.path}")):
+            with _on_account(turn.taken_by(character).but(told=[])) as unseen:
+                if what := _act(unseen, Random(f"{turn.seed} {tick} {character.path}")):
                     events.append(Event(tick, character.name, what))
         told = len(turn.told)
         with _on_account(turn) as rooms_turn:
-            moves = list(engine.run(rooms_turn, tick))
+            moves = list(chain.from_iterable(hooks.on_tick.answers(rooms_turn, tick)))
         events += [
             Event(tick, who, what)
             for who, what in moves + [("", each) for each in turn.told[told:]]
@@ -76,7 +75,7 @@ def advance(turn: Turn, ticks: int) -> list[Event]:
 @contextmanager
 def _on_account(turn: Turn) -> Iterator[Turn]:
     """Each part of a tick may take as many steps as a command, but they all add up."""
-    yield (part := replace(turn, steps_taken=count()))
+    yield (part := turn.but(steps_taken=count()))
     if turn.spend(next(part.steps_taken)) > MOST_STEPS:
         raise CommandError(
             f"One TICK may take at most {MOST_STEPS:,} steps of do: lists. Try fewer ticks."
@@ -96,7 +95,7 @@ def _act(turn: Turn, chance: Random) -> str:
                     return f"walks to {movement.walk(turn, way_there[0]).path}, to {deed}"
                 thing = offer.advertiser
                 name = reach.address_of(turn, thing) if isinstance(thing, Thing) else "here"
-                turn.host.perform(turn, f'{offer.action.verb} "{name}"')
+                turn.perform(f'{offer.action.verb} "{name}"')
                 return deed
         except CommandError:
             continue

@@ -32,7 +32,7 @@ def carry_out(turn: Turn, steps: Any, owner: Owner) -> Owner:
         raise CommandError(
             f"The do: lists of {owner.name} set each other off over {DEEPEST} times."
         )
-    inner = replace(turn, depth=turn.depth + 1)
+    inner = turn.but(depth=turn.depth + 1)
     for step in values.several(steps):
         _count_a_step(turn)
         owner = _take(inner, step if isinstance(step, dict) else {"run": step}, owner)
@@ -65,7 +65,7 @@ def tracker(turn: Turn, owner: Owner) -> Callable[[], Owner]:
 
 def _take(turn: Turn, step: Mapping[str, Any], owner: Owner) -> Owner:
     # A hook's steps stay in its room, even after one of them has sent the actor away.
-    in_room = replace(turn, place=turn.hook) if turn.hook else turn
+    in_room = turn.but(place=turn.hook_room) if turn.hook_room else turn
     if "if" in step:
         return carry_out(turn, _branch(in_room, step, _as_it_is_now(turn, owner) or owner), owner)
     for word, argument in step.items():
@@ -118,7 +118,7 @@ def _run(turn: Turn, line: Any, owner: Owner) -> None:
     if not values.text(line):
         raise CommandError(f"{owner.sheet.file}: a step of a do: list has no command in it.")
     was = _yaml_changed(turn)
-    turn.host.perform(replace(turn, hook=""), values.text(line))
+    turn.but(hook_room="").perform(values.text(line))
     now = _yaml_changed(turn)
     turn.spend(sum(len(raw) for file, raw in now.items() if raw != was.get(file)) // BYTES_AS_ONE)
 
@@ -191,11 +191,11 @@ def _remove(turn: Turn, name: Any, owner: Owner) -> None:
     except NoMatch:
         if turn.is_actor_in_reach:
             raise
-        reach.find(replace(turn, hook=""), name)  # It is no mistake if the actor has it elsewhere.
+        reach.find(turn.but(hook_room=""), name)  # It is no mistake if the actor has it elsewhere.
         return
     if isinstance(thing, Room):
         raise CommandError(f"{owner.sheet.file}: a room cannot remove itself.")
-    if turn.hook and not reach.is_within_reach(turn, thing):
+    if turn.hook_room and not reach.is_within_reach(turn, thing):
         raise CommandError(f"{owner.sheet.file}: a hook cannot remove {name} from another room.")
     inventory.destroy(turn, thing)
 
@@ -234,7 +234,7 @@ def _is_away_with_actor(turn: Turn, name: str, owner: Owner) -> bool:
     first, dot, _ = name.partition(".")
     if turn.is_actor_in_reach or not dot or first in _others(turn, owner):
         return False
-    return first in _others(replace(turn, hook=""), owner)
+    return first in _others(turn.but(hook_room=""), owner)
 
 
 def _others(turn: Turn, owner: Owner) -> dict[str, Owner | Exit]:

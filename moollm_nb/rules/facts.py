@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from itertools import chain, takewhile
 from typing import Any
 
-from moollm_nb.rules import parcels
+from moollm_nb.rules import hooks, parcels
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import conditions, contents, drawing, values
+from moollm_nb.world import conditions, contents, values
 from moollm_nb.world.conditions import Described, Functions, Lookup, Truth, Unknown
 from moollm_nb.world.exits import direction
 from moollm_nb.world.rooms import Room
@@ -14,7 +14,7 @@ from moollm_nb.world.things import Thing
 
 Subject = Thing | Room | None
 
-NAMES = ("room", "player", "inventory", "needs", "flags", "depth", "lines")
+_NAMES = ("room", "player", "inventory", "needs", "flags", "depth")
 
 
 def truth(turn: Turn, condition: str, subject: Subject = None) -> Truth:
@@ -46,6 +46,11 @@ def needs_of(character: Thing) -> dict[str, float]:
 def needs_keys(character: Thing) -> tuple[str, ...]:
     in_sims = "needs" not in character.fields and values.dig(character.fields, "sims", "needs")
     return ("sims", "needs") if in_sims else ("needs",)
+
+
+def known_names(turn: Turn) -> set[str]:
+    """Return the names and functions that mean the same in every world."""
+    return {*_NAMES, *functions(turn), *chain.from_iterable(hooks.condition_names.answers(turn))}
 
 
 def functions(turn: Turn) -> Functions:
@@ -114,13 +119,13 @@ def _standing(turn: Turn, name: str, subject: Subject) -> dict[str, Any]:
             return {name: needs_of(actor)}
         case "depth":
             return {name: len({*takewhile(lambda path: path != here.path, turn.mind.stack)}) + 1}
-        case "lines":
-            strokes = drawing.strokes_in(drawing.read_floor(turn.files, here.path))
-            return {name: sum(len(each.points) - 1 for each in strokes)}
         case "flags":
             return {name: list(turn.mind.flags)}
         case "in_inventory" if isinstance(subject, Thing):
             return {name: subject in turn.carried}
+    for added in hooks.condition_names.answers(turn):
+        if name in added:
+            return {name: added[name]()}
     return {}
 
 

@@ -3,13 +3,14 @@
 (0, 0) is the centre, x grows eastward and y northward.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 from math import ceil, dist
 from typing import Literal
 
-from moollm_nb.rules import light, placing, reach, turtle, ways
+from moollm_nb.rules import hooks, light, placing, reach, ways
 from moollm_nb.rules.placing import WALL, Point
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import drawing, values
@@ -56,6 +57,28 @@ class Plan:
     left_out: int = 0
 
 
+@dataclass(frozen=True)
+class Figure:
+    """A thing that steers itself across the floor, and may be ridden."""
+
+    at: Point
+    heading: float
+    rider: str
+
+
+figure_of: hooks.Hook[[Thing], Figure] = hooks.Hook()
+"""Answer with where a thing is, if it is such a figure."""
+
+
+@hooks.condition_names
+def condition_names(turn: Turn) -> dict[str, Callable[[], int]]:
+    def lines() -> int:
+        strokes = drawing.strokes_in(drawing.read_floor(turn.files, turn.here.path))
+        return sum(len(each.points) - 1 for each in strokes)
+
+    return {"lines": lines}
+
+
 def plan_of(turn: Turn, room: Room | None = None) -> Plan:
     """The floor as the actor sees it. In the dark that is the doors alone."""
     room = room or turn.here
@@ -94,7 +117,7 @@ def standing_in(turn: Turn, room: Room) -> dict[str, Thing]:
     seen = reach.in_sight(turn, room)
     found = reach.at_hand(turn, "room") if is_here else [(each.id, each) for each in seen]
     found.sort(key=lambda each: (*_restlessness(each[1]), each[0]))
-    riders = {turtle.state_of(each).rider for each in seen if turtle.is_turtle(each)}
+    riders = {figure.rider for each in seen if (figure := figure_of.first(turn, each))}
     return {
         address: each
         for address, each in [*found, *([("me", turn.actor)] if is_here else [])]
@@ -122,14 +145,14 @@ def _restlessness(thing: Thing) -> tuple[bool, ...]:
 
 
 def _placed(turn: Turn, things: dict[str, Thing]) -> tuple[list[Spot], float]:
-    turtles = {address: each for address, each in things.items() if turtle.is_turtle(each)}
+    turtles = {a: figure for a, each in things.items() if (figure := figure_of.first(turn, each))}
     others = [address for address in things if address not in turtles]
     shown = sorted(others, key=lambda each: not reach.is_somebody(things[each]))[:MOST_THINGS]
     wanted = {address: position_of(things[address]) for address in others if address in shown}
     scale = ceil(placing.wall_for(filter(None, wanted.values())) / (2 * WALL))
     places = placing.stand(wanted, scale)
     spots = [_standing(turn, address, things[address], places[address]) for address in wanted]
-    return spots + [_turtle(address, each) for address, each in turtles.items()], scale
+    return spots + [_steered(a, things[a], figure) for a, figure in turtles.items()], scale
 
 
 def _standing(turn: Turn, address: str, thing: Thing, at: Point) -> Spot:
@@ -141,10 +164,9 @@ def _standing(turn: Turn, address: str, thing: Thing, at: Point) -> Spot:
     return Spot(address, thing.name, "thing", at, icon, state="lit" if thing.is_lit else "")
 
 
-def _turtle(address: str, thing: Thing) -> Spot:
-    now = turtle.state_of(thing)
-    at = (now.x, now.y)
-    return Spot(address, thing.name, "turtle", at, "", now.heading, "ridden" if now.rider else "")
+def _steered(address: str, thing: Thing, now: Figure) -> Spot:
+    state: Literal["", "ridden"] = "ridden" if now.rider else ""
+    return Spot(address, thing.name, "turtle", now.at, "", now.heading, state)
 
 
 def _door(way: Exit, at: Point) -> Spot:

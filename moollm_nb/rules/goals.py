@@ -116,7 +116,7 @@ def _value_of(turn: Turn, node: ast.expr) -> str:
         value = conditions.value_of(node, facts.names(turn), facts.functions(turn))
     except Unknown:
         called = node.func if isinstance(node, ast.Call) else node
-        name, ours = ast.unparse(called).partition(".")[0], {*facts.functions(turn), *facts.NAMES}
+        name, ours = ast.unparse(called).partition(".")[0], facts.known_names(turn)
         hint = "" if name in ours else did_you_mean(name, ours)
         return f"{source} is not known here.{hint}".rstrip(".")
     shown = f'"{value}"' if isinstance(value, str) else values.text(value) or str(value)

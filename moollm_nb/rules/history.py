@@ -22,7 +22,7 @@ Command = list[Step]  # Newest first. A long command is committed in several ste
 
 def player_id(turn: Turn) -> str:
     """The name that this player's steps are journalled under, whoever they are playing as."""
-    return read_thing(turn.files, turn.host.player).id
+    return read_thing(turn.files, turn.player_file).id
 
 
 def own_steps(turn: Turn) -> Iterator[Step]:

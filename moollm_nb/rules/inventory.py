@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from moollm_nb.rules import filing, parcels, reach, stacks
+from moollm_nb.rules import filing, hooks, parcels, reach, stacks
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
 from moollm_nb.world import compass, contents, folders, values, whereabouts
@@ -28,10 +28,8 @@ def take(turn: Turn, thing: Thing, count: int = 1) -> Thing:
 
 
 def drop(turn: Turn, thing: Thing, count: int = 1) -> Thing:
-    from moollm_nb.rules.thresholds import item_added  # A hook may move things in its turn.
-
     dropped = _hand_over(turn, thing, count, turn.here, turn.here.path)
-    item_added(turn)
+    hooks.after_thing_added.run(turn)
     return dropped
 
 

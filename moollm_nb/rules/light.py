@@ -11,7 +11,7 @@ from moollm_nb.world.things import Thing
 def can_see(turn: Turn, room: Room | None = None) -> bool:
     """A dark room is lit by any light that lies there, or that anybody there carries."""
     room = room or turn.here
-    if not room.is_dark or turn.hook:  # A room needs no light to find its own things.
+    if not room.is_dark or turn.hook_room:  # A room needs no light to find its own things.
         return True
     bearers = [turn.actor, *(each for each in room.characters if each.form == "file")]
     carried = [thing for each in bearers for thing in contents.of_character(turn.atlas, each)]

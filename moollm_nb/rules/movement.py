@@ -1,6 +1,6 @@
 """Entering is calling and exiting is returning: each move pushes a frame, or unwinds to one."""
 
-from moollm_nb.rules import access, thresholds, turtle
+from moollm_nb.rules import access, hooks, thresholds
 from moollm_nb.rules.routes import route
 from moollm_nb.rules.turn import Turn
 from moollm_nb.rules.ways import beyond
@@ -86,10 +86,11 @@ def walk_to(turn: Turn, room: Room) -> list[Exit]:
 
 def return_to(turn: Turn, stack: list[str]) -> None:
     """Be back in a frame that was set aside for a visit, whatever has happened since."""
-    if room := turn.atlas.room(stack[-1]):
-        turtle.bring_along(turn, room)
+    left = turn.here
     turn.locate(turn.actor, stack[-1])
     turn.remember(stack=tuple(stack) if len(stack) > 1 else ())
+    if turn.here != left:
+        hooks.after_move.run(turn, left)
 
 
 def _arrive(turn: Turn, room: Room, new_frames: list[str]) -> None:

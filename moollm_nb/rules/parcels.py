@@ -4,6 +4,7 @@ The files are the truth. This record only puts them in order, so losing it loses
 """
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 from msgspec import Struct
 
@@ -26,10 +27,17 @@ class _Record(Struct, frozen=True):
     parcels: tuple[Parcel, ...] = ()
 
 
+@dataclass
+class Sightings:
+    """The files from outside, in the order in which they were first seen."""
+
+    by_queue: dict[str, list[str]] = field(default_factory=dict)
+
+
 def in_order(turn: Turn, folder: str) -> list[Parcel]:
     """First come, first listed. Files from outside join the end once they are fully written."""
     if not (listing := turn.files.listing(folder)):
-        turn.host.sightings.pop(folder, None)
+        turn.state(Sightings).by_queue.pop(folder, None)
         return []
     recorded = (each for each in _recorded(turn, folder) if each.name in listing)
     known = [each for each in recorded if not folders.is_litter(each.name)]
@@ -38,8 +46,8 @@ def in_order(turn: Turn, folder: str) -> list[Parcel]:
     strangers = listing.keys() - {each.name for each in known}
     whole = {name for name in strangers if _is_whole_item(turn, f"{folder}/{name}")}
     # Looking writes nothing, so the order in which files were first seen is kept in memory.
-    seen = [name for name in turn.host.sightings.get(folder, ()) if name in whole]
-    turn.host.sightings[folder] = order = list(dict.fromkeys(seen + sorted(whole)))
+    seen = [name for name in turn.state(Sightings).by_queue.get(folder, ()) if name in whole]
+    turn.state(Sightings).by_queue[folder] = order = list(dict.fromkeys(seen + sorted(whole)))
     return known + [Parcel(name) for name in order]
 
 

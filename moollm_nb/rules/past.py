@@ -3,7 +3,6 @@
 import difflib
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import takewhile
 
 from moollm_nb.rules import history
@@ -29,7 +28,7 @@ def after_step(turn: Turn, number: int) -> Turn:
         for change in reversed(step.changes):
             with suppress(StorageError):
                 files.replay(change.inverse())
-    then = replace(turn, atlas=atlas, files=files, actor_file=turn.host.player)
+    then = turn.but(atlas=atlas, files=files, actor_file=turn.player_file)
     return then.as_played()
 
 

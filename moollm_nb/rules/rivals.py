@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 
 from moollm_nb.rules import history, light, reach
@@ -42,7 +41,7 @@ def explained(turn: Turn, mistake: NoMatch) -> NoMatch:
 def _going_back(turn: Turn, steps: Sequence[Step], wanted: str) -> Iterator[tuple[Step, Turn]]:
     """Each step that touched something of that name, and this room just before it."""
     (files, atlas), changes = turn.world.scratch(), 0
-    before = replace(turn, atlas=atlas, files=files, place=turn.here.path)
+    before = turn.but(atlas=atlas, files=files, place=turn.here.path)
     for step in reversed(steps):
         if (changes := changes + len(step.changes)) > MOST_CHANGES:
             return

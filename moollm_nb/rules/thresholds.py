@@ -1,9 +1,8 @@
 """What happens on the way out of one room and into another."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from moollm_nb.rules import effects, filing
+from moollm_nb.rules import effects, filing, hooks
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.world import values
@@ -22,6 +21,14 @@ def entering(turn: Turn, room: Room, from_room: Room) -> None:
         _remember_visitor(turn, room)
 
 
+@hooks.on_tick
+def tick(turn: Turn, _: int) -> None:
+    for room in turn.atlas.rooms_with("on_tick"):
+        if hook := room.fields.get("on_tick"):
+            fire(turn.but(place=room.path), hook, room)
+
+
+@hooks.after_thing_added
 def item_added(turn: Turn) -> None:
     room = turn.here
     fire(
@@ -34,7 +41,7 @@ def item_added(turn: Turn) -> None:
 def fire(turn: Turn, hook: object, room: Room) -> None:
     """A hook is text to show, or a map with a `do:` list."""
     if steps := values.mapping(hook).get("do"):
-        effects.carry_out(replace(turn, hook=room.path), steps, room)
+        effects.carry_out(turn.but(hook_room=room.path), steps, room)
     else:
         turn.tell(values.prose(hook))
 

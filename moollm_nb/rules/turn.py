@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
 from itertools import count, islice
 from string import capwords
-from typing import Any
+from typing import Any, TypeVar
 
-from msgspec import structs
+from msgspec import Struct, field, structs
 
 from moollm_nb.chat import ChatLog
 from moollm_nb.chat.names import log_name
+from moollm_nb.rules.state import States
 from moollm_nb.storage import paths, records, splice
 from moollm_nb.storage.cache import remembered
 from moollm_nb.storage.documents import Keys
@@ -22,7 +20,6 @@ from moollm_nb.storage.emit import to_yaml
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.transaction import Transaction
 from moollm_nb.world import contents, opening, values, whereabouts
-from moollm_nb.world.actions import Action
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.minds import Mind
@@ -31,39 +28,23 @@ from moollm_nb.world.sheets import Sheet, blank_sheet
 from moollm_nb.world.things import Character, Thing, read_thing
 from moollm_nb.world.world import World
 
-
-@dataclass
-class Host:
-    """What the user brings to a world from outside it. No world file can change any of it."""
-
-    player: str  # The file of the character that the world was opened with.
-    seed: int
-    perform: Callable[[Turn, str], None]  # Runs a command that a character could give.
-    ask_model: Callable[[str], str] | None = None  # From a prompt to its reply, once one is set.
-    troupe: object = None  # Its conversations, of which the rules know nothing.
-    said: deque[str] = field(default_factory=lambda: deque(maxlen=500))  # Its messages' ids.
-    progress: Callable[[int, int], None] = lambda done, total: None
-    stages: dict[str, tuple[Callable[[Any], object], Executor | None, int]] = field(
-        default_factory=dict
-    )
-    trusted: set[str] = field(default_factory=set)  # The fingerprints of scripts.
-    sightings: dict[str, list[str]] = field(default_factory=dict)  # Files from outside, by queue.
-    stalls: dict[str, str] = field(default_factory=dict)  # Why a live run is stuck, by room.
-    hints_given: dict[str, int] = field(default_factory=dict)
-    actions: dict[tuple[str, str], Action] = field(default_factory=dict)  # By subject and verb.
+S = TypeVar("S")
 
 
-@dataclass(frozen=True)
-class Turn:
-    """What every rule is given. Turns made by `taken_by` share all but the actor."""
+class Turn(Struct, frozen=True, eq=False):
+    """What every rule is given. Turns made by `but` and `taken_by` share all that they keep."""
 
     world: World
     atlas: Atlas
     files: Transaction
-    host: Host
+    player_file: str  # That of the character that the world was opened with.
+    seed: int
+    states: States
+    listeners: Mapping[object, tuple[Callable[..., Any], ...]]  # By hook.
+    interpreter: Callable[[Turn, str], None]
     actor_file: str
     place: str = ""  # Where a room's own hook is running, when the actor is not there.
-    hook: str = ""  # The room whose hook is running. It reaches nothing outside that room.
+    hook_room: str = ""  # The room whose hook is running. It reaches nothing outside that room.
     verb: str = ""  # The first word of the command, as it was typed.
     depth: int = 0  # How many `do:` lists are under way.
     steps_taken: Iterator[int] = field(default_factory=count)
@@ -84,12 +65,12 @@ class Turn:
     @property
     def is_actor_in_reach(self) -> bool:
         """False only for a hook whose room, with its regions, the actor is not in."""
-        if not self.hook:
+        if not self.hook_room:
             return True
         room = self._find_here(self.actor_file)
-        while room.path != self.hook and room.is_region and room.parent:
+        while room.path != self.hook_room and room.is_region and room.parent:
             room = room.parent
-        return room.path == self.hook
+        return room.path == self.hook_room
 
     @property
     def carried(self) -> list[Thing]:
@@ -107,14 +88,25 @@ class Turn:
     def chat_log_of(self, room: Room) -> ChatLog:
         return ChatLog(log_name(room.path), self.world.root / paths.HOME / "chat")
 
+    def state(self, kind: type[S]) -> S:
+        """Return this session's own object of a class. That is how a feature keeps its state."""
+        return self.states.get(kind)
+
+    def perform(self, line: str) -> None:
+        """Run a command that a character could give, as part of this step, and narrate it."""
+        self.interpreter(self, line)
+
+    def but(self, **changes: Any) -> Turn:
+        return structs.replace(self, **changes)
+
     def taken_by(self, character: Character) -> Turn:
-        return replace(self, actor_file=character.path)
+        return self.but(actor_file=character.path)
 
     def as_played(self) -> Turn:
         """The turn of whichever character the player is playing."""
-        other = records.load(self.files, "players", self.host.player, Mind).playing_as
-        file = other if other and self.files.kind(other) else self.host.player
-        return self if file == self.actor_file else replace(self, actor_file=file)
+        other = records.load(self.files, "players", self.player_file, Mind).playing_as
+        file = other if other and self.files.kind(other) else self.player_file
+        return self if file == self.actor_file else self.but(actor_file=file)
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -195,6 +187,6 @@ class Turn:
     @remembered
     def _find_here(self, actor_file: str) -> Room:
         room = whereabouts.room_named_by(self.atlas, self.actor.location)
-        if room is None and actor_file != self.host.player:
+        if room is None and actor_file != self.player_file:
             room = whereabouts.room_of(self.atlas, self.actor)
         return room or opening.start_room(self.atlas)

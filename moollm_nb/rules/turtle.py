@@ -6,7 +6,7 @@ from random import Random
 
 from msgspec import Struct
 
-from moollm_nb.rules import inventory
+from moollm_nb.rules import floor, hooks, inventory, ways
 from moollm_nb.rules.logo import compiler, reading
 from moollm_nb.rules.logo.machine import COMMANDS, MOST_STEPS, REPORTERS, Machine
 from moollm_nb.rules.logo.reading import Procedure
@@ -14,6 +14,7 @@ from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
 from moollm_nb.world import drawing, values
 from moollm_nb.world.errors import CommandError, NoMatch
+from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character, Thing
 
@@ -100,14 +101,30 @@ def dismount(turn: Turn) -> Thing:
     return turtle
 
 
-def bring_along(turn: Turn, to: Room) -> None:
-    """A turtle goes through doors with its rider, though not into a pocket or a mounted folder."""
-    turtle = ridden(turn) if to != turn.here else None
-    if turtle and to.is_apart:
-        turn.tell(f"You get off {dismount(turn).name}, which cannot follow.")
+@hooks.after_move
+def bring_along(turn: Turn, left: Room) -> None:
+    """Take the turtle through a door with its rider, but not into a pocket or a mounted folder."""
+    behind = turn.but(place=left.path)
+    turtle = ridden(behind)
+    if turtle and turn.here.is_apart:
+        turn.tell(f"You get off {dismount(behind).name}, which cannot follow.")
     elif turtle:
-        inventory.transport(turn, turtle, to.path)
+        inventory.transport(turn, turtle, turn.here.path)
         turn.tell(f"{turtle.name} comes with you.")
+
+
+@hooks.door_ahead
+def door_ahead(turn: Turn) -> Exit | None:
+    mount = ridden(turn)
+    now = state_of(mount) if mount else None
+    spot = floor.near(turn, (now.x, now.y)) if now else None
+    return ways.find_way(turn, spot.name) if spot and spot.kind == "door" else None
+
+
+@floor.figure_of
+def figure_of(_: Turn, thing: Thing) -> floor.Figure | None:
+    now = state_of(thing) if is_turtle(thing) else None
+    return floor.Figure((now.x, now.y), now.heading, now.rider) if now else None
 
 
 def procedures_of(turtle: Thing) -> dict[str, Procedure]:
@@ -127,7 +144,7 @@ def run(turn: Turn, program: str) -> Outcome:
     was = state_of(turtle)
     machine = Machine((was.x, was.y), was.heading, was.pen_down, was.pen_color, was.pen_width)
     dice = records.load(turn.files, "world", "dice", Dice)
-    machine.random = Random(f"{turn.host.seed} {dice.rolled}")
+    machine.random = Random(f"{turn.seed} {dice.rolled}")
     compiler.run(words, procedures_of(turtle) | {each.name: each for each in learned}, machine)
     turn.spend((MOST_STEPS - machine.steps_left) // STEPS_AS_ONE)
     if machine.has_rolled:

@@ -7,6 +7,7 @@ from functools import lru_cache
 ROOT = "."
 HOME = ".moollm"
 CONTENTS = f"{HOME}/contents"  # Bytes that are too big or too private for the journal.
+_CODE = (".py", ".pyc", ".pth", ".so", ".sh", ".bash", ".js", ".mjs", ".rb", ".pl", ".r", ".awk")
 
 
 def child(folder: str, name: str) -> str:
@@ -33,6 +34,10 @@ def suffix(path: str) -> str:
 @lru_cache(maxsize=4096)
 def is_yaml(path: str) -> bool:
     return path[-5:].lower().endswith((".yml", ".yaml"))
+
+
+def is_code(path: str) -> bool:
+    return path.lower().endswith(_CODE)
 
 
 def ancestors(path: str) -> Iterator[str]:

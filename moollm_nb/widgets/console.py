@@ -11,7 +11,6 @@ from ipywidgets import Box
 
 from moollm_nb.commands.floor import FloorPlan
 from moollm_nb.commands.reply import Block, Frames, Item, Listing, Menu, Reply, Text, Title
-from moollm_nb.commands.turtle import goes_on
 from moollm_nb.render.html import as_html
 from moollm_nb.render.text import one_line
 from moollm_nb.widgets.chat import ChatView
@@ -111,7 +110,7 @@ class ConsoleView(View):
     def _enter(self, line: str) -> None:
         """Run a typed line, unless it is Logo that the next line will go on with."""
         text = f"{self._unfinished}\n{line}".strip()
-        self._unfinished = text if goes_on(text) else ""
+        self._unfinished = text if self.session.vocabulary.is_unfinished(text) else ""
         if self._unfinished:
             self._log(line, reply=as_html(Reply(Text("Go on. END or ] finishes it.", "aside"))))
         else:

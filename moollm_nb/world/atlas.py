@@ -90,6 +90,17 @@ class Atlas:
         """The room at a point in world space, leaving aside any vehicle that is parked there."""
         return next((each for each in self._rooms_at(point) if not each.is_vehicle), None)
 
+    def rooms_with(self, *words: str) -> list[Room]:
+        """The rooms that may have one of these keys or types, in their file or by inheritance."""
+        found = set()
+        for file in self._ask_index(Index.places_with, *words):
+            if paths.stem(file) == "CONTAINER":
+                every = self._ask_index(Index.rooms)
+                found |= {path for path in every if paths.within(path, paths.parent(file))}
+            elif room := self.room_at(file):
+                found.add(room.path)
+        return list(filter(None, map(self.room, sorted(found))))
+
     def rooms_under(self, folder: str) -> list[Room]:
         names = [name for name, kind in self.files.listing(folder).items() if kind == "folder"]
         plain = [

@@ -1,7 +1,7 @@
 import pytest
 
-from moollm_nb.commands import registry
 from moollm_nb.player import session_of
+from tests.vocabulary import VOCABULARY
 from tests.worlds import do, ids, refused
 
 GONG = """
@@ -87,7 +87,7 @@ def test_tab_completes(house, line, words):
 
 def test_every_verb_has_help(house):
     listed = house.do("help").text
-    for command in registry.commands():
+    for command in VOCABULARY.commands:
         assert command.help
         assert command.verbs[0] in listed
         assert command.help.split()[0] in house.do(f"help {command.verbs[-1]}").text

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import moollm_nb
-from moollm_nb.commands import registry
+from moollm_nb import installed
 from tests.worlds import HOUSE, write_files
 
 MOST_MEMORY, MOST_SECONDS = 2**30, 15
@@ -185,7 +185,7 @@ def attempt(name, folder):
 
 
 if __name__ == "__main__":
-    registry.commands()  # Imported once, before the forks.
+    installed.rulebook()  # Imported once, before the forks.
     for name in sys.argv[2:] or EXCESSES:
         with tempfile.TemporaryDirectory(dir=sys.argv[1]) as folder:
             child = multiprocessing.get_context("fork").Process(

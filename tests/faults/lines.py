@@ -3,12 +3,11 @@
 from contextlib import suppress
 
 from moollm_nb import CommandError
-from moollm_nb.commands import registry
 from moollm_nb.commands.acting import quoted
-from moollm_nb.commands.slots import SLOTS
 from moollm_nb.player import session_of
 from moollm_nb.rules import reach
 from moollm_nb.world import contents
+from tests.vocabulary import VOCABULARY
 
 NAMES = ["box", "lamp", "Tea Room", "café ☕", "inbox", "ROOM", "balloon", "apple"]
 VALUES = ["3", "true", "false", "null", "blue", "[1, a]", "{x: 1, y: 2}", "green/", "a: b # c"]
@@ -58,14 +57,14 @@ def line_for(command, me, chance):
     forms = [
         (verb, form)
         for verb in dict.fromkeys(command.verbs)
-        for form in registry.forms()[verb]
+        for form in VOCABULARY.forms[verb]
         if form.command is command
     ]
     verb, form = chance.choice(forms)
 
     def words(turn):
         for part in form.parts:
-            found = fillings(turn, verb, part, chance) if part.isupper() else part.split("|")
+            found = part if isinstance(part, tuple) else fillings(turn, verb, part.name, chance)
             yield chance.choice(found or ["nothing"])
 
     return session_of(me).read(lambda turn: " ".join([verb, *words(turn)]))
@@ -87,7 +86,7 @@ def fillings(turn, verb, slot, chance):
     offered = []
     with suppress(CommandError):
         offered = sorted(
-            map(quoted, SLOTS["ANYBODY" if slot == "ADDRESSEE" else slot].suggest(turn))
+            map(quoted, VOCABULARY.slots["ANYBODY" if slot == "ADDRESSEE" else slot].suggest(turn))
         )
     if slot == "FIELD":
         return [f"{each}.{chance.choice(KEYS)}" for each in (*offered, "me", "here")]

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 import moollm_nb
 from moollm_nb import CommandError
-from moollm_nb.commands import registry
 from moollm_nb.player import session_of
 from moollm_nb.rules import facts, goals
 from moollm_nb.storage.documents import parse
@@ -16,9 +15,10 @@ from moollm_nb.storage.emit import to_yaml
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.splice import set_value
 from tests.faults.fair import FAIR
+from tests.vocabulary import VOCABULARY
 from tests.worlds import write_files
 
-FORMS = [(verb, form.parts) for verb, forms in registry.forms().items() for form in forms]
+FORMS = [(verb, form.parts) for verb, forms in VOCABULARY.forms.items() for form in forms]
 _WORDS = """lamp chest/apple bob me here east down corner joker turtle cart arrow inventory @metal @
     @x/y . .. ../ ./ / // $ADVENTURE ../stall/lamp chest/ lamp. .name lamp.state.0 me.needs.99 bob:
     : 0 -1 2 1e999 nan 9999999999999999999 ² ٣ 1,2 -0,1e3 then to with "" " ' '' "a [ ] { } [1,
@@ -70,9 +70,7 @@ def me(tmp_path_factory):
 @st.composite
 def odd_lines(draw):
     verb, parts = draw(st.sampled_from(FORMS))
-    words = [
-        " ".join(draw(odd_text)) if registry.is_slot(part) else part.split("|")[0] for part in parts
-    ]
+    words = [part[0] if isinstance(part, tuple) else " ".join(draw(odd_text)) for part in parts]
     return " ".join([verb, *words])
 
 

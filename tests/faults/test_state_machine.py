@@ -22,7 +22,6 @@ from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_a
 
 import moollm_nb
 from moollm_nb import CommandError
-from moollm_nb.commands import registry
 from moollm_nb.commands.helping import by_topic
 from moollm_nb.commands.scripts import commands_in
 from moollm_nb.player import session_of
@@ -33,11 +32,12 @@ from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character
 from tests.faults import lines
 from tests.faults.fair import FAIR
+from tests.vocabulary import VOCABULARY
 from tests.worlds import do, write_files
 
 GAMES, SEED = int(os.environ.get("MOOLLM_GAMES", 0)), int(os.environ.get("MOOLLM_SEED", 0))
 
-COMMANDS = registry.commands()
+COMMANDS = VOCABULARY.commands
 HANDLING = [each for each in COMMANDS if each.handling or each.topic in ("Logistics", "Time")]
 TIME_TRAVEL = ("undo", "redo", "restore")
 NOT_HISTORY = {"journal.jsonl", "play.json", "lock", "locks", "staging", "chat", "conversations"}
@@ -78,7 +78,7 @@ def everything(turn):
             counts[each.id] += each.fields["count"]
         elif crate := crates.get(each.path):
             counts[crate["item"]] += crate.count if "stack" in each.fields else 0
-        elif each.path != turn.host.player:  # A new player's file is made at the first change.
+        elif each.path != turn.player_file:  # A new player's file is made at the first change.
             counts[kind_of(each)] += 1
     return +counts
 
@@ -136,14 +136,14 @@ class Game(RuleBasedStateMachine):
     @rule(chance=st.randoms(use_true_random=True))
     def commands_of_one_topic(self, chance):
         """The first of a topic is its way in: RIDE, EMBARK, ACTIVATE, SELECT."""
-        first, *others = chance.choice(list(by_topic().values()))
+        first, *others = chance.choice(list(by_topic(VOCABULARY).values()))
         for command in [first, *chance.sample(others, min(4, len(others)))]:
             self.persevere(command, chance)
 
     @rule(chance=st.randoms(use_true_random=True))
     def a_word_of_the_world(self, chance):
         """An exit's name, an advertised verb or a word that the turtle has been taught."""
-        words = sorted(set(session_of(self.me).complete("")[1]) - registry.forms().keys())
+        words = sorted(set(session_of(self.me).complete("")[1]) - VOCABULARY.forms.keys())
         self.attempt(chance.choice(words or ["look"]))
 
     def persevere(self, command, chance):
@@ -200,7 +200,7 @@ class Game(RuleBasedStateMachine):
     def check_the_transcript_replays(self):
         cell = self.me.do("transcript").value
         with self.fresh("replay") as again:
-            for _, line in commands_in(cell.split("\n")[1:]):
+            for _, line in commands_in(cell.split("\n")[1:], VOCABULARY):
                 again.do(line)
             assert not (wrong := differences(tree_of(again), self.tree)), wrong
 

@@ -14,7 +14,6 @@ import pytest
 
 import moollm_nb
 from moollm_nb import CommandError
-from moollm_nb.commands import registry
 from moollm_nb.render import layout
 from moollm_nb.storage.changes import Create, Delete, Edit, MakeFolder, Move, RemoveFolder
 from moollm_nb.storage.steps import Step
@@ -22,6 +21,7 @@ from moollm_nb.storage.store import JOURNAL
 from tests.accounts import Child
 from tests.faults.traps import EVERY_COMMAND, trapped_world
 from tests.faults.watching import SECRET, Watch, all_that_is_shown, visit
+from tests.vocabulary import VOCABULARY
 from tests.worlds import files_of, refused, write_files
 
 pytestmark = pytest.mark.usefixtures("quick_syncs")
@@ -296,7 +296,7 @@ def test_trust_is_not_saved_and_no_command_grants_it(make_world):
     assert files_of(me.world.root, ours=True) == before
     with moollm_nb.open_world(me.world.root) as later:
         assert "is not trusted" in refused(later, "run")
-    assert not {"trust", "mount", "model", "record", "replay"} & set(registry.forms())
+    assert not {"trust", "mount", "model", "record", "replay"} & set(VOCABULARY.forms)
 
 
 @pytest.mark.parametrize("edit", ["lib/part.py", ".hidden/part.py"])
@@ -342,7 +342,7 @@ def test_a_rooms_hooks_get_no_authors_verb_either(house_with, files):
 
 
 def test_the_verbs_that_worlds_and_models_get_include_none_of_an_authors():
-    forms = [form for each in registry.forms().values() for form in each]
+    forms = [form for each in VOCABULARY.forms.values() for form in each]
     theirs = {pattern for form in forms if form.command.character for pattern in form.command.verbs}
     authors = "set dig link unlink create describe remove flag unflag tag as zoom undo redo restore"
     assert "get" in theirs

@@ -3,6 +3,7 @@ import pytest
 import moollm_nb
 from moollm_nb.commands.scripts import commands_in
 from moollm_nb.player import session_of
+from tests.vocabulary import VOCABULARY
 from tests.worlds import do, files_of, refused
 
 
@@ -42,7 +43,7 @@ def test_undo_never_overwrites_an_edit(house):
 
 def replayed(source, cell):
     with moollm_nb.play(source, into="again") as me:
-        for _, line in commands_in(cell.splitlines()[1:]):
+        for _, line in commands_in(cell.splitlines()[1:], VOCABULARY):
             me.do(line)
         return files_of(me.world.root)
 

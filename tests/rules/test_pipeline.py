@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 import moollm_nb
 from moollm_nb.commands import running
 from moollm_nb.player import session_of
+from moollm_nb.rules.model_access import ModelAccess
 from tests.worlds import do, files_of, ids, refused, write_files
 
 LINE = {
@@ -190,7 +191,7 @@ def test_a_prompt_needs_a_model_and_may_stand_between_scripts(make_world):
     me.trust()
     assert "%world model" in refused(me, "run")
     asked = []
-    session_of(me).host.ask_model = lambda prompt: asked.append(prompt) or "HI\nHI\n"
+    session_of(me).states.get(ModelAccess).ask = lambda prompt: asked.append(prompt) or "HI\nHI\n"
     assert me.do("next").value.startswith("2 ")
     assert asked == ["Shout\n\nhi"]
 
@@ -425,7 +426,7 @@ def test_a_cycle_that_multiplies_items_ends_a_live_run(make_world, low_limit):
     fork = "routing_rules: [{default: [x, y]}]\nexits: {x: ../b, y: ../b}"
     me = make_world({"a/ROOM.yml": fork, "b/ROOM.yml": "exits: {next: ../a}"} | numbers(1))
     me.do("run live")
-    thread = session_of(me).live_run._thread
+    thread = session_of(me).states.get(running.Liveness).run._thread
     thread.join(30)
     assert not thread.is_alive()
     assert "a cycle may be multiplying" in me.do("run stop").text

@@ -11,6 +11,7 @@ from moollm_nb.commands.scripts import commands_in
 from moollm_nb.rules.logo import compiler, reading
 from moollm_nb.rules.logo.machine import Machine
 from moollm_nb.world.drawing import foreign_svg, strokes_in
+from tests.vocabulary import VOCABULARY
 from tests.worlds import do, files_of, ids, refused
 
 TURTLE = """
@@ -66,7 +67,7 @@ def test_the_pen_draws_only_while_it_is_down(me):
 
 
 def test_a_koch_curve(me):
-    [(_, definition), (_, call)] = commands_in([*KOCH.splitlines(), "koch 270 3"])
+    [(_, definition), (_, call)] = commands_in([*KOCH.splitlines(), "koch 270 3"], VOCABULARY)
     me.do(definition)
     me.do(call)
     [curve] = floor(me)

@@ -1,12 +1,12 @@
 """Each tick, goods go to the best score; then by the shortest way; then to the first to ask."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import inf
 
 from msgspec import Struct
 
-from moollm_nb.rules import stacks, thresholds
+from moollm_nb.rules import hooks, stacks
 from moollm_nb.rules.logistics import network, shipments
 from moollm_nb.rules.logistics.network import Request
 from moollm_nb.rules.turn import Turn
@@ -69,11 +69,9 @@ def ledger(turn: Turn) -> Ledger:
     return records.load(turn.files, "world", "logistics", Ledger)
 
 
+@hooks.on_tick
 def run(turn: Turn, tick: int) -> Iterator[tuple[str, str]]:
-    """One tick: rooms do their own work, goods are loaded, and every shipment moves a room."""
-    for room in network.active_rooms(turn):
-        if hook := room.fields.get("on_tick"):
-            thresholds.fire(replace(turn, place=room.path), hook, room)
+    """Load goods, and move every shipment by a room."""
     _dispatch(turn, tick)
     for shipment in shipments.under_way(turn):
         yield shipment["carrier"], shipments.advance(turn, shipment)

@@ -3,11 +3,10 @@
 import re
 from collections import deque
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from moollm_nb.rules import facts
-from moollm_nb.rules.pipeline.scripts import is_code
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.world import compass, values
@@ -43,17 +42,8 @@ class Request:
 
 
 def active_rooms(turn: Turn) -> list[Room]:
-    """The rooms whose files, or whose containers' files, speak of logistics or of ticks."""
-    index = turn.atlas.index
-    found = set()
-    for file in index.places_with(
-        "logistics", "logistic_advertisements", "on_tick", "storage", "grid-cell"
-    ):
-        if paths.stem(file) == "CONTAINER":
-            found |= {path for path in index.rooms() if paths.within(path, paths.parent(file))}
-        elif room := turn.atlas.room_at(file):
-            found.add(room.path)
-    return list(filter(None, map(turn.atlas.room, sorted(found))))
+    """Return the rooms whose files, or whose containers' files, speak of logistics."""
+    return turn.atlas.rooms_with("logistics", "logistic_advertisements", "storage", "grid-cell")
 
 
 def settings(room: Room) -> Mapping[str, Any]:
@@ -86,7 +76,7 @@ def goods_in(room: Room) -> list[Thing]:
 
 
 def _is_loose(thing: Thing, room: Room) -> bool:
-    is_machinery = is_code(thing.path) and values.first(room.fields, "script", "processor")
+    is_machinery = paths.is_code(thing.path) and values.first(room.fields, "script", "processor")
     is_fixed = thing.has_home or thing.is_room or thing.fields.get("rider") or is_machinery
     return thing.form in ("file", "folder") and thing.portable and not is_fixed
 
@@ -106,7 +96,7 @@ def requests_of(turn: Turn, room: Room) -> Iterator[Request]:
     """Only a requester or a buffer asks. Its conditions are judged in the room itself."""
     if mode_of(room) not in ("requester", "buffer"):
         return
-    turn = replace(turn, place=room.path)
+    turn = turn.but(place=room.path)
     for want in values.several(settings(room).get("request_list")):
         priority = values.text(values.mapping(want).get("priority")).lower()
         if (score := values.number(priority)) is None:

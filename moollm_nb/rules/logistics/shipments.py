@@ -1,8 +1,8 @@
 """Goods on their way. A shipment is a file in a room's `in-transit/`, so it is never nowhere."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from moollm_nb.rules import filing, inventory, stacks, thresholds
+from moollm_nb.rules import filing, hooks, inventory, stacks
 from moollm_nb.rules.logistics import network
 from moollm_nb.rules.stacks import Goods
 from moollm_nb.rules.turn import Turn
@@ -92,5 +92,5 @@ def _unload(turn: Turn, shipment: Shipment, room: Room) -> str:
         inventory.transport(turn, thing, room.path)
     if count == shipment.count:
         inventory.destroy(turn, read_thing(turn.files, crate.path))
-    thresholds.item_added(replace(turn, place=room.path))
+    hooks.after_thing_added.run(turn.but(place=room.path))
     return f"delivers {count} {shipment['item']} to {room.path}"

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from moollm_nb.rules import facts, throwing, ways
-from moollm_nb.rules.pipeline import payloads
+from moollm_nb.rules import facts, ways
+from moollm_nb.rules.pipeline import payloads, queues
 from moollm_nb.rules.pipeline.stages import Item, stage_of
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import encodings
@@ -23,7 +23,7 @@ class Router:
         self._turn, self._room = turn, room
         self._rules = rules_of(room)
         self._inboxes: dict[str, str] = {}
-        self._onward = throwing.onward_exit(room)
+        self._onward = queues.onward_exit(room)
 
     def destinations(self, item: Item) -> list[Destination]:
         """The first rule that is true decides. It may name several exits, and each gets a copy."""
@@ -36,7 +36,7 @@ class Router:
                 return self._through(_default_of(rule), ", by default")
         if self._onward:
             return self._through(self._onward.name, "")
-        if throwing.ways_on(self._room):
+        if queues.ways_on(self._room):
             raise CommandError(
                 f"{self._room.path} has several exits, and no rule or exit `next` chooses one."
             )
@@ -91,7 +91,7 @@ def passes_items_on(turn: Turn, room: Room) -> bool:
     """
     if _says_where_to(room):
         return True
-    way = throwing.onward_exit(room)
+    way = queues.onward_exit(room)
     beyond = turn.atlas.room(way.target) if way and way.target else None
     return bool(beyond and stage_of(turn, beyond) and room not in _fed_from(turn, beyond))
 

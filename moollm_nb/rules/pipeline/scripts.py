@@ -22,7 +22,6 @@ USUAL_SECONDS = 60.0
 LONGEST_SECONDS = 3600.0
 MOST_OUTPUT = 64 * 2**20
 INPUT = "${input}"
-_CODE = (".py", ".pyc", ".pth", ".so", ".sh", ".bash", ".js", ".mjs", ".rb", ".pl", ".r", ".awk")
 
 
 @dataclass(frozen=True)
@@ -111,10 +110,6 @@ class Script:
                 process.wait()
 
 
-def is_code(name: str) -> bool:
-    return name.lower().endswith(_CODE)
-
-
 def on_disk(files: Files, path: str) -> str:
     """Return where a script would find one of the world's files."""
     if location := files.location(path):
@@ -131,7 +126,7 @@ def _code_in(files: Files, folder: str, seen: set[str]) -> Iterator[str]:
     seen.add(real)
     for name, kind in files.listing(folder).items():
         path = paths.child(folder, name)
-        if kind == "file" and is_code(name):
+        if kind == "file" and paths.is_code(name):
             yield path
         elif kind == "folder" and not (name[0] == "." or folders.is_system(name)):
             yield from _code_in(files, path, seen)

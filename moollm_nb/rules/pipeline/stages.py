@@ -7,14 +7,16 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from moollm_nb.rules.model_access import ModelAccess
 from moollm_nb.rules.pipeline import payloads
 from moollm_nb.rules.pipeline.scripts import LONGEST_SECONDS, USUAL_SECONDS, Script, on_disk
-from moollm_nb.rules.turn import Host, Turn
+from moollm_nb.rules.state import States
+from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import encodings
 from moollm_nb.storage.files import Files
 from moollm_nb.world import values
@@ -51,11 +53,24 @@ class Stage:
         )
 
 
+@dataclass
+class Processors:
+    """What the user has brought to this session's pipelines."""
+
+    functions: dict[str, tuple[Callable[[Any], object], Executor | None, int]] = field(
+        default_factory=dict
+    )
+    trusted: frozenset[str] = frozenset()  # The fingerprints of scripts.
+
+    def __deepcopy__(self, _: object) -> "Processors":
+        return Processors(self.functions.copy(), self.trusted)
+
+
 def stage_of(turn: Turn, room: Room) -> Stage | None:
     """A function that was registered for the room comes before what its file says."""
     fields = {**room.fields, **values.mapping(room.fields.get("processor"))}
     size = int(max(values.number(fields.get("batch_size")) or 0, 0))
-    if registered := turn.host.stages.get(room.path):
+    if registered := turn.state(Processors).functions.get(room.path):
         function, executor, own_size = registered
         return Stage(room.path, own_size or size, function=function, executor=executor)
     seconds = min(values.number(fields.get("timeout")) or USUAL_SECONDS, LONGEST_SECONDS)
@@ -73,22 +88,23 @@ def stage_of(turn: Turn, room: Room) -> Stage | None:
     return Stage(room.path, size, tuple(filter(None, steps)), suffix=f".{suffix}" if suffix else "")
 
 
-def check_ready(stage: Stage, host: Host, files: Files) -> None:
+def check_ready(stage: Stage, states: States, files: Files) -> None:
+    trusted = states.get(Processors).trusted
     if not stage.function and not stage.steps:
         raise CommandError(
             f'{stage.room} has no processor yet. Register one: @me.stage("{stage.room}")'
         )
     for step in stage.steps:
-        if isinstance(step, str) and host.ask_model is None:
+        if isinstance(step, str) and states.get(ModelAccess).ask is None:
             raise CommandError(
                 f"{stage.room} needs a model for its prompt. Set one: %world model NAME"
             )
         if (
             isinstance(step, Script)
             and on_disk(files, stage.room)
-            and step.fingerprint(files) not in host.trusted
+            and step.fingerprint(files) not in trusted
         ):
-            state = "has changed since it was trusted" if host.trusted else "is not trusted"
+            state = "has changed since it was trusted" if trusted else "is not trusted"
             raise CommandError(
                 f"The script of {stage.room}, {step.command}, {state}. Read it, then: %world trust"
             )
@@ -104,18 +120,20 @@ def trust(turn: Turn) -> list[Script]:
     """Allow every script in the world, just as it is now."""
     steps = (step for stage in every_stage(turn) for step in stage.steps)
     scripts = [each for each in steps if isinstance(each, Script)]
-    turn.host.trusted = {each.fingerprint(turn.files) for each in scripts}
+    turn.state(Processors).trusted = frozenset(each.fingerprint(turn.files) for each in scripts)
     return scripts
 
 
-def work(stage: Stage, groups: Sequence[list[Item]], host: Host, files: Files) -> Iterator[Result]:
+def work(
+    stage: Stage, groups: Sequence[list[Item]], states: States, files: Files
+) -> Iterator[Result]:
     """The outputs of each group in turn, or why it failed. An executor gets all at once."""
     if stage.executor:
         yield from _shared_out(stage, stage.executor, groups)
         return
     for group in groups:
-        check_ready(stage, host, files)
-        yield _outcome(partial(_process, stage, group, host, files))
+        check_ready(stage, states, files)
+        yield _outcome(partial(_process, stage, group, states, files))
 
 
 def _outcome(job: Callable[[], list[Item]]) -> Result:
@@ -126,7 +144,7 @@ def _outcome(job: Callable[[], list[Item]]) -> Result:
         return error
 
 
-def _process(stage: Stage, group: list[Item], host: Host, files: Files) -> list[Item]:
+def _process(stage: Stage, group: list[Item], states: States, files: Files) -> list[Item]:
     if stage.function:
         return _outputs(group, _call(stage.function, _argument(stage, group)))
     inputs = [on_disk(files, f"{stage.room}/inbox/{each.name}") for each in group]
@@ -134,7 +152,9 @@ def _process(stage: Stage, group: list[Item], host: Host, files: Files) -> list[
     with tempfile.TemporaryDirectory() as scratch:
         for step in stage.steps:
             content = (
-                step.run(files, inputs) if isinstance(step, Script) else _ask(host, step, contents)
+                step.run(files, inputs)
+                if isinstance(step, Script)
+                else _ask(states, step, contents)
             )
             between = Path(scratch, "between.txt")
             between.write_bytes(content)
@@ -206,12 +226,13 @@ def _outputs(group: list[Item], returned: list[object]) -> list[Item]:
     return [Item(stem + suffix, content) for suffix, content in encoded]
 
 
-def _ask(host: Host, prompt: str, contents: list[bytes]) -> bytes:
-    assert host.ask_model
+def _ask(states: States, prompt: str, contents: list[bytes]) -> bytes:
+    ask = states.get(ModelAccess).ask
+    assert ask
     text = "\n\n".join(map(encodings.decode, contents))
     if "\0" in text:
         raise CommandError("A prompt takes text, and this item is not text.")
-    return host.ask_model(
+    return ask(
         prompt.replace("${input}", text) if "${input}" in prompt else f"{prompt}\n\n{text}"
     ).encode()
 

@@ -1,0 +1,43 @@
+"""The hooks of the commands: moments at which a feature may refuse a line, or add to its reply."""
+
+from collections.abc import Iterable
+
+from moollm_nb.commands.reply import Reply, Text
+from moollm_nb.commands.vocabulary import Command
+from moollm_nb.rules.hooks import Hook
+from moollm_nb.storage.steps import Step
+from moollm_nb.world.rooms import Room
+from moollm_nb.world.things import Thing
+
+before_verb: Hook[[Command, list[object]], None] = Hook()
+"""A command is about to run, with these arguments. Raise CommandError to refuse it."""
+
+after_command: Hook[[], Reply] = Hook()
+"""A command has changed the world, and is not yet committed. An answer is added to its reply."""
+
+on_unknown_word: Hook[[str], Reply] = Hook()
+"""This line begins with no command or exit. Answer it, if it is yours."""
+
+known_words: Hook[[], Iterable[str]] = Hook()
+"""Answer with the words that `on_unknown_word` would take now, for Tab and for suggestions."""
+
+after_say: Hook[[str, str], Reply] = Hook()
+"""The actor has said these words, which will be logged with this id. Answer with what follows."""
+
+on_prose_effect: Hook[[str, str, Text], Reply] = Hook()
+"""This action has been done, and this effect of it is only prose. Answer in place of the note."""
+
+room_listings: Hook[[Room], Reply] = Hook()
+"""LOOK is listing what is in a room. Answer with more listings."""
+
+pie_verbs: Hook[[Thing], Iterable[tuple[str, float, bool]]] = Hook()
+"""Answer with more verbs for a thing's pie: each with its score, and whether it is possible."""
+
+explanation_of: Hook[[str], Reply] = Hook()
+"""WHY has been asked of this name. The first answer is shown."""
+
+world_pictures: Hook[[], Reply] = Hook()
+"""TIMELINE has gone back to some moment. Answer with a picture of the world as it is then."""
+
+transcript_line: Hook[[Step], str | Text] = Hook()
+"""Answer with a line that takes a step again, if its own would not, or else with a warning."""

@@ -1,0 +1,31 @@
+"""What a session keeps in memory, outside the world: one object of each class that asks."""
+
+from copy import deepcopy
+from typing import Any, TypeVar
+
+S = TypeVar("S")
+
+
+class States:
+    """No world's file can change any of it, and UNDO does not reach it."""
+
+    def __init__(self) -> None:
+        self._made: dict[type, Any] = {}
+        self._provided: dict[type, Any] = {}
+
+    def get(self, kind: type[S]) -> S:
+        """Return the object of a class. It is made, with no arguments, when first asked for."""
+        found: S | None = self._provided.get(kind) or self._made.get(kind)
+        if found is None:
+            found = self._made[kind] = kind()
+        return found
+
+    def provide(self, kind: type[S], value: S) -> None:
+        """Add an object that cannot be made or copied so, such as the session itself."""
+        self._provided[kind] = value
+
+    def fork(self) -> "States":
+        """Return deep copies of the objects that were made. `__deepcopy__` can share a part."""
+        fork = States()
+        fork._made = {kind: deepcopy(value) for kind, value in self._made.items()}
+        return fork
