@@ -10,8 +10,8 @@ from typing import Any, Self, TypeVar
 
 from moollm_nb import installed
 from moollm_nb.commands import thrown_values
+from moollm_nb.commands.describe.rooms import warnings
 from moollm_nb.commands.reply import Reply, Table, Text
-from moollm_nb.commands.scenes import warnings
 from moollm_nb.commands.session import Session
 from moollm_nb.commands.vocabulary import Command, Handler
 from moollm_nb.conversation import Conversation
@@ -23,11 +23,13 @@ from moollm_nb.rules.actions import RegisteredActions
 from moollm_nb.rules.model_access import ModelAccess
 from moollm_nb.rules.pipeline import payloads, stages
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage.caching import cached
-from moollm_nb.storage.emit import as_data
+from moollm_nb.storage.cached_property import cached
 from moollm_nb.storage.errors import StorageError
-from moollm_nb.world import claims, copying, keeping, opening, values
+from moollm_nb.storage.yaml.emit import as_data
+from moollm_nb.world import opening
 from moollm_nb.world.actions import Action
+from moollm_nb.world.copies import claims, copying, keeping
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, harmless, refusing_on
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing

@@ -3,7 +3,7 @@
 import inspect
 from pathlib import Path
 
-from moollm_nb.commands.helping import by_topic
+from moollm_nb.commands.verbs.help import by_topic
 from moollm_nb.magics.vocabulary import MAGICS
 from moollm_nb.magics.worlds import SUBCOMMANDS
 from tests.vocabulary import VOCABULARY

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from moollm_nb.storage.documents import parse
+from moollm_nb.storage.yaml.documents import parse
 from tests import reference
 from tests.kernel import Kernel
 

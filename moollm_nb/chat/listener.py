@@ -10,7 +10,7 @@ from moollm_nb.chat import files
 from moollm_nb.chat.errors import ChatError
 from moollm_nb.chat.follower import Follower
 from moollm_nb.chat.records import Record
-from moollm_nb.storage.watcher import Watcher
+from moollm_nb.storage.watching.watcher import Watcher
 
 
 class Listener:

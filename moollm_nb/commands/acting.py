@@ -9,8 +9,8 @@ from moollm_nb.commands.reply import Block, Reply, Text
 from moollm_nb.rules import actions, effects, reach
 from moollm_nb.rules.actions import Advertiser
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import values
 from moollm_nb.world.actions import Action
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, NoMatch, either
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing

@@ -19,7 +19,7 @@ from moollm_nb.conversation.rooms import RoomConversation
 from moollm_nb.conversation.state import Artifact, Settings
 from moollm_nb.conversation.usage import Usage, dollars, tokens_in
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, offer
 
 STORY = ("situation", "time")

@@ -1,29 +1,29 @@
 """The core as a feature: the words and the room hooks that every session has."""
 
-from moollm_nb.commands import (
+from moollm_nb.commands import slots
+from moollm_nb.commands.feature import Feature
+from moollm_nb.commands.verbs import (
     building,
     cards,
     carrying,
     chat,
     containers,
     frames,
-    helping,
+    help,
     history,
     looking,
     menus,
     moving,
     saying,
-    slots,
     throwing,
     time,
     transcript,
     vehicles,
 )
-from moollm_nb.commands.feature import Feature
-from moollm_nb.rules import thresholds
+from moollm_nb.rules import room_hooks
 
 # Of two forms of one verb, the earlier is tried first.
 feature = Feature(
-    *(slots, thresholds, looking, moving, frames, carrying, containers, cards, building),
-    *(chat, saying, helping, history, transcript, menus, throwing, time, vehicles),
+    *(slots, room_hooks, looking, moving, frames, carrying, containers, cards, building),
+    *(chat, saying, help, history, transcript, menus, throwing, time, vehicles),
 )

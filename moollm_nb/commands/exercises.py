@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 
 from moollm_nb.commands import hooks, slots
+from moollm_nb.commands.describe.rooms import warnings
 from moollm_nb.commands.reply import Checklist, Reply, Text
-from moollm_nb.commands.scenes import warnings
 from moollm_nb.commands.vocabulary import Slot, command
 from moollm_nb.rules import goals
 from moollm_nb.rules.goals import Goal
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, offer
 
 

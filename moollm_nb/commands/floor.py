@@ -6,17 +6,18 @@ from dataclasses import dataclass
 
 from moollm_nb.commands import hooks, slots
 from moollm_nb.commands.acting import quoted
-from moollm_nb.commands.carrying import show_inventory
-from moollm_nb.commands.frames import stack
-from moollm_nb.commands.menus import choices_for
+from moollm_nb.commands.describe.rooms import view_of_room
 from moollm_nb.commands.reply import Block, Choice, Menu, Reply
-from moollm_nb.commands.scenes import view_of_room
+from moollm_nb.commands.verbs.carrying import show_inventory
+from moollm_nb.commands.verbs.frames import stack
+from moollm_nb.commands.verbs.menus import choices_for
 from moollm_nb.commands.vocabulary import Slot, command
 from moollm_nb.rules import floor, light, reach, tools, ways
 from moollm_nb.rules.floor import Plan, Spot
 from moollm_nb.rules.tools import Target
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import drawing, values
+from moollm_nb.world import drawing
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, offer
 
 MOST_STOPS = 500

@@ -3,15 +3,16 @@
 from itertools import islice
 
 from moollm_nb.commands import hooks
-from moollm_nb.commands.closeups import view_of_thing
+from moollm_nb.commands.describe.rooms import item, listing
+from moollm_nb.commands.describe.things import view_of_thing
 from moollm_nb.commands.reply import Item, Reply, Table, Text
-from moollm_nb.commands.scenes import item, listing
 from moollm_nb.commands.vocabulary import command
 from moollm_nb.rules import access, parcels
 from moollm_nb.rules.parcels import Parcel
 from moollm_nb.rules.pipeline import batches, payloads, queues
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage import finished, paths
+from moollm_nb.storage import paths
+from moollm_nb.storage.watching import finished
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.things import Thing

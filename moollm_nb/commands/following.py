@@ -10,7 +10,7 @@ from moollm_nb.storage import paths
 from moollm_nb.world.world import World
 
 if TYPE_CHECKING:
-    from moollm_nb.storage.watcher import Watcher
+    from moollm_nb.storage.watching.watcher import Watcher
 
 MOST_WATCHED = 400  # In a bigger world, only the folders near the player are watched.
 
@@ -27,7 +27,7 @@ class Followers:
         self._guard = threading.Lock()
 
     def add(self, callback: Callable[[], None]) -> Callable[[], None]:
-        from moollm_nb.storage.watcher import Watcher
+        from moollm_nb.storage.watching.watcher import Watcher
 
         key = object()
         with self._guard:

@@ -7,13 +7,15 @@
 
 from collections.abc import Sequence
 
-from moollm_nb.commands import acting, completion, hooks, moving
+from moollm_nb.commands import acting, completion, hooks
 from moollm_nb.commands.parsing import Call, Words, parse
 from moollm_nb.commands.reply import Reply, Text, Title, as_reply, settled
+from moollm_nb.commands.verbs import moving
 from moollm_nb.commands.vocabulary import Form, Vocabulary
-from moollm_nb.rules import rivals, ways
+from moollm_nb.rules import ways
+from moollm_nb.rules.history import conflicts
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean
 from moollm_nb.world.exits import DIRECTIONS, direction
 from moollm_nb.world.rooms import Room
@@ -43,7 +45,7 @@ def interpret(turn: Turn, line: str, as_character: bool = False) -> Reply:
     except NoMatch as mistake:
         deed = None if words[0] in ALWAYS_OURS else acting.any_deed(turn, words, loosely=not forms)
         if deed is None:
-            raise rivals.explained(turn, mistake) from None
+            raise conflicts.explained(turn, mistake) from None
         return acting.act(turn, deed)
 
 

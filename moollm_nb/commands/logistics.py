@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from moollm_nb.commands import hooks
+from moollm_nb.commands.describe.rooms import item, listing
 from moollm_nb.commands.reply import Reply, Table
-from moollm_nb.commands.scenes import item, listing
 from moollm_nb.commands.vocabulary import Slot, command
 from moollm_nb.rules import access, inventory, reach
 from moollm_nb.rules.hooks import traffic_in
 from moollm_nb.rules.logistics import engine, network, shipments
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
-from moollm_nb.world import folders, values
+from moollm_nb.world import folders
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import NoMatch
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character, Thing

@@ -14,14 +14,16 @@ from moollm_nb.commands.flow import Stalls, first_waiting, upload_note, value_in
 from moollm_nb.commands.reply import Block, Later, Reply, Table, Text
 from moollm_nb.commands.session import Session
 from moollm_nb.commands.vocabulary import command
-from moollm_nb.rules import history, hooks, inventory, parcels
+from moollm_nb.rules import hooks, inventory, parcels
+from moollm_nb.rules.history import undoing
 from moollm_nb.rules.model_access import ModelAccess
 from moollm_nb.rules.parcels import Parcel
 from moollm_nb.rules.pipeline import batches, stages
 from moollm_nb.rules.pipeline.batches import Tally
 from moollm_nb.rules.pipeline.stages import Item, Result, Stage
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage import finished, paths
+from moollm_nb.storage import paths
+from moollm_nb.storage.watching import finished
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.rooms import Room
 
@@ -251,7 +253,7 @@ class Run:
         """Whether the player has given a command since the last batch. UNDO keeps them apart."""
         if self._session.world.store.last_number() == self._last_step:
             return False  # Nobody has, so the journal need not be read.
-        latest = next(history.own_steps(turn), None)
+        latest = next(undoing.own_steps(turn), None)
         return latest is None or latest.command != self._line
 
     def _work(

@@ -12,16 +12,16 @@ from moollm_nb.commands.feature import Rulebook
 from moollm_nb.commands.following import Followers
 from moollm_nb.commands.reply import Block, Deferred, Reply, Text, as_reply, settled
 from moollm_nb.commands.vocabulary import Command, Vocabulary
-from moollm_nb.rules import history
+from moollm_nb.rules.history import undoing
 from moollm_nb.rules.state import States
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.errors import Conflict, StorageError
 from moollm_nb.storage.processes import after_fork
 from moollm_nb.world import opening
-from moollm_nb.world.claims import Claim
+from moollm_nb.world.copies.claims import Claim
 from moollm_nb.world.errors import CommandError, refusing_on
-from moollm_nb.world.index import CROWD
+from moollm_nb.world.index.index import CROWD
 from moollm_nb.world.stale_saves import StaleSaves
 from moollm_nb.world.world import World
 
@@ -228,7 +228,7 @@ class Session:
             turn.give_actor_a_file()
         step = store.commit(
             turn.files,
-            history.player_id(turn),
+            undoing.player_id(turn),
             **{"command": line, "continues": continues, "in_view": _in_view.get(), **turn.marks},
         )
         if turn.afterwards:

@@ -7,7 +7,8 @@ from contextlib import suppress
 from moollm_nb.commands.vocabulary import Slot, Vocabulary
 from moollm_nb.rules import hooks, places, reach, ways
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import contents, values, whereabouts
+from moollm_nb.world import contents, whereabouts
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import MOST_CHOICES, CommandError, NoMatch, either
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room

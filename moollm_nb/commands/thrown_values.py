@@ -15,7 +15,7 @@ from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.changes import Create, Move
 from moollm_nb.storage.steps import Step
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, offer
 from moollm_nb.world.exits import Exit
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from moollm_nb.commands import hooks
-from moollm_nb.commands.moving import enter, go
 from moollm_nb.commands.reply import Reply
+from moollm_nb.commands.verbs.moving import enter, go
 from moollm_nb.commands.vocabulary import Command, Slot, Vocabulary, command
 from moollm_nb.rules import floor, turtle
 from moollm_nb.rules.logo import reading

@@ -13,7 +13,7 @@ from typing import TypeVar
 from moollm_nb.commands.reply import Reply
 from moollm_nb.rules.hooks import with_part
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage.caching import cached
+from moollm_nb.storage.cached_property import cached
 from moollm_nb.world.errors import CommandError, did_you_mean, offer
 
 Handler = Callable[..., Reply | str | None]

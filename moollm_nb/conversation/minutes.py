@@ -14,7 +14,7 @@ from moollm_nb.conversation.agents import find
 from moollm_nb.conversation.roster import Roster
 from moollm_nb.conversation.state import Artifact, Settings, Shelf, State, settings_from
 from moollm_nb.conversation.usage import Usage
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError
 
 _log = logging.getLogger(__name__)

@@ -13,10 +13,10 @@ from moollm_nb.storage import paths
 from moollm_nb.storage.disk_files import DiskFiles
 from moollm_nb.storage.encodings import decode
 from moollm_nb.storage.files import Files
-from moollm_nb.world import values
 from moollm_nb.world.actions import retorts_of
+from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.sheets import Sheet, read_sheet
 from moollm_nb.world.errors import CommandError, offer
-from moollm_nb.world.sheets import Sheet, read_sheet
 
 
 def templates_in(pack: str | Path) -> list[str]:

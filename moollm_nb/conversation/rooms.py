@@ -20,10 +20,11 @@ from moollm_nb.conversation.transcript import REPLAYED, Transcript
 from moollm_nb.rules import cards, context, hooks, speech
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
-from moollm_nb.storage.emit import to_yaml
 from moollm_nb.storage.encodings import decode
-from moollm_nb.world import opening, values
+from moollm_nb.storage.yaml.emit import to_yaml
+from moollm_nb.world import opening
 from moollm_nb.world.actions import retorts_of
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character, Thing, read_thing

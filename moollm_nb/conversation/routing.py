@@ -11,7 +11,7 @@ from moollm_nb.conversation import prompts
 from moollm_nb.conversation.agents import Agent, mentioned, named
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.models import malformed, object_in, one_of, shape
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, offer
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from moollm_nb.conversation.proposals import Deed, Proposal
 from moollm_nb.conversation.requests import Answer, OnText, Request
 from moollm_nb.conversation.rooms import RoomConversation
 from moollm_nb.conversation.usage import Usage
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError
 
 MOST_STEPS = 20

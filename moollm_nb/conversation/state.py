@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 from moollm_nb.conversation.usage import Usage
 from moollm_nb.storage.lock import SystemLock
 from moollm_nb.storage.permissions import make_folder, open_shared
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, did_you_mean, offer
 
 TURN_MODES = ("broadcast", "directed", "round_robin")

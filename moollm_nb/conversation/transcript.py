@@ -10,7 +10,7 @@ from moollm_nb.chat import ChatError, ChatLog, Record, writing
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.state import Shelf
 from moollm_nb.rules.speech import new_id
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import refusing_on
 
 REACH = 500  # How many of the latest messages a turn looks at.

@@ -46,7 +46,7 @@ def given_back(command: str, result: Result) -> object:
 
 
 def _offering_cells(result: Result) -> Result:
-    from moollm_nb.commands.transcript import Cell
+    from moollm_nb.commands.verbs.transcript import Cell
 
     if isinstance(result.value, Cell):
         InteractiveShell.instance().set_next_input(str(result.value))

@@ -27,7 +27,7 @@ from moollm_nb.rules.floor import Plan, Spot, plan_of
 from moollm_nb.rules.hooks import picture_of
 from moollm_nb.rules.placing import WALL
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 from moollm_nb.world.drawing import Stroke
 from moollm_nb.world.rooms import Room
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from moollm_nb.rules import facts, light
+from moollm_nb.rules import condition_values, light
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, NoMatch
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
@@ -64,7 +64,7 @@ def unlock(turn: Turn, lock: Exit | Thing) -> None:
     name = f"The way {lock.name}" if isinstance(lock, Exit) else lock.name
     if not lock.locked:
         raise NoMatch(f"{name} is not locked.")
-    if lock.key and not facts.carries(turn, lock.key):
+    if lock.key and not condition_values.carries(turn, lock.key):
         raise CommandError(f"{name} needs {lock.key}, which you do not carry.")
     in_state = "locked" not in lock.sheet.fields
     turn.set(lock.sheet, ("state", "locked") if in_state else ("locked",), False)
@@ -107,7 +107,7 @@ def _refusal_of(turn: Turn, room: Room) -> str:
 def _is_met(turn: Turn, requirement: str) -> bool:
     """Terms are joined by AND and OR, and each is met by a flag or a carried thing."""
     options = (re.split(r"(?i) and ", each) for each in re.split(r"(?i) or ", requirement))
-    return any(all(facts.holds(turn, term) for term in terms) for terms in options)
+    return any(all(condition_values.holds(turn, term) for term in terms) for terms in options)
 
 
 def _is_named(turn: Turn, entries: object) -> bool:
@@ -116,7 +116,7 @@ def _is_named(turn: Turn, entries: object) -> bool:
         pattern, _, condition = entry.partition(" if ")
         pattern = pattern.lower().rstrip("/")
         fits = any(name == pattern or fnmatchcase(name, pattern) for name in _names(turn))
-        if fits and (not condition or facts.truth(turn, condition)):
+        if fits and (not condition or condition_values.truth(turn, condition)):
             return True
     return False
 

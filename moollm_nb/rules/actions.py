@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from moollm_nb.rules import effects, facts, needs
+from moollm_nb.rules import condition_values, effects, needs
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import values
 from moollm_nb.world.actions import Action, actions_of
 from moollm_nb.world.conditions import Truth
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
@@ -90,10 +90,10 @@ def offers(turn: Turn, advertiser: Advertiser) -> list[Offer]:
 def offer(turn: Turn, advertiser: Advertiser, action: Action) -> Offer:
     terms = [("base", action.base_score)]
     for condition in values.words(action.fields.get("score_if")):
-        truth = facts.truth(turn, condition, advertiser)
+        truth = condition_values.truth(turn, condition, advertiser)
         terms.append((f"{condition}: {_TRUTHS[truth]}", action.bonus if truth else 0))
     terms += needs.appeal(turn, action.fields.get("satisfies"))
-    gates = tuple((gate, facts.truth(turn, gate, advertiser)) for gate in action.gates)
+    gates = tuple((gate, condition_values.truth(turn, gate, advertiser)) for gate in action.gates)
     return Offer(advertiser, action, tuple(terms), gates)
 
 

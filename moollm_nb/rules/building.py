@@ -3,11 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from moollm_nb.rules import filing, inventory, ways
+from moollm_nb.rules import inline_things, inventory, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
-from moollm_nb.storage.documents import Keys
-from moollm_nb.world import compass, folders, nesting, values
+from moollm_nb.storage.yaml.documents import Keys
+from moollm_nb.world import compass, folders
+from moollm_nb.world.dialects import nesting, values
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.exits import Exit, direction
 from moollm_nb.world.rooms import Room
@@ -74,8 +75,8 @@ def remove_exit(turn: Turn, way: Exit) -> None:
 
 
 def create(turn: Turn, name: str, fields: dict[str, Any]) -> Thing:
-    filing.make_way(turn, turn.here.path, _slug(name), name)
-    file = filing.free_stem(turn, turn.here.path, _slug(name), ".yml") + ".yml"
+    inline_things.make_way(turn, turn.here.path, _slug(name), name)
+    file = inline_things.free_stem(turn, turn.here.path, _slug(name), ".yml") + ".yml"
     turn.write_yaml(file, {"object": {"name": _as_title(name), **fields}})
     return read_thing(turn.files, file)
 
@@ -94,7 +95,7 @@ def set_field(turn: Turn, subject: Thing | Room | Exit, keys: Keys, value: Any) 
     elif isinstance(subject, Exit) and subject.kind == "declared" and not sheet.fields:
         turn.set(sheet, (), {"to": subject.to})
     elif sheet.at:
-        filing.spell_out(turn, sheet)
+        inline_things.spell_out(turn, sheet)
     elif not sheet.fields and (len(keys) > 1 or isinstance(value, dict)):
         keys = (_wrapper_for(subject), *keys)  # A map alone in a file would be read as its wrapper.
     turn.set(sheet, keys, value)
@@ -132,7 +133,7 @@ def _place_for(turn: Turn, name: str) -> str:
 
 def _add_exit(turn: Turn, room: Room, name: str, to: str) -> None:
     _check_not_a_pocket(turn, room)
-    filing.spell_out(turn, room.sheet)
+    inline_things.spell_out(turn, room.sheet)
     if isinstance(room.sheet.fields.get("exits"), list):
         turn.append(room.sheet, ("exits",), {"direction": name, "to": _link(room.path, to)})
     else:

@@ -6,7 +6,7 @@ from typing import Any
 
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, NoMatch
 from moollm_nb.world.things import Thing, read_thing
 

@@ -8,11 +8,11 @@ from random import Random
 
 from msgspec import Struct
 
-from moollm_nb.rules import actions, facts, hooks, light, movement, needs, reach, routes
+from moollm_nb.rules import actions, condition_values, hooks, light, movement, needs, reach, routes
 from moollm_nb.rules.actions import Offer
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import records
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.things import Thing
@@ -42,7 +42,7 @@ def advance(turn: Turn, ticks: int) -> list[Event]:
     if ticks > MOST_TICKS:
         raise CommandError(f"One TICK may advance at most {MOST_TICKS:,} ticks.")
     everyone, start = turn.atlas.characters(), now(turn)
-    needy = [turn.taken_by(each) for each in everyone if facts.needs_of(each)]
+    needy = [turn.taken_by(each) for each in everyone if condition_values.needs_of(each)]
     free = [
         each
         for each in everyone

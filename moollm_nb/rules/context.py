@@ -8,8 +8,8 @@ from typing import Any
 from moollm_nb.rules import movement
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage.encodings import text_of
-from moollm_nb.world import values
 from moollm_nb.world.actions import score_of
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.rooms import Room
 

@@ -5,14 +5,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from moollm_nb.rules import building, facts, inventory, reach, speech
+from moollm_nb.rules import building, condition_values, inventory, reach, speech
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
-from moollm_nb.world import contents, values
+from moollm_nb.world import contents
+from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.sheets import read_sheet
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, offer
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.sheets import read_sheet
 from moollm_nb.world.things import Character, Thing, read_thing
 
 Owner = Thing | Room
@@ -88,7 +89,11 @@ def _branch(turn: Turn, step: Mapping[str, Any], owner: Owner) -> Any:
         raise CommandError(
             f"{owner.sheet.file}: write it as {{if: CONDITION, then: STEPS, else: STEPS}}."
         )
-    return step.get("then") or beside if facts.truth(turn, condition, owner) else step.get("else")
+    return (
+        step.get("then") or beside
+        if condition_values.truth(turn, condition, owner)
+        else step.get("else")
+    )
 
 
 def _no_such_step(word: str, owner: Owner) -> CommandError:

@@ -13,7 +13,8 @@ from typing import Literal
 from moollm_nb.rules import hooks, light, placing, reach, ways
 from moollm_nb.rules.placing import WALL, Point
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import drawing, values
+from moollm_nb.world import drawing
+from moollm_nb.world.dialects import values
 from moollm_nb.world.drawing import Stroke
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room

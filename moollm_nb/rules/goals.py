@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from moollm_nb.rules import facts
+from moollm_nb.rules import condition_values
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import conditions, contents, values
+from moollm_nb.world import conditions, contents
 from moollm_nb.world.conditions import Unknown
+from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.sheets import Sheet
 from moollm_nb.world.errors import CommandError, did_you_mean
-from moollm_nb.world.sheets import Sheet
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def _goals_in(adventure: Sheet) -> list[Goal]:
 
 def is_met(turn: Turn, goal: Goal) -> bool:
     """Once met, a goal stays met."""
-    return goal.id in turn.mind.goals_met or facts.truth(turn, goal.condition) is True
+    return goal.id in turn.mind.goals_met or condition_values.truth(turn, goal.condition) is True
 
 
 def note_those_met(turn: Turn) -> list[Goal]:
@@ -71,13 +72,13 @@ def what_is_so_instead(turn: Turn, condition: str) -> list[str]:
         raise CommandError(
             f'"{condition[:80]}" is not a condition. Try: has("lamp") and room == "hall"'
         )
-    if facts.truth(turn, condition):
+    if condition_values.truth(turn, condition):
         return []
     return list(dict.fromkeys(_remarks(turn, tree, True))) or ["that is not known to be so"]
 
 
 def _remarks(turn: Turn, node: ast.expr, wanted: bool) -> Iterator[str]:
-    if facts.truth(turn, ast.unparse(node)) is wanted:
+    if condition_values.truth(turn, ast.unparse(node)) is wanted:
         return
     if isinstance(node, ast.BoolOp):
         for part in node.values:
@@ -105,7 +106,9 @@ def _speaks_for_itself(turn: Turn, side: ast.expr, comparison: ast.Compare) -> b
 
 def _known(turn: Turn, node: ast.expr) -> object:
     try:
-        return conditions.value_of(node, facts.names(turn), facts.functions(turn))
+        return conditions.value_of(
+            node, condition_values.names(turn), condition_values.functions(turn)
+        )
     except Unknown:
         return None
 
@@ -113,10 +116,12 @@ def _known(turn: Turn, node: ast.expr) -> object:
 def _value_of(turn: Turn, node: ast.expr) -> str:
     source = ast.unparse(node).replace("'", '"')
     try:
-        value = conditions.value_of(node, facts.names(turn), facts.functions(turn))
+        value = conditions.value_of(
+            node, condition_values.names(turn), condition_values.functions(turn)
+        )
     except Unknown:
         called = node.func if isinstance(node, ast.Call) else node
-        name, ours = ast.unparse(called).partition(".")[0], facts.known_names(turn)
+        name, ours = ast.unparse(called).partition(".")[0], condition_values.known_names(turn)
         hint = "" if name in ours else did_you_mean(name, ours)
         return f"{source} is not known here.{hint}".rstrip(".")
     shown = f'"{value}"' if isinstance(value, str) else values.text(value) or str(value)

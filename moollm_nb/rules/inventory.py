@@ -2,10 +2,11 @@
 
 from msgspec import Struct
 
-from moollm_nb.rules import filing, hooks, parcels, reach, stacks
+from moollm_nb.rules import hooks, inline_things, parcels, reach, stacks
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
-from moollm_nb.world import compass, contents, folders, values, whereabouts
+from moollm_nb.world import compass, contents, folders, whereabouts
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.things import Character, Thing, read_thing
 
@@ -46,8 +47,8 @@ def give(turn: Turn, thing: Thing, to: Character, count: int = 1) -> Thing:
 def _hand_over(turn: Turn, thing: Thing, count: int, to: stacks.Holder, folder: str) -> Thing:
     if thing.form != "stack":
         return move(turn, thing, folder)
-    source = filing.room_written_in(turn, thing) or read_thing(turn.files, thing.path)
-    filing.spell_out(turn, to.sheet)
+    source = inline_things.room_written_in(turn, thing) or read_thing(turn.files, thing.path)
+    inline_things.spell_out(turn, to.sheet)
     stacks.transfer(turn, thing, count, source, to)
     return thing
 
@@ -71,7 +72,7 @@ def put(turn: Turn, thing: Thing, holder: Thing) -> Thing:
     reach.check_open(turn, holder)
     if reach.address_among(list(contents.unpacked(turn.atlas, [thing])), holder):
         raise CommandError(f"{thing.name} cannot go inside itself.")
-    holder, thing = filing.file_in_place(turn, holder, thing)
+    holder, thing = inline_things.file_in_place(turn, holder, thing)
     return move(turn, thing, contents.folders_of(turn.atlas, holder)[0])
 
 
@@ -93,10 +94,10 @@ def transport(turn: Turn, thing: Thing, folder: str) -> Thing:
         raise CommandError(f"Containers nest at most {DEEPEST_NESTING} folders deep.")
     if thing.form != "inline" and whereabouts.place_of(turn.atlas, thing) == folder:
         raise CommandError(f"{thing.name} is already there.")
-    filing.make_way(turn, folder, thing.id, thing.name)
+    inline_things.make_way(turn, folder, thing.id, thing.name)
     if thing.form == "inline":
-        return filing.give_a_file(turn, thing, folder)
-    filing.note_departure(turn, thing)
+        return inline_things.give_a_file(turn, thing, folder)
+    inline_things.note_departure(turn, thing)
     if thing.has_home:
         return _relocate(turn, thing, folder)
     moved = _move_files(turn, thing, folder)
@@ -111,9 +112,9 @@ def destroy(turn: Turn, thing: Thing) -> None:
     if not _is_empty(turn, thing):
         raise CommandError(f"{thing.name} is not empty.")
     if thing.form == "inline":
-        filing.strike_off(turn, thing)
+        inline_things.strike_off(turn, thing)
     else:
-        filing.note_departure(turn, thing)
+        inline_things.note_departure(turn, thing)
         parcels.remove_error_report(turn, thing.path, parcels.find(turn, thing.path))
         # A folder that was left behind would be taken for a container of the same name.
         inside = contents.folders_of(turn.atlas, thing)
@@ -147,7 +148,10 @@ def _tidy(turn: Turn, folder: str) -> None:
 
 def _move_files(turn: Turn, thing: Thing, folder: str) -> Thing:
     suffix = paths.suffix(thing.path) if thing.form == "file" else ""
-    old, new = thing.path.removesuffix(suffix), filing.free_stem(turn, folder, thing.id, suffix)
+    old, new = (
+        thing.path.removesuffix(suffix),
+        inline_things.free_stem(turn, folder, thing.id, suffix),
+    )
     inside = contents.folders_of(turn.atlas, thing)
     passengers = _passengers(turn, thing, inside)
     for path in dict.fromkeys([thing.path, *inside]):

@@ -1,8 +1,9 @@
 """Darkness, and the lamps that end it."""
 
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage.emit import Word
-from moollm_nb.world import contents, values
+from moollm_nb.storage.yaml.emit import Word
+from moollm_nb.world import contents
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, NoMatch
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing

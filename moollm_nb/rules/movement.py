@@ -1,6 +1,6 @@
 """Entering is calling and exiting is returning: each move pushes a frame, or unwinds to one."""
 
-from moollm_nb.rules import access, hooks, thresholds
+from moollm_nb.rules import access, hooks, room_hooks
 from moollm_nb.rules.routes import route
 from moollm_nb.rules.turn import Turn
 from moollm_nb.rules.ways import beyond
@@ -98,9 +98,9 @@ def _arrive(turn: Turn, room: Room, new_frames: list[str]) -> None:
     access.discover(turn, room)
     turn.give_actor_a_file()
     left = turn.here
-    thresholds.leaving(turn, left, room)
+    room_hooks.leaving(turn, left, room)
     return_to(turn, new_frames)
-    thresholds.entering(turn, turn.here, left)
+    room_hooks.entering(turn, turn.here, left)
 
 
 def _with_frame(stack: list[str], path: str) -> list[str]:

@@ -5,10 +5,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from moollm_nb.rules.facts import needs_keys, needs_of
+from moollm_nb.rules.condition_values import needs_keys, needs_of
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import records
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 
 USUAL_DECAY = 0.05  # Of a full need, each tick.
 USUAL_RELIEF = 0.3  # Of a full need, where `satisfies` gives no amount.

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
-from moollm_nb.storage.finished import is_finished, upload_pause
+from moollm_nb.storage.watching.finished import is_finished, upload_pause
 from moollm_nb.world import folders
 
 Hop = tuple[str, str]  # A room, and what happened there.

@@ -6,7 +6,8 @@ from moollm_nb.rules import access
 from moollm_nb.rules.turn import Turn
 from moollm_nb.rules.ways import ways_from
 from moollm_nb.storage import paths
-from moollm_nb.world import nesting, values, whereabouts
+from moollm_nb.world import whereabouts
+from moollm_nb.world.dialects import nesting, values
 from moollm_nb.world.errors import MOST_CHOICES, CommandError, NoMatch, did_you_mean, either, offer
 from moollm_nb.world.rooms import Room
 

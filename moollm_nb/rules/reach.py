@@ -8,8 +8,10 @@ from typing import Literal
 from moollm_nb.rules import access, light, routes
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
-from moollm_nb.world import codebase, contents, values
+from moollm_nb.world import contents
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import MOST_CHOICES, CommandError, NoMatch, did_you_mean, either, offer
+from moollm_nb.world.mounts import codebase
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character, Thing
 

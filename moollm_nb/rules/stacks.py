@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.stacks import Stack, stacks_in
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.stacks import Stack, stacks_in
 from moollm_nb.world.things import Thing, read_thing
 
 Holder = Room | Thing

@@ -12,7 +12,8 @@ from moollm_nb.rules.floor import Plan, Spot
 from moollm_nb.rules.placing import ACROSS, WALL, Point
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import records
-from moollm_nb.world import drawing, values
+from moollm_nb.world import drawing
+from moollm_nb.world.dialects import values
 from moollm_nb.world.drawing import Stroke
 from moollm_nb.world.errors import CommandError, either
 from moollm_nb.world.things import Thing

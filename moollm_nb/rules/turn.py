@@ -13,18 +13,20 @@ from msgspec import Struct, field, structs
 from moollm_nb.chat import ChatLog
 from moollm_nb.chat.names import log_name
 from moollm_nb.rules.state import States
-from moollm_nb.storage import paths, records, splice
+from moollm_nb.storage import paths, records
 from moollm_nb.storage.cache import remembered
-from moollm_nb.storage.documents import Keys
-from moollm_nb.storage.emit import to_yaml
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.transaction import Transaction
-from moollm_nb.world import contents, opening, values, whereabouts
+from moollm_nb.storage.yaml import splice
+from moollm_nb.storage.yaml.documents import Keys
+from moollm_nb.storage.yaml.emit import to_yaml
+from moollm_nb.world import contents, opening, whereabouts
 from moollm_nb.world.atlas import Atlas
+from moollm_nb.world.character_state import Mind
+from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.sheets import Sheet, blank_sheet
 from moollm_nb.world.errors import CommandError
-from moollm_nb.world.minds import Mind
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.sheets import Sheet, blank_sheet
 from moollm_nb.world.things import Character, Thing, read_thing
 from moollm_nb.world.world import World
 

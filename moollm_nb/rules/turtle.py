@@ -12,7 +12,8 @@ from moollm_nb.rules.logo.machine import COMMANDS, MOST_STEPS, REPORTERS, Machin
 from moollm_nb.rules.logo.reading import Procedure
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
-from moollm_nb.world import drawing, values
+from moollm_nb.world import drawing
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, NoMatch
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room

@@ -2,7 +2,8 @@
 
 from moollm_nb.rules import access, movement
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import compass, values
+from moollm_nb.world import compass
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, NoMatch, offer
 from moollm_nb.world.rooms import Room
 

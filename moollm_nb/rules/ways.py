@@ -3,7 +3,7 @@
 from moollm_nb.rules import access
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, either, offer
 from moollm_nb.world.exits import Exit, direction
 from moollm_nb.world.rooms import Room

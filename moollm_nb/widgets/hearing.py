@@ -9,8 +9,8 @@ from typing import Any
 from moollm_nb.chat import ChatLog, Record
 from moollm_nb.chat.records import printable
 from moollm_nb.chat.times import moment
-from moollm_nb.commands.chat import ACTIVE_SECONDS, excerpt
 from moollm_nb.commands.dialogue import credit
+from moollm_nb.commands.verbs.chat import ACTIVE_SECONDS, excerpt
 from moollm_nb.conversation import Conversation, Message, routing
 from moollm_nb.conversation.transcript import id_of, message_of, said_after
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from moollm_nb.world import values
-from moollm_nb.world.sheets import Sheet
+from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.sheets import Sheet
 
 USUAL_SCORE = 50.0
 USUAL_BONUS = 20.0

@@ -10,22 +10,14 @@ from moollm_nb.storage import paths
 from moollm_nb.storage.cache import remembered
 from moollm_nb.storage.files import Files, Kind
 from moollm_nb.storage.store import Store
-from moollm_nb.world import (
-    codebase,
-    compass,
-    contents,
-    folders,
-    inheritance,
-    inline,
-    nesting,
-    values,
-    whereabouts,
-)
+from moollm_nb.world import compass, contents, folders, whereabouts
 from moollm_nb.world.compass import Point
-from moollm_nb.world.index import Index
-from moollm_nb.world.mounts import Mount
+from moollm_nb.world.dialects import inheritance, inline, nesting, values
+from moollm_nb.world.dialects.sheets import Sheet, blank_sheet, read_sheet
+from moollm_nb.world.index.index import Index
+from moollm_nb.world.mounts import codebase
+from moollm_nb.world.mounts.mount import Mount
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.sheets import Sheet, blank_sheet, read_sheet
 from moollm_nb.world.things import Character, Thing, read_thing
 
 T = TypeVar("T")

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from moollm_nb.storage import paths
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 from moollm_nb.world.exits import COMPASS, ExitKind
 
 if TYPE_CHECKING:

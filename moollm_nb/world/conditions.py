@@ -14,7 +14,7 @@ from typing import Any
 
 from simpleeval import EvalWithCompoundTypes
 
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 
 Truth = bool | None  # None is "unknown".
 Lookup = Callable[[str], Any]

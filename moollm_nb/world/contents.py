@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from moollm_nb.storage import paths, records
-from moollm_nb.world import folders, inheritance, inline, stacks, values
-from moollm_nb.world.sheets import blank_sheet, read_sheet
+from moollm_nb.world import folders
+from moollm_nb.world.dialects import inheritance, inline, stacks, values
+from moollm_nb.world.dialects.sheets import blank_sheet, read_sheet
 from moollm_nb.world.things import (
     Character,
     Thing,

@@ -11,7 +11,8 @@ from math import isfinite
 
 from moollm_nb.storage import encodings, paths
 from moollm_nb.storage.files import Files
-from moollm_nb.world import colours, folders, values
+from moollm_nb.world import colours, folders
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError
 
 Point = tuple[float, float]

@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from moollm_nb.storage import paths
-from moollm_nb.storage.documents import Keys
-from moollm_nb.world import values
-from moollm_nb.world.sheets import Sheet
+from moollm_nb.storage.yaml.documents import Keys
+from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.sheets import Sheet
 
 if TYPE_CHECKING:
     from moollm_nb.world.atlas import Atlas

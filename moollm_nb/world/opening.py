@@ -6,12 +6,13 @@ from pathlib import Path
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.disk_files import DiskFiles
-from moollm_nb.storage.documents import Keys
-from moollm_nb.world import folders, values, whereabouts
+from moollm_nb.storage.yaml.documents import Keys
+from moollm_nb.world import folders, whereabouts
 from moollm_nb.world.atlas import Atlas
+from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.sheets import Sheet, read_sheet
 from moollm_nb.world.errors import CommandError, did_you_mean, offer
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.sheets import Sheet, read_sheet
 from moollm_nb.world.things import Character
 
 BUNDLED = Path(__file__).parent.parent / "worlds"

@@ -7,12 +7,13 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from moollm_nb.storage import paths
-from moollm_nb.storage.caching import cached
+from moollm_nb.storage.cached_property import cached
 from moollm_nb.storage.encodings import text_of
-from moollm_nb.world import compass, inheritance, nesting, values
+from moollm_nb.world import compass
+from moollm_nb.world.dialects import inheritance, nesting, values
+from moollm_nb.world.dialects.sheets import Sheet, blank_sheet
 from moollm_nb.world.errors import harmless
 from moollm_nb.world.exits import Exit, ExitKind, declared_exits, implied_exit
-from moollm_nb.world.sheets import Sheet, blank_sheet
 
 if TYPE_CHECKING:
     from moollm_nb.world.atlas import Atlas

@@ -9,13 +9,13 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from moollm_nb.storage import paths
-from moollm_nb.storage.caching import cached
+from moollm_nb.storage.cached_property import cached
 from moollm_nb.storage.files import Files
-from moollm_nb.world import values
-from moollm_nb.world.duplicates import original_of
+from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.sheets import Sheet, blank_sheet, read_sheet
+from moollm_nb.world.dialects.stray_copies import original_of
 from moollm_nb.world.exits import key_named_in
 from moollm_nb.world.folders import is_queue
-from moollm_nb.world.sheets import Sheet, blank_sheet, read_sheet
 
 # A thing has a file, is a folder, is written inside another's file, is a count of like goods,
 # or is only a name in a list.

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from moollm_nb.storage import paths
-from moollm_nb.world import folders, values
+from moollm_nb.world import folders
+from moollm_nb.world.dialects import values
 from moollm_nb.world.things import Character, Thing
 
 if TYPE_CHECKING:

@@ -9,15 +9,15 @@ from moollm_nb.storage import paths
 from moollm_nb.storage.disk_store import DiskStore
 from moollm_nb.storage.store import Store
 from moollm_nb.storage.transaction import Transaction
-from moollm_nb.world import values
 from moollm_nb.world.atlas import Atlas
+from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.sheets import Sheet
 from moollm_nb.world.errors import harmless
-from moollm_nb.world.index import Index
+from moollm_nb.world.index.index import Index
+from moollm_nb.world.index.patrol import Patrol
 from moollm_nb.world.lint import Finding, lint
-from moollm_nb.world.mounts import Mount
-from moollm_nb.world.patrol import Patrol
+from moollm_nb.world.mounts.mount import Mount
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.sheets import Sheet
 
 
 class World:

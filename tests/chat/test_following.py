@@ -160,7 +160,7 @@ def test_a_listener_outlives_its_folder(path):
 
 
 def test_a_listener_polls_where_there_is_no_inotify(path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "moollm_nb.storage.inotify", None)
+    monkeypatch.setitem(sys.modules, "moollm_nb.storage.watching.inotify", None)
     log, heard = ChatLog("kitchen", path.parent), []
     with log.listen(heard.append):
         sent = log.send("hi", agent="ann")

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 import moollm_nb
 from moollm_nb import CommandError
 from moollm_nb.player import session_of
-from moollm_nb.rules import facts, goals
-from moollm_nb.storage.documents import parse
-from moollm_nb.storage.emit import to_yaml
+from moollm_nb.rules import condition_values, goals
 from moollm_nb.storage.errors import StorageError
-from moollm_nb.storage.splice import set_value
+from moollm_nb.storage.yaml.documents import parse
+from moollm_nb.storage.yaml.emit import to_yaml
+from moollm_nb.storage.yaml.splice import set_value
 from tests.faults.fair import FAIR
 from tests.vocabulary import VOCABULARY
 from tests.worlds import write_files
@@ -28,7 +28,7 @@ odd_text = st.lists(st.sampled_from(ODD_WORDS) | st.text(max_size=3), min_size=1
 conditions = st.recursive(
     st.sampled_from(
         [
-            *facts.NAMES,
+            *condition_values.NAMES,
             "lamp",
             "self",
             "room.stacks",
@@ -93,7 +93,7 @@ def test_a_line_works_or_is_refused_in_one_line_that_can_be_printed(me, line):
 @settings(max_examples=150)
 @given(conditions)
 def test_a_condition_is_explained_unless_it_is_true(me, condition):
-    truth = session_of(me).read(lambda turn: facts.truth(turn, condition))
+    truth = session_of(me).read(lambda turn: condition_values.truth(turn, condition))
     with suppress(CommandError):
         remarks = session_of(me).read(lambda turn: goals.what_is_so_instead(turn, condition))
         assert bool(remarks) == (truth is not True)

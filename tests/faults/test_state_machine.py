@@ -22,12 +22,13 @@ from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_a
 
 import moollm_nb
 from moollm_nb import CommandError
-from moollm_nb.commands.helping import by_topic
 from moollm_nb.commands.scripts import commands_in
+from moollm_nb.commands.verbs.help import by_topic
 from moollm_nb.player import session_of
-from moollm_nb.rules import history
+from moollm_nb.rules.history import undoing
 from moollm_nb.rules.logistics import shipments
-from moollm_nb.world import contents, folders, values
+from moollm_nb.world import contents, folders
+from moollm_nb.world.dialects import values
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character
 from tests.faults import lines
@@ -205,7 +206,7 @@ class Game(RuleBasedStateMachine):
             assert not (wrong := differences(tree_of(again), self.tree)), wrong
 
     def check_undo_restores_every_byte(self):
-        while self.read(lambda turn: any(history.in_effect(history.own_steps(turn)))):
+        while self.read(lambda turn: any(undoing.in_effect(undoing.own_steps(turn)))):
             self.me.do("undo")
         assert not (wrong := differences(tree_of(self.me), self.start)), wrong
 
@@ -269,7 +270,7 @@ def carries_out(me, command, line):
 
 def take_back_since(me, number):
     def rule(turn):
-        for step in takewhile(lambda each: each.number > number, history.own_steps(turn)):
+        for step in takewhile(lambda each: each.number > number, undoing.own_steps(turn)):
             for change in reversed(step.changes):
                 turn.files.replay(change.inverse())
 

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from moollm_nb.storage.finished import UPLOAD_PAUSE_SECONDS
+from moollm_nb.storage.watching.finished import UPLOAD_PAUSE_SECONDS
 from tests.rules.test_pipeline import LINE, contents, dask_executor, forking
 from tests.worlds import do, files_of, ids, refused, write_files
 

@@ -4,9 +4,9 @@ import sys
 import pytest
 import yaml
 
-from moollm_nb.storage import documents
-from moollm_nb.storage.documents import Problem, parse, parse_value
-from moollm_nb.storage.values import MAX_FILE_BYTES, MAX_NESTING
+from moollm_nb.storage.yaml import documents
+from moollm_nb.storage.yaml.documents import Problem, parse, parse_value
+from moollm_nb.storage.yaml.loading import MAX_FILE_BYTES, MAX_NESTING
 
 
 def read(text):

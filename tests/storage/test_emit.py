@@ -5,8 +5,8 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from moollm_nb.storage.documents import parse
-from moollm_nb.storage.emit import to_yaml
+from moollm_nb.storage.yaml.documents import parse
+from moollm_nb.storage.yaml.emit import to_yaml
 
 
 def test_a_file_looks_as_a_person_would_write_it():

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from moollm_nb.storage.documents import parse
-from moollm_nb.storage.splice import set_value
+from moollm_nb.storage.yaml.documents import parse
+from moollm_nb.storage.yaml.splice import set_value
 
 SLIPS = [
     '"Open late" (not really)',

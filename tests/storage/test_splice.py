@@ -1,9 +1,9 @@
 import pytest
 
-from moollm_nb.storage import values
-from moollm_nb.storage.documents import parse
 from moollm_nb.storage.errors import StorageError
-from moollm_nb.storage.splice import append_value, remove_value, set_value
+from moollm_nb.storage.yaml import loading
+from moollm_nb.storage.yaml.documents import parse
+from moollm_nb.storage.yaml.splice import append_value, remove_value, set_value
 
 
 def keys(path):
@@ -144,8 +144,8 @@ def test_an_edit_leaves_the_earlier_document_as_it_was():
 
 def test_each_move_parses_once(monkeypatch):
     raw = set_value(b"walker:\n  location: start\n", ("walker", "location"), "room-0")
-    parsed, loader = [], values.Loader
-    monkeypatch.setattr(values, "Loader", lambda text: parsed.append(text) or loader(text))
+    parsed, loader = [], loading.Loader
+    monkeypatch.setattr(loading, "Loader", lambda text: parsed.append(text) or loader(text))
     for number in range(1, 6):
         raw = set_value(raw, ("walker", "location"), f"room-{number}")
         assert parse(raw).data == {"walker": {"location": f"room-{number}"}}

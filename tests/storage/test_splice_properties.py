@@ -10,11 +10,11 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from moollm_nb.storage.documents import parse
-from moollm_nb.storage.emit import Pen
 from moollm_nb.storage.encodings import decode
 from moollm_nb.storage.errors import StorageError
-from moollm_nb.storage.splice import append_value, remove_value, set_value
+from moollm_nb.storage.yaml.documents import parse
+from moollm_nb.storage.yaml.emit import Pen
+from moollm_nb.storage.yaml.splice import append_value, remove_value, set_value
 
 seeded = settings(max_examples=200)
 

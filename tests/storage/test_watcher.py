@@ -7,8 +7,8 @@ import time
 
 import pytest
 
-from moollm_nb.storage import watcher as watching
-from moollm_nb.storage.watcher import Watcher
+from moollm_nb.storage.watching import watcher as watching
+from moollm_nb.storage.watching.watcher import Watcher
 from tests.chat.logs import eventually
 
 NEVER = 3600
@@ -42,7 +42,7 @@ def ear(request, monkeypatch):
     else:
         request.getfixturevalue("linux")
     if request.param == "silent inotify":
-        monkeypatch.setattr("moollm_nb.storage.inotify.Inotify._add", lambda *_: -1)
+        monkeypatch.setattr("moollm_nb.storage.watching.inotify.Inotify._add", lambda *_: -1)
     ear = Ear(NEVER if request.param == "inotify" else 0.02)
     yield ear
     ear.watcher.close()

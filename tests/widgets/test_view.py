@@ -12,7 +12,7 @@ from moollm_nb import CommandError
 from moollm_nb.commands import following
 from moollm_nb.player import session_of
 from moollm_nb.render import engine
-from moollm_nb.storage.watcher import Watcher
+from moollm_nb.storage.watching.watcher import Watcher
 from moollm_nb.widgets import assets, cells
 from moollm_nb.widgets.inventory import InventoryView
 from moollm_nb.widgets.map import MapView, show_map

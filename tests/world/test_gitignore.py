@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from moollm_nb.world.mounts import Mount
+from moollm_nb.world.mounts.mount import Mount
 from tests.worlds import write_files
 
 FOLDERS = ["", "foo/", "foo/bar/", "foo/bar/foo/", "b.py/", "b.py/foo/", "x y/"]

@@ -2,8 +2,8 @@
 
 import pytest
 
-from moollm_nb.world import patrol, skimming
-from moollm_nb.world.index import CROWD
+from moollm_nb.world.index import patrol, skimming
+from moollm_nb.world.index.index import CROWD
 from moollm_nb.world.things import Character, is_character_file, is_thing_name, read_thing
 from moollm_nb.world.world import World
 from tests.worlds import do, ids, write_files

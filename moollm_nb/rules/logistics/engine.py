@@ -11,7 +11,7 @@ from moollm_nb.rules.logistics import network, shipments
 from moollm_nb.rules.logistics.network import Request
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import records
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from moollm_nb.rules import facts
+from moollm_nb.rules import condition_values
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
-from moollm_nb.world import compass, values
+from moollm_nb.world import compass
 from moollm_nb.world.actions import Action
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, did_you_mean, offer
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
@@ -106,7 +107,7 @@ def requests_of(turn: Turn, room: Room) -> Iterator[Request]:
     for name, written in _advertisements(room).items():
         advert = Action(name, values.mapping(written))
         condition = values.text(advert.fields.get("score_if"))
-        truth = facts.truth(turn, condition, room) if condition else None
+        truth = condition_values.truth(turn, condition, room) if condition else None
         bonus = advert.bonus if truth else 0
         verdict = {True: "true", False: "false", None: "unknown"}[truth]
         sums = f"{advert.base_score:g} base" + (

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from moollm_nb.rules import filing, hooks, inventory, stacks
+from moollm_nb.rules import hooks, inline_things, inventory, stacks
 from moollm_nb.rules.logistics import network
 from moollm_nb.rules.stacks import Goods
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
-from moollm_nb.world import folders, values
+from moollm_nb.world import folders
+from moollm_nb.world.dialects import values
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing, read_thing
 
@@ -47,7 +48,7 @@ def load(turn: Turn, source: Room, thing: Thing, count: int, to: str, carrier: s
     item, kinds = network.kind_of(thing)
     about = {"name": f"{count} {item}", "item": item, "count": count, "from": source.path, "to": to}
     about |= {"carrier": carrier, "kinds": list(kinds)}
-    stem = filing.free_stem(
+    stem = inline_things.free_stem(
         turn, paths.child(source.path, folders.TRANSIT), values.slug(item) or "goods", ".yml"
     )
     if thing.form == "stack":

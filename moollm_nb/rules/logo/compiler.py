@@ -17,7 +17,7 @@ from moollm_nb.rules.logo.machine import (
     as_text,
 )
 from moollm_nb.rules.logo.reading import Procedure
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, did_you_mean
 
 Code = Callable[[], Any]

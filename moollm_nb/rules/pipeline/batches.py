@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from moollm_nb.rules import filing, parcels
+from moollm_nb.rules import inline_things, parcels
 from moollm_nb.rules.parcels import Hop, Parcel
 from moollm_nb.rules.pipeline import payloads, routing
 from moollm_nb.rules.pipeline.stages import Item, Result, Stage, stage_of
@@ -193,7 +193,7 @@ class _Queues:
         queue, path = self[folder], paths.child(folder, name)
         if not folders.is_queue(folder) and not is_thing_name(name):
             stem, suffix = payloads.split_name(name)
-            path = filing.free_stem(self._turn, folder, stem, suffix) + suffix
+            path = inline_things.free_stem(self._turn, folder, stem, suffix) + suffix
         kind = self._turn.files.kind
         while kind(path) or (failed_in and kind(parcels.error_file(path))):
             stem, suffix = payloads.split_name(name)

@@ -8,9 +8,9 @@ from typing import Any
 
 from moollm_nb.rules.pipeline import tables
 from moollm_nb.storage import encodings, paths
-from moollm_nb.storage.documents import parse
-from moollm_nb.storage.emit import to_yaml
-from moollm_nb.world import values
+from moollm_nb.storage.yaml.documents import parse
+from moollm_nb.storage.yaml.emit import to_yaml
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError
 
 TABLE = ".table.json"

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from moollm_nb.rules import facts, ways
+from moollm_nb.rules import condition_values, ways
 from moollm_nb.rules.pipeline import payloads, queues
 from moollm_nb.rules.pipeline.stages import Item, stage_of
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import encodings
-from moollm_nb.world import conditions, values
+from moollm_nb.world import conditions
 from moollm_nb.world.conditions import Described, Unknown
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, did_you_mean
 from moollm_nb.world.exits import Exit, direction
 from moollm_nb.world.rooms import Room
@@ -121,7 +122,7 @@ class _Names:
     """In a rule, a bare name is a field of the item. So are `name`, `suffix`, `size` and `text`."""
 
     def __init__(self, turn: Turn, room: Room, item: Item) -> None:
-        self._item, self._otherwise = item, facts.names(turn, room)
+        self._item, self._otherwise = item, condition_values.names(turn, room)
 
     def __call__(self, name: str) -> Any:
         item = self._item

@@ -19,7 +19,7 @@ from moollm_nb.rules.state import States
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import encodings
 from moollm_nb.storage.files import Files
-from moollm_nb.world import values
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.rooms import Room
 

@@ -1,7 +1,7 @@
 """Checking a world. Ordinary play causes no finding that was not there before it."""
 
 from moollm_nb.world.atlas import Atlas
-from moollm_nb.world.lint import fields, files, journal, links, slips
+from moollm_nb.world.lint import fields, files, journal, links, typos
 from moollm_nb.world.lint.finding import Finding, summary_of
 
 __all__ = ["Finding", "lint", "summary_of"]
@@ -12,12 +12,12 @@ CHECKS = (
     files.undeclared_directories,
     files.faulty_yaml,
     files.missing_listed_files,
-    slips.misnamed_files,
-    slips.stray_copies,
-    slips.guessed_encodings,
+    typos.misnamed_files,
+    typos.stray_copies,
+    typos.guessed_encodings,
     fields.unread_fields,
     fields.text_cut_by_a_hash,
-    slips.unread_chat,
+    typos.unread_chat,
     links.dangling_exits,
     links.colliding_aliases,
     links.unreachable_rooms,

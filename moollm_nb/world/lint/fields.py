@@ -7,12 +7,13 @@ from itertools import islice, zip_longest
 from typing import Any
 
 from moollm_nb.storage import encodings, paths
-from moollm_nb.storage.documents import Keys, outlined
-from moollm_nb.world import exits, folders, values
+from moollm_nb.storage.yaml.documents import Keys, outlined
+from moollm_nb.world import exits, folders
 from moollm_nb.world.atlas import Atlas
+from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.sheets import WRAPPERS, Sheet, read_sheet
 from moollm_nb.world.lint.finding import Finding
 from moollm_nb.world.lint.schema import ANY_NAME, SHEET, SHORT_FORM, Kind, Schema
-from moollm_nb.world.sheets import WRAPPERS, Sheet, read_sheet
 from moollm_nb.world.things import DECLARING_STEMS, is_thing_name
 
 Slip = tuple[Keys, str, str]  # Where it is, what is wrong, and how to mend it.

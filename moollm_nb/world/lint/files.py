@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.changes import Change, Create, Delete, Move, RemoveFolder
-from moollm_nb.world import compass, folders, inheritance, inline, values
+from moollm_nb.world import compass, folders
 from moollm_nb.world.atlas import Atlas
+from moollm_nb.world.dialects import inheritance, inline, values
+from moollm_nb.world.dialects.sheets import Sheet, read_sheet
 from moollm_nb.world.errors import did_you_mean
 from moollm_nb.world.lint.finding import Finding
-from moollm_nb.world.sheets import Sheet, read_sheet
 
 _YAML_FAULTS = {
     "broken": ("BROKEN_YAML", "Mend it: until then only part is read, and no command edits it."),

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 from moollm_nb.storage import paths, records
 from moollm_nb.storage.cache import remembered
-from moollm_nb.world import opening, values, whereabouts
+from moollm_nb.world import opening, whereabouts
 from moollm_nb.world.atlas import Atlas
+from moollm_nb.world.character_state import Mind
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import did_you_mean
 from moollm_nb.world.lint.finding import Finding
-from moollm_nb.world.minds import Mind
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import read_thing
 

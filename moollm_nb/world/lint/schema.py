@@ -5,7 +5,7 @@ A map here stands for a map in the file, or for a list of such maps.
 
 from enum import Enum, auto
 
-from moollm_nb.world.sheets import WRAPPERS
+from moollm_nb.world.dialects.sheets import WRAPPERS
 
 ANY_NAME = "*"  # A key that the author chooses, such as an exit's name or a verb.
 SHORT_FORM = "="  # What may be written in place of the whole map, as in `arrow: 500`.

@@ -1,0 +1,1 @@
+"""Rooms and things, as the blocks of a reply."""

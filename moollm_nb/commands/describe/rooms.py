@@ -1,0 +1,168 @@
+"""What one sees on standing in a room."""
+
+from collections.abc import Iterable, Iterator
+
+from moollm_nb.commands import hooks
+from moollm_nb.commands.reply import Block, Folded, Item, Listing, Markdown, Source, Text, Title
+from moollm_nb.rules import cards, light, parcels, reach, ways
+from moollm_nb.rules.turn import Turn
+from moollm_nb.storage import paths
+from moollm_nb.storage.errors import StorageError
+from moollm_nb.world import contents
+from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.sheets import Sheet
+from moollm_nb.world.exits import Exit
+from moollm_nb.world.mounts.codebase import Definition
+from moollm_nb.world.rooms import Room
+from moollm_nb.world.things import Thing
+
+LONGEST_README = 100_000
+MOST_LINES = 300  # Of a definition. EXAMINE file.py:N shows any other part.
+
+
+def view_of_room(turn: Turn) -> Iterator[Block]:
+    room, lit = turn.here, light.can_see(turn)
+    part_of = f", part of {room.whole.name}" if room.is_region else ""
+    yield Title(room.name, f"{room.path}/{part_of}")
+    yield from warnings(room.sheet)
+    for container in turn.atlas.containers_around(room.path):
+        if container.document.broken:
+            yield from warnings(container)
+    if not lit:
+        yield Text("It is too dark to see. You can still feel your way.")
+    elif isinstance(room, Definition):
+        yield from source_of(room)
+    elif room.description:
+        yield Text(room.description)
+    yield from (Text(text, "aside") for text in (_ambience(room), _greeting(turn, room)) if text)
+    known = ways.ways_from(turn, room)
+    if lit:
+        yield from _occupants(turn, room, known)
+    inner = [way for way in known if way.kind == "inner" and isinstance(room, Definition)]
+    yield from listing("Chambers", (Item(way.name) for way in inner))
+    yield from listing("Exits", (_way(way) for way in known if way not in inner))
+    if lit:
+        yield from _readme(room)
+
+
+def listing(label: str, items: Iterable[Item]) -> Iterator[Listing]:
+    """A listing, unless there is nothing to list."""
+    if found := tuple(items):
+        yield Listing(label, found)
+
+
+def item(thing: Thing) -> Item:
+    """A thing's name, and its id where that is not plain from the name."""
+    plain = values.fold(thing.id) == values.fold(thing.name) or thing.name == paths.name(thing.path)
+    notes = [] if plain else [thing.id]
+    notes += (
+        [f"{thing.fields['count']:,}"]
+        if thing.form == "stack" and "instances" in thing.fields
+        else []
+    )
+    notes += ["lit"] if thing.is_lit else []
+    notes += ["listed only"] if thing.form == "listed" else []
+    notes += ["complete"] if thing.is_activation and cards.is_complete(thing) else []
+    return Item(thing.name, ", ".join(notes))
+
+
+def warnings(sheet: Sheet) -> Iterator[Block]:
+    """What was wrong with a file. Duplicate keys do no harm, and are left to LINT."""
+    problems = [each for each in sheet.problems if each.kind != "duplicate"]
+    for problem in sorted(problems, key=lambda each: each.kind != "broken")[:1]:
+        more = f" ({len(problems) - 1} more in this file.)" if len(problems) > 1 else ""
+        yield Text(f"{sheet.file}, line {problem.line}: {problem.message}{more}", "warning")
+
+
+def source_of(room: Definition) -> Iterator[Block]:
+    """A function's whole text. For a module or a class, what comes before its first chamber."""
+    chamber = room.chamber
+    starts = [each.first_line - 1 for each in chamber.inner.values() if chamber.kind != "function"]
+    last = min([chamber.last_line, chamber.first_line + MOST_LINES - 1, *starts])
+    if text := "\n".join(room.module.lines[chamber.first_line - 1 : last]).rstrip():
+        yield Source(room.file, text, chamber.first_line)
+    if last < chamber.last_line:
+        yield Text(f"It goes on to line {chamber.last_line}.", "aside")
+
+
+def seen_inside(turn: Turn, room: Room) -> list[Thing]:
+    """What can be seen of a room from the one around it."""
+    is_in_view = room.parent == turn.here and room.lets_out("visible_from_parent")
+    return reach.in_sight(turn, room) if is_in_view else []
+
+
+def _readme(room: Room) -> Iterator[Block]:
+    try:
+        readme = room.readme
+    except StorageError as error:
+        yield Text(str(error), "warning")
+        return
+    rest = [Text("The rest is left out.", "aside")] if len(readme) > LONGEST_README else []
+    if shown := readme[:LONGEST_README].rstrip():
+        yield Folded("README.md", (Markdown(shown), *rest))
+
+
+def _occupants(turn: Turn, room: Room, known: list[Exit]) -> Iterator[Block]:
+    seen = reach.in_sight(turn)
+    things = [each for each in seen if not (reach.is_somebody(each) or each.is_activation)]
+    if "storage" in room.types:
+        yield from listing("Stored", (_stored(turn, each) for each in things))
+    else:
+        yield from listing("Things", map(item, things))
+    yield from listing("In play", (item(each) for each in seen if each.is_activation))
+    yield from listing("Characters", (item(each) for each in seen if reach.is_somebody(each)))
+    for way in known:
+        if (
+            way.target
+            and paths.within(way.target, room.path)
+            and (inner := turn.atlas.room(way.target))
+        ):
+            yield from listing(f"In {inner.name}", map(item, seen_inside(turn, inner)))
+    if "personas" in room.types:
+        yield from listing("Play as", _personas(turn, room))
+    waiting = [Item(each.name) for each in parcels.in_order(turn, room.inbox)]
+    yield from listing(
+        "Inbox", waiting if len(waiting) <= 12 else [Item(f"{len(waiting):,} items")]
+    )
+    for more in hooks.room_listings.answers(turn, room):
+        yield from more.blocks
+    yield from listing("Rules", (Item(rule) for rule in values.words(room.fields.get("rules"))))
+
+
+def _stored(turn: Turn, thing: Thing) -> Item:
+    held = ", ".join(each.id for each in contents.open_contents(turn.atlas, thing))
+    return Item(thing.name, f"holds {held}") if held else item(thing)
+
+
+def _personas(turn: Turn, room: Room) -> Iterator[Item]:
+    """Everyone whose file is kept here, wherever they are now."""
+    for each in turn.atlas.characters():
+        if paths.within(each.path, room.path):
+            yield Item(each.name, f"as {each.id}")
+
+
+def _way(way: Exit) -> Item:
+    if way.target and way.target.startswith("@"):
+        return Item(way.name, "calls" if way.kind == "call" else "")
+    where = way.target or "leads nowhere"
+    return Item(way.name, f"{where}, locked" if way.locked else where)
+
+
+def _ambience(room: Room) -> str:
+    senses = values.mapping(room.fields.get("ambient"))
+    return " ".join(
+        f"{values.title(sense)}: {values.line(senses[sense]).rstrip('.')}."
+        for sense in ("sound", "smell", "temperature")
+        if values.line(senses.get(sense))
+    )
+
+
+def _greeting(turn: Turn, room: Room) -> str:
+    entry = values.mapping(values.dig(room.sheet.fields, "relationships", turn.actor.id))
+    if "visits" not in entry:
+        return ""
+    said = [
+        f"visit {values.line(entry['visits'])}",
+        *values.words([entry.get("reputation"), entry.get("memory")]),
+    ]
+    return f"This room remembers you: {'; '.join(said)}."

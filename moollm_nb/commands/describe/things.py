@@ -1,0 +1,156 @@
+"""What one sees on looking closely at a thing, an exit or a room."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+from moollm_nb.commands.describe.rooms import item, listing, seen_inside, source_of, warnings
+from moollm_nb.commands.reply import (
+    Block,
+    Code,
+    Folded,
+    Item,
+    Listing,
+    Markdown,
+    Source,
+    Table,
+    Text,
+    Title,
+)
+from moollm_nb.rules import access, actions
+from moollm_nb.rules.turn import Turn
+from moollm_nb.storage import paths
+from moollm_nb.storage.encodings import decode, text_of
+from moollm_nb.storage.yaml.emit import to_yaml
+from moollm_nb.world import contents, whereabouts
+from moollm_nb.world.dialects import nesting, values
+from moollm_nb.world.errors import CommandError
+from moollm_nb.world.exits import Exit
+from moollm_nb.world.mounts.codebase import Definition
+from moollm_nb.world.rooms import Room
+from moollm_nb.world.things import Character, Thing
+
+MOST_LINES = 200  # Of a file that is not YAML.
+LONGEST_LINE = 2000
+LINES_AROUND = 15
+_LINE = re.compile("^.*", re.MULTILINE)
+_PROSE = ("description", "examine")
+
+
+def view_of_thing(turn: Turn, thing: Thing) -> Iterator[Block]:
+    yield Title(thing.name, thing.path)
+    yield from warnings(thing.sheet)
+    if thing.form == "listed":
+        yield Text(f"It is only listed in {thing.path}, and has no file of its own.", "aside")
+    yield from _prose(thing.fields)
+    if thing.form == "file" and thing.sheet.document.data is None:
+        yield from _view_of_file(
+            thing.path, turn.atlas.read(thing.path) or b"", thing.fields.get("line")
+        )
+        return
+    if home := values.text(thing.fields.get("home")):
+        yield Text(f"Home: {home}. Location: {whereabouts.place_of(turn.atlas, thing)}/.", "aside")
+    if isinstance(thing, Character) and thing.form == "file":
+        yield from listing("Carries", map(item, contents.of_character(turn.atlas, thing)))
+    yield from listing("Holds", map(item, contents.open_contents(turn.atlas, thing)))
+    yield from listing("Tags", (Item(f"@{tag}") for tag in thing.tags))
+    yield from _actions(turn, thing)
+    yield from _fields(thing.fields)
+
+
+def view_of_exit(turn: Turn, way: Exit) -> Iterator[Block]:
+    yield Title(way.name, f"to {way.target}/" if way.target else f"leads nowhere: {way.dead_end}")
+    if way.kind == "declared":
+        yield from (Text(text) for text in (way.description, way.guard) if text)
+    if way.locked:
+        yield Text(f"It is locked, and needs {way.key}." if way.key else "It is locked.")
+    if way.target and (room := turn.atlas.room(way.target)):
+        if room.parent == turn.here and room.lets_out("visible_from_parent") and room.description:
+            yield Text(room.description)
+        yield from listing(f"In {room.name}", map(item, seen_inside(turn, room)))
+        if refusal := access.refusal(turn, room):
+            yield Text(refusal, "aside")
+    if way.kind == "declared":
+        yield from _fields(way.sheet.fields)
+
+
+def view_of_fields(turn: Turn, room: Room) -> Iterator[Block]:
+    """A room's own fields, and where each of the others came from."""
+    yield Title(room.name, room.sheet.file)
+    yield from warnings(room.sheet)
+    yield from source_of(room) if isinstance(room, Definition) else _prose(room.fields)
+    yield from _actions(turn, room)
+    if len(room.layers) > 1:
+        yield Table(("Field", "Value", "From"), tuple(_origins(room)))
+    yield from _fields(_without_secrets(turn, room))
+
+
+def _origins(room: Room) -> Iterator[tuple[str, str, str]]:
+    """Every value of each field that another file has a say in."""
+    inherited = {key for _, fields in room.layers[1:] for key in fields}
+    seen: dict[str, bool] = {}
+    for file, fields in room.layers:
+        for name, value in _leaves({key: fields[key] for key in fields if key in inherited}):
+            is_list = isinstance(value, list)
+            if name not in seen or (is_list and seen[name]):  # Lists merge; scalars override.
+                seen[name] = is_list
+                yield name, ", ".join(values.words(value)) if is_list else values.line(value), file
+
+
+def _leaves(fields: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in fields.items():
+        if isinstance(value, dict):
+            yield from _leaves(value, f"{prefix}{key}.")
+        elif value is not None:
+            yield prefix + key, value
+
+
+def _without_secrets(turn: Turn, room: Room) -> Mapping[str, Any]:
+    """While a room here is still to be found, the fields that would name it are held back."""
+    beyond = (turn.atlas.room(way.target) for way in room.ways if way.target)
+    if all(access.may_see(turn, each) for each in beyond if each):
+        return room.fields
+    return {
+        key: value for key, value in room.fields.items() if key not in ("exits", *nesting.SECTIONS)
+    }
+
+
+def _view_of_file(path: str, raw: bytes, marked: int | None) -> Iterator[Block]:
+    if "\0" in decode(raw[:4096]) or not raw.strip():
+        yield Text(f"A file of {len(raw):,} bytes.")
+        return
+    whole = text_of(raw).removesuffix("\n")
+    length = whole.count("\n") + 1
+    if marked and marked > length:
+        raise CommandError(f"{path} has only {length} lines.")
+    first = max(1, marked - LINES_AROUND) if marked else 1
+    last = min(length, marked + LINES_AROUND if marked else MOST_LINES)
+    lines = islice(_LINE.finditer(whole), first - 1, last)
+    text = "\n".join(line[0][:LONGEST_LINE] for line in lines)
+    is_prose = paths.suffix(path).lower() == ".md" and not marked
+    yield Markdown(text) if is_prose else Source(path, text, first, marked)
+    if last - first + 1 < length:
+        yield Text(f"Lines {first} to {last} of {length:,}.", "aside")
+
+
+def _prose(fields: Mapping[str, Any]) -> Iterator[Block]:
+    return (Text(text) for key in _PROSE if (text := values.prose(fields.get(key))))
+
+
+def _actions(turn: Turn, advertiser: Thing | Room) -> Iterator[Listing]:
+    return listing(
+        "Actions",
+        (
+            Item(
+                each.action.verb.upper(),
+                f"needs {each.barred_by}" if each.barred_by else f"{each.score:g}",
+            )
+            for each in actions.offers(turn, advertiser)
+        ),
+    )
+
+
+def _fields(fields: Mapping[str, Any]) -> Iterator[Block]:
+    if rest := {key: value for key, value in fields.items() if key not in ("name", *_PROSE)}:
+        yield Folded("Fields", (Code(to_yaml(rest), "yaml"),))

@@ -1,0 +1,1 @@
+"""The core's words, a module a topic."""

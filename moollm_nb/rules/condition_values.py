@@ -1,0 +1,160 @@
+"""The names that a condition may use, and what they stand for in a turn."""
+
+from collections.abc import Mapping
+from itertools import chain, takewhile
+from typing import Any
+
+from moollm_nb.rules import hooks, parcels
+from moollm_nb.rules.turn import Turn
+from moollm_nb.world import conditions, contents
+from moollm_nb.world.conditions import Described, Functions, Lookup, Truth, Unknown
+from moollm_nb.world.dialects import values
+from moollm_nb.world.exits import direction
+from moollm_nb.world.rooms import Room
+from moollm_nb.world.things import Thing
+
+Subject = Thing | Room | None
+
+_NAMES = ("room", "player", "inventory", "needs", "flags", "depth")
+
+
+def truth(turn: Turn, condition: str, subject: Subject = None) -> Truth:
+    """Whether a condition holds. Bare names are the subject's fields, before anything else."""
+    found = conditions.truth(condition, names(turn, subject), functions(turn))
+    return True if found is None and holds(turn, condition) else found
+
+
+def holds(turn: Turn, term: str) -> bool:
+    """Whether the actor has a flag, or carries a thing, of that name."""
+    return has_flag(turn, term) or carries(turn, term)
+
+
+def has_flag(turn: Turn, name: str) -> bool:
+    return values.fold(name) in turn.mind.flags
+
+
+def carries(turn: Turn, name: str) -> bool:
+    """Things in carried containers count."""
+    return any(_answers_to(thing, name) for _, thing in contents.unpacked(turn.atlas, turn.carried))
+
+
+def needs_of(character: Thing) -> dict[str, float]:
+    written = values.mapping(values.dig(character.fields, *needs_keys(character)))
+    levels = {need: values.number(level) for need, level in written.items()}
+    return {need: level for need, level in levels.items() if level is not None}
+
+
+def needs_keys(character: Thing) -> tuple[str, ...]:
+    in_sims = "needs" not in character.fields and values.dig(character.fields, "sims", "needs")
+    return ("sims", "needs") if in_sims else ("needs",)
+
+
+def known_names(turn: Turn) -> set[str]:
+    """Return the names and functions that mean the same in every world."""
+    return {*_NAMES, *functions(turn), *chain.from_iterable(hooks.condition_names.answers(turn))}
+
+
+def functions(turn: Turn) -> Functions:
+    return {
+        "has": lambda name: carries(turn, name),
+        "has_flag": lambda name: has_flag(turn, name),
+        "here": lambda name: any(_answers_to(each, name) for each in _present(turn)),
+        "is_room": lambda path: _room_at(turn, path) is not None,
+        "count": lambda name, path=".": _count(_room(turn, path), name),
+        "waiting": lambda path=".": len(parcels.in_order(turn, _room(turn, path).inbox)),
+        "leads": lambda name, path=".": _leads(_room(turn, path), name),
+    }
+
+
+def _room_at(turn: Turn, written: str) -> Room | None:
+    """Without quotes, cat-cave has been read as cat_cave."""
+    path = written.rstrip("/")
+    return turn.atlas.room(path) or turn.atlas.room(path.replace("_", "-"))
+
+
+def _room(turn: Turn, path: str) -> Room:
+    """A room by its path from the root. `.` is the one that the actor is in."""
+    room = turn.here if path == "." else _room_at(turn, path)
+    if room is None:
+        raise Unknown(path)
+    return room
+
+
+def _count(room: Room, name: str) -> int:
+    found = (each for each in (*room.things, *room.characters) if _answers_to(each, name))
+    return sum(each.fields["count"] if each.form == "stack" else 1 for each in found)
+
+
+def _leads(room: Room, name: str) -> str:
+    way = room.exits.get(direction(name)) or room.exits.get(values.fold(name))
+    return (way.target or "") if way else ""
+
+
+def names(turn: Turn, subject: Subject = None) -> Lookup:
+    def lookup(name: str) -> Any:
+        own = subject.fields if subject else {}
+        for fields in (own, values.mapping(own.get("state")), _standing(turn, name, subject)):
+            try:
+                return conditions.field_of(fields, name)
+            except Unknown:
+                continue
+        return _from_surroundings(turn, name)
+
+    return lookup
+
+
+def _standing(turn: Turn, name: str, subject: Subject) -> dict[str, Any]:
+    """The names that mean the same in every world."""
+    actor, here = turn.actor, turn.here
+    match name:
+        case "room":
+            return {name: _described(here.path, here.fields)}
+        case "self" if subject:
+            return {name: _described(subject.name, subject.fields)}
+        case "player" | "me" | "actor":
+            ours = {"inventory": _carried_ids(turn), "needs": needs_of(actor)}
+            return {name: _described(actor.id, {**actor.fields, **ours})}
+        case "inventory":
+            return {name: _carried_ids(turn)}
+        case "needs":
+            return {name: needs_of(actor)}
+        case "depth":
+            return {name: len({*takewhile(lambda path: path != here.path, turn.mind.stack)}) + 1}
+        case "flags":
+            return {name: list(turn.mind.flags)}
+        case "in_inventory" if isinstance(subject, Thing):
+            return {name: subject in turn.carried}
+    for added in hooks.condition_names.answers(turn):
+        if name in added:
+            return {name: added[name]()}
+    return {}
+
+
+def _from_surroundings(turn: Turn, name: str) -> Any:
+    if has_flag(turn, name):
+        return True
+    held = turn.carried
+    packed = (thing for _, thing in contents.unpacked(turn.atlas, held))
+    for thing in chain(held, _present(turn), packed):
+        if values.fold(thing.id) == values.fold(name):
+            return _described(thing.id, thing.fields)
+    adventure = turn.atlas.adventure.fields
+    world_flags = adventure.get("flags") or values.dig(adventure, "simulation", "flags")
+    return conditions.field_of({**values.mapping(world_flags), **turn.here.fields}, name)
+
+
+def _described(name: str, fields: Mapping[str, Any]) -> Described:
+    return Described(name, {**values.mapping(fields.get("state")), **fields})
+
+
+def _present(turn: Turn) -> list[Thing]:
+    return [*turn.here.things, *turn.here.characters]
+
+
+def _carried_ids(turn: Turn) -> list[str]:
+    return [thing.id for thing in turn.carried]
+
+
+def _answers_to(thing: Thing, name: str) -> bool:
+    wanted = values.fold(name.removesuffix(".yml"))
+    return wanted in map(values.fold, (thing.id, thing.name, *thing.aliases))

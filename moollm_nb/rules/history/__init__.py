@@ -1,0 +1,1 @@
+"""Undo, checkpoints and the past."""

@@ -1,0 +1,1 @@
+"""Noticing what other programs do to files: inotify, with a slow poll beside it."""

@@ -1,0 +1,1 @@
+"""Play copies: making one, claiming it, and keeping one that holds somebody's work."""

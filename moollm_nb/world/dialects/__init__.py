@@ -1,0 +1,1 @@
+"""Every loose way of writing a world, read into the one model."""

@@ -1,0 +1,1 @@
+"""Which rooms there are and who is where, so that no command walks the tree."""

@@ -1,0 +1,301 @@
+"""The index of which rooms there are and who is where, so that no command walks the tree.
+
+Each file and folder has labels, and the index finds paths by label. It only says where to look:
+an answer is always confirmed by reading the file.
+"""
+
+from collections.abc import Collection, Hashable, Iterable
+from typing import Self
+
+from moollm_nb.storage import paths
+from moollm_nb.storage.encodings import text_of
+from moollm_nb.storage.errors import StorageError
+from moollm_nb.storage.files import Stamp
+from moollm_nb.storage.forkable import ForkableDict
+from moollm_nb.storage.transaction import Transaction
+from moollm_nb.world import folders
+from moollm_nb.world.compass import Point, position_in
+from moollm_nb.world.dialects import values
+from moollm_nb.world.index import skimming
+from moollm_nb.world.things import Character, is_character_file, is_thing_name, read_thing
+
+Label = tuple[str, Hashable]
+Words = tuple[str, ...]
+
+CROWD = 50
+_ROOM: Label = ("room", None)
+_PLACE: Label = ("place", None)  # A file that may declare a room, or a container of rooms.
+_ROAMER: Label = ("roamer", None)  # A character or a thing with a home, or what may be one.
+_ADVENTURE: Label = ("adventure", None)
+_UNSETTLED: Label = ("unsettled", None)
+_POSITION: Words = ("world_position",)
+
+
+class Index:
+    """It sees a transaction's changes at once. Use it only while holding the store's mutex."""
+
+    def __init__(self, transaction: Transaction) -> None:
+        self._files, self._cache = transaction.latest, transaction.kept
+        self._cache.on_written = self.note
+        self._folders: ForkableDict[str, dict[str, Stamp | None]] = ForkableDict()
+        self._labels: ForkableDict[str, frozenset[Label]] = ForkableDict()
+        self._labelled: ForkableDict[Label, set[str]] = ForkableDict()
+        self._sought: frozenset[Words] = frozenset()
+
+    def fork(self, transaction: Transaction) -> Self:
+        """Return an index of its own for a transaction whose files begin as these are."""
+        self._catch_up()
+        fork = type(self)(transaction)
+        fork._folders, fork._labels = self._folders.fork(), self._labels.fork()
+        fork._labelled, fork._sought = self._labelled.fork(), self._sought
+        return fork
+
+    def rooms(self) -> list[str]:
+        """Return the folders that have a ROOM.yml."""
+        return sorted(self._with(_ROOM))
+
+    def room_count(self) -> int:
+        return len(self._with(_ROOM))
+
+    def rooms_named(self, name: str) -> list[str]:
+        return sorted(self._with(("room", values.fold(name))))
+
+    def room_names(self) -> list[str]:
+        return list({skimming.label_of(folder) for folder in self._with(_ROOM)})
+
+    def has_adventure(self) -> bool:
+        """Asking the files would mean listing the root, which may hold thousands of rooms."""
+        return bool(self._with(_ADVENTURE))
+
+    def is_crowded_and_no_room(self, folder: str) -> bool:
+        if len(self._folders.get(folder, ())) <= CROWD:
+            return False
+        return folder not in self._with(("room", skimming.label_of(folder)))
+
+    def characters_near(self, folder: str) -> list[str]:
+        """Return the files of all who might be within a folder, and of some who are not."""
+        return self._near("character", folder)
+
+    def homed_things_near(self, folder: str) -> list[str]:
+        """Return the same for things that have a `home`, whose files stay put as they move."""
+        return self._near("homed", folder)
+
+    def roamers(self) -> Collection[str]:
+        return self._with(_ROAMER)
+
+    def placed_at(self, point: Point) -> list[str]:
+        """Return the files of the rooms at a point in world space."""
+        self._read_places(_POSITION)
+        return sorted(self._with(("at", point)))
+
+    def places_with(self, *words: str) -> list[str]:
+        """Return the files of rooms and containers with one of these words as a key or a type."""
+        self._read_places(words)
+        return sorted(self._with(("has", words)))
+
+    def system_folders(self, name: str) -> list[str]:
+        """Return every folder of a name that is reserved, such as `inbox`."""
+        return sorted(self._with(("folder", name)))
+
+    def folders(self) -> Collection[str]:
+        self._catch_up()
+        return self._folders
+
+    def entries(self, folder: str) -> Collection[str]:
+        """Return the names of the folders and the YAML files in a folder."""
+        entries: Collection[str] = self._folders.get(folder, ())
+        return entries
+
+    def subfolders(self, folder: str) -> list[str]:
+        self._catch_up()
+        return [name for name, stamp in self._folders.get(folder, {}).items() if stamp is None]
+
+    def yaml_files(self) -> list[str]:
+        entries = ((at, *entry) for at in self.folders() for entry in self._folders[at].items())
+        return sorted(paths.child(at, name) for at, name, stamp in entries if stamp is not None)
+
+    def note(self, changed: Iterable[str]) -> None:
+        """Take in paths that have changed."""
+        for path in sorted(changed):
+            if folders.is_in_ignored(path):
+                continue
+            folder = paths.parent(path)
+            if path in self._folders:
+                if not self._files.kind(path):
+                    self._folders.editable(folder, dict).pop(paths.name(path), None)
+                    self._forget(path)
+            elif paths.is_yaml(path) and folder in self._folders and self._is_no_folder(path):
+                self.recheck(path)
+            else:
+                self._scan_the_way_to(path)
+
+    def refresh(self, changed: Iterable[str]) -> None:
+        """Take in folders in which something may have changed."""
+        self._catch_up()
+        for folder in changed:
+            if folder in self._folders:
+                self.scan(folder)
+
+    def refresh_all(self) -> None:
+        self.refresh(list(self.folders()))
+
+    def refresh_queues(self) -> None:
+        """Notice an inbox that another program has made."""
+        inboxes = (paths.child(room, "inbox") for room in self.rooms())
+        self.note(
+            [e for e in inboxes if e not in self._folders and self._files.stamp(e) is not None]
+        )
+
+    def scan(self, folder: str) -> None:
+        """Take in what a folder holds now, and all that is in any folder that is new."""
+        old, stamps = self._folders.get(folder, {}), self._files.yaml_stamps(folder)
+        new = {name: stamp for name, stamp in stamps.items() if not folders.is_ignored(name)}
+        self._folders[folder] = new
+        for name in old.keys() - new.keys():
+            self._forget(paths.child(folder, name))
+        for name, stamp in new.items():
+            path = paths.child(folder, name)
+            if stamp is None and path not in self._folders:
+                self.scan(path)
+            elif stamp is not None and stamp != old.get(name):
+                self._label_file(path)
+        self._label_folder(folder)
+
+    def recheck(self, file: str) -> None:
+        """Take in a YAML file, if it has changed."""
+        folder, name, stamp = paths.parent(file), paths.name(file), self._files.stamp(file)
+        if folder not in self._folders or stamp == self._folders[folder].get(name):
+            return
+        if stamp is None:
+            self._forget(file)
+            del self._folders.editable(folder, dict)[name]
+        else:
+            self._label_file(file)
+            self._folders.editable(folder, dict)[name] = stamp
+        if name.lower().startswith("room."):
+            self._label_folder(folder)
+
+    def _catch_up(self) -> None:
+        if self._cache.written:
+            self._cache.catch_up()
+
+    def _with(self, label: Label) -> Collection[str]:
+        """Return the paths with a label. A reading that asks is dropped when they change."""
+        self._catch_up()
+        self._cache.depend_on(label)
+        found: Collection[str] = self._labelled.get(label, ())
+        return found
+
+    def _label(self, path: str, labels: frozenset[Label]) -> None:
+        before = self._labels.get(path, frozenset())
+        if labels == before:
+            return
+        self._labels[path] = before | labels | {_UNSETTLED}  # In case of an interrupt.
+        for label in labels if _UNSETTLED in before else labels - before:
+            self._labelled.editable(label, set).add(path)
+            self._cache.drop(label)
+        for label in before - labels:
+            (found := self._labelled.editable(label, set)).discard(path)
+            if not found:
+                self._labelled.discard(label)
+            self._cache.drop(label)
+        if labels:
+            self._labels[path] = labels
+        else:
+            self._labels.discard(path)
+
+    def _near(self, kind: str, folder: str) -> list[str]:
+        """Most files are never wanted, so each is only skimmed until its place is asked about."""
+        self._catch_up()
+        place = skimming.label_of(folder)
+        for file in list(self._labelled.get(("skimmed", place), ())):
+            others = {each for each in self._labels[file] if each[0] not in ("skimmed", "roamer")}
+            self._label(file, frozenset(others | self._read_roamer(file)))
+        return sorted([*self._with(("skimmed", place)), *self._with((kind, place))])
+
+    def _read_places(self, words: Words) -> None:
+        """Parse the places that are new or changed, if their text has one of the words."""
+        self._catch_up()
+        unread = ("unread", words)
+        for file in list(self._labelled.get(unread if words in self._sought else _PLACE, ())):
+            self._label(file, self._labels[file] - {unread} | self._read_place(file, words))
+        self._sought |= {words}
+        self._cache.depend_on(unread)
+
+    def _read_place(self, file: str, words: Words) -> set[Label]:
+        text = self._text_of(file)
+        if not any(word in text for word in words):
+            return set()
+        thing = read_thing(self._files, file)
+        if not (thing.is_room or _declares_a_place(file)):
+            return set()
+        fields = thing.fields
+        if words == _POSITION:
+            return {("at", point)} if (point := position_in(fields)) else set()
+        said = {*fields, *values.mapping(fields.get("inherits")), *values.words(fields.get("type"))}
+        return set() if said.isdisjoint(words) else {("has", words)}
+
+    def _read_roamer(self, file: str) -> set[Label]:
+        thing = read_thing(self._files, file)
+        if not (isinstance(thing, Character) or thing.has_home):
+            return set()
+        kind = "character" if isinstance(thing, Character) else "homed"
+        places = skimming.places_of(file, thing.location, values.text(thing.fields.get("home")))
+        return {_ROAMER, *((kind, place) for place in places)}
+
+    def _label_file(self, file: str) -> None:
+        labels: set[Label] = {_ADVENTURE} if file.lower().startswith("adventure.") else set()
+        is_place = _declares_a_place(file)
+        if is_thing_name(paths.name(file)) or is_character_file(file):
+            before = self._labels.get(file, ())
+            if _ROAMER in before and ("skimmed", paths.ROOT) not in before:  # It has been wanted.
+                labels |= self._read_roamer(file)
+                is_place |= read_thing(self._files, file).is_room
+            else:
+                text = self._text_of(file)
+                labels |= self._skim_roamer(file, text)
+                is_place |= skimming.may_be_a_room(text)
+        if is_place:
+            labels |= {_PLACE, *(("unread", words) for words in self._sought)}
+        self._label(file, frozenset(labels))
+
+    def _skim_roamer(self, file: str, text: str) -> set[Label]:
+        if not skimming.may_be_a_roamer(file, text):
+            return set()
+        if places := skimming.places_in_text(file, text):
+            return {_ROAMER, *(("skimmed", place) for place in places)}
+        return self._read_roamer(file)
+
+    def _label_folder(self, folder: str) -> None:
+        name = paths.name(folder)
+        labels: set[Label] = {("folder", name)} if name in folders.SYSTEM else set()
+        if any(each.lower() in ("room.yml", "room.yaml") for each in self._folders[folder]):
+            labels |= {_ROOM, ("room", skimming.label_of(folder))}
+        self._label(folder, frozenset(labels))
+
+    def _is_no_folder(self, path: str) -> bool:
+        return self._files.kind(path) != "folder"
+
+    def _scan_the_way_to(self, path: str) -> None:
+        """Take in the first folder on the way that is not yet known, if it is there."""
+        while paths.parent(path) not in self._folders:
+            path = paths.parent(path)
+        if self._files.kind(path) == "folder" and not self._files.is_link(path):
+            self._folders.editable(paths.parent(path), dict)[paths.name(path)] = None
+            self.scan(path)
+
+    def _text_of(self, file: str) -> str:
+        try:
+            return text_of(self._files.read(file) or b"")
+        except StorageError:
+            return ""
+
+    def _forget(self, path: str) -> None:
+        for name in self._folders.get(path, ()):
+            self._forget(paths.child(path, name))
+        self._folders.discard(path)
+        self._label(path, frozenset())
+
+
+def _declares_a_place(file: str) -> bool:
+    return paths.stem(file).lower() in ("room", "container")

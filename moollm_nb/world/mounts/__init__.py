@@ -1,0 +1,1 @@
+"""Folders from outside the world, read as rooms."""
