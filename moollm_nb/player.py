@@ -8,27 +8,26 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from moollm_nb import installed
-from moollm_nb.commands import thrown_values
 from moollm_nb.commands.describe.rooms import warnings
 from moollm_nb.commands.reply import Reply, Table, Text
 from moollm_nb.commands.session import Session
 from moollm_nb.commands.vocabulary import Command, Handler
 from moollm_nb.conversation import Conversation
 from moollm_nb.conversation.agents import Function
-from moollm_nb.conversation.troupe import Troupe
+from moollm_nb.features import installed
+from moollm_nb.features.conversation.voices import Troupe
+from moollm_nb.features.pipelines import payloads, stages, thrown_values
 from moollm_nb.render.text import as_text
 from moollm_nb.rules import movement, places, reach, ways
 from moollm_nb.rules.actions import RegisteredActions
 from moollm_nb.rules.model_access import ModelAccess
-from moollm_nb.rules.pipeline import payloads, stages
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage.cached_property import cached
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.yaml.emit import as_data
 from moollm_nb.world import opening
 from moollm_nb.world.actions import Action
-from moollm_nb.world.copies import claims, copying, keeping
+from moollm_nb.world.copies import claims, copying, forking, keeping
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, harmless, refusing_on
 from moollm_nb.world.rooms import Room
@@ -117,6 +116,16 @@ class Player:
         finally:
             line = f'zoom in "{frames[-1]}"'
             session.change(line, lambda turn: movement.return_to(turn.taken_by(actor), frames))
+
+    def fork(self) -> Player:
+        """Return an independent Player on a copy of the world that is only in memory."""
+        return Player(self._session.fork(), "Playing a fork, in memory.")
+
+    def save(self, folder: str | Path) -> Path:
+        """Write the world, with its history, into a new or empty folder, and return that."""
+        place = Path(folder).expanduser()
+        forking.save(self._session.fork().world, place)
+        return place
 
     def command(self, *patterns: str, character: bool = False) -> Callable[[H], H]:
         """Decorate a function `(turn, *slots)` to add a verb: `@me.command("paint THING WORD")`.

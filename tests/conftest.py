@@ -6,9 +6,12 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from moollm_nb.features import installed
+
 pytest_plugins = ["tests.worlds", "tests.accounts"]
 
 CHECKOUT = Path(__file__).resolve().parent.parent
+CORE = ("storage", "chat", "world", "rules", "commands", "render")
 
 settings.register_profile(
     "seeded",
@@ -59,6 +62,14 @@ def real_worlds(need):
     folder = CHECKOUT.parent / "shared" / "worlds"
     need(folder.is_dir(), f"the real MOOLLM worlds are not at {folder}")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _test_the_core_alone(request, monkeypatch):
+    """The core's own tests run with no feature loaded, unless one is marked `with_features`."""
+    is_core = request.path.relative_to(CHECKOUT).parts[1] in CORE
+    if is_core and not request.node.get_closest_marker("with_features"):
+        monkeypatch.setattr(installed, "BUILT_IN", ())
 
 
 @pytest.fixture(autouse=True)

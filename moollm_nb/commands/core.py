@@ -15,6 +15,7 @@ from moollm_nb.commands.verbs import (
     menus,
     moving,
     saying,
+    stacks,
     throwing,
     time,
     transcript,
@@ -24,6 +25,6 @@ from moollm_nb.rules import room_hooks
 
 # Of two forms of one verb, the earlier is tried first.
 feature = Feature(
-    *(slots, room_hooks, looking, moving, frames, carrying, containers, cards, building),
+    *(slots, room_hooks, looking, moving, frames, carrying, stacks, containers, cards, building),
     *(chat, saying, help, history, transcript, menus, throwing, time, vehicles),
 )

@@ -32,7 +32,8 @@ class Followers:
         key = object()
         with self._guard:
             self._callbacks[key] = callback
-            self._watcher = self._watcher or Watcher(self._changed_outside)
+            if self._world.patrol:  # Nothing else can change a world in memory.
+                self._watcher = self._watcher or Watcher(self._changed_outside)
         self._aim()
         return lambda: self._remove(key)
 

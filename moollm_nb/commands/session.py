@@ -19,6 +19,7 @@ from moollm_nb.storage import paths
 from moollm_nb.storage.errors import Conflict, StorageError
 from moollm_nb.storage.processes import after_fork
 from moollm_nb.world import opening
+from moollm_nb.world.copies import forking
 from moollm_nb.world.copies.claims import Claim
 from moollm_nb.world.errors import CommandError, refusing_on
 from moollm_nb.world.index.index import CROWD
@@ -69,6 +70,16 @@ class Session:
         session.read(lambda turn: turn.here)
         return session
 
+    def fork(self) -> "Session":
+        """Return a session like this one, on a copy of the world in memory."""
+        with refusing_on(StorageError), self.world.store.mutex:
+            if self.closed:
+                raise CommandError(self._why_closed)
+            if self._turn:
+                raise CommandError("A world cannot be forked in the middle of a command.")
+            world = forking.fork(self.world)
+            return Session(world, self._rulebook, self.player_file, self.seed, self.states.fork())
+
     @property
     def vocabulary(self) -> Vocabulary:
         return self._rulebook.vocabulary
@@ -91,8 +102,9 @@ class Session:
         """Run a command's step, and leave its slow work for `finish`."""
 
         def answer(turn: Turn) -> Reply:
-            self._stale_saves.follow(self.world.store.recent_steps())
-            self.world.store.notices += self._stale_saves.news(turn.files, turn.here.path)
+            if self.world.patrol:
+                self._stale_saves.follow(self.world.store.recent_steps())
+                self.world.store.notices += self._stale_saves.news(turn.files, turn.here.path)
             return _answer(turn, line)
 
         reply = self.change(line.strip(), answer)

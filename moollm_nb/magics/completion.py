@@ -66,7 +66,7 @@ def _offer(cell: str, line: str) -> Offer:
 
 
 def _in_command(command: str) -> Offer:
-    from moollm_nb.installed import rulebook
+    from moollm_nb.features.installed import rulebook
     from moollm_nb.player import current_or_none, session_of
 
     if player := current_or_none():

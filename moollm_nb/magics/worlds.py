@@ -114,7 +114,7 @@ def record(file: str) -> Result:
 def replay(file: str) -> Result:
     """Serve a recording in place of a model, with no key and no network."""
     playing.player().replay(file)
-    from moollm_nb.conversation.troupe import Troupe
+    from moollm_nb.features.conversation.voices import Troupe
 
     recorded = playing.session().states.get(Troupe).model.name
     return _said(f"Replaying {file}, a recording of {recorded}. No model will be called.")

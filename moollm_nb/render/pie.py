@@ -6,7 +6,8 @@ from math import cos, radians, sin
 from textwrap import wrap
 
 from moollm_nb.commands.reply import Menu
-from moollm_nb.render.drawing import (
+from moollm_nb.render.html import block_html, picture_html
+from moollm_nb.render.shapes import (
     CARD,
     EDGE,
     GOLD,
@@ -18,7 +19,6 @@ from moollm_nb.render.drawing import (
     tag,
     width_of,
 )
-from moollm_nb.render.html import block_html, picture_html
 from moollm_nb.render.slices import Slice, arrange
 from moollm_nb.render.text import block_text, one_line
 

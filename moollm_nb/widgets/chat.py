@@ -18,11 +18,11 @@ from moollm_nb.chat import ChatError, ChatLog
 from moollm_nb.chat.files import usual_folder
 from moollm_nb.chat.names import agent_id, agent_or_default
 from moollm_nb.chat.records import printable
-from moollm_nb.commands.dialogue import Dialogue, aftermath
 from moollm_nb.commands.reply import Block, Code, Folded, Reply, Text, Title
-from moollm_nb.commands.talking import conversation_of
 from moollm_nb.commands.verbs.chat import MOST_MATCHES, RECENT, SILENCE, excerpt, transcript
 from moollm_nb.conversation.attending import Attendant
+from moollm_nb.features.conversation.dialogue import Dialogue, aftermath
+from moollm_nb.features.conversation.talking import conversation_of
 from moollm_nb.render.html import as_html
 from moollm_nb.render.text import one_line
 from moollm_nb.widgets.hearing import KEPT, Hearing, line_of

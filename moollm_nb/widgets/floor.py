@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import traitlets
 
-from moollm_nb.commands.floor import FloorPlan, menu_of, written
 from moollm_nb.commands.reply import Menu, Reply
-from moollm_nb.render import floor as picture
+from moollm_nb.features.floor import plans, tools
+from moollm_nb.features.floor import rendering as picture
+from moollm_nb.features.floor.drawing import Stroke
+from moollm_nb.features.floor.placing import WALL
+from moollm_nb.features.floor.plans import Plan, Spot
+from moollm_nb.features.floor.verbs import FloorPlan, menu_of, written
 from moollm_nb.render.slices import Seating
 from moollm_nb.render.text import one_line
-from moollm_nb.rules import floor, tools
-from moollm_nb.rules.floor import Plan, Spot
-from moollm_nb.rules.placing import WALL
 from moollm_nb.widgets.pie import menu_sent
 from moollm_nb.widgets.view import View
-from moollm_nb.world.drawing import Stroke
 from moollm_nb.world.errors import CommandError
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ class FloorView(View):
 
 
 def _look(turn: Turn) -> tuple[Plan, dict[str, Any]]:
-    plan, cursor = floor.plan_of(turn), tools.cursor_of(turn)
+    plan, cursor = plans.plan_of(turn), tools.cursor_of(turn)
     x, y = tools.point_of(tools.under(cursor, plan))
     cards = [[address, one_line(each.name)] for address, each in tools.cards_at_hand(turn).items()]
     return plan, {
@@ -96,7 +96,7 @@ def _look(turn: Turn) -> tuple[Plan, dict[str, Any]]:
 
 
 def _menu_at(turn: Turn, address: str) -> Menu:
-    for spot in floor.plan_of(turn).spots:
+    for spot in plans.plan_of(turn).spots:
         if spot.address == address:
             return menu_of(turn, spot)
     raise CommandError(f"{address} is not here any more.")

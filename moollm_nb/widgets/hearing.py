@@ -9,10 +9,10 @@ from typing import Any
 from moollm_nb.chat import ChatLog, Record
 from moollm_nb.chat.records import printable
 from moollm_nb.chat.times import moment
-from moollm_nb.commands.dialogue import credit
 from moollm_nb.commands.verbs.chat import ACTIVE_SECONDS, excerpt
 from moollm_nb.conversation import Conversation, Message, routing
 from moollm_nb.conversation.transcript import id_of, message_of, said_after
+from moollm_nb.features.conversation.dialogue import credit
 
 KEPT = 2000  # Only a search goes further back than this.
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 
 from moollm_nb.commands.acting import quoted
-from moollm_nb.commands.overview import Place, RoomMap
 from moollm_nb.commands.reply import Reply
-from moollm_nb.render.engine import NoLayout
-from moollm_nb.render.graph import map_svg
-from moollm_nb.render.map import as_a_list, outline
+from moollm_nb.features.map.graphviz_engine import NoLayout
+from moollm_nb.features.map.rendering import as_a_list, outline
+from moollm_nb.features.map.svg import map_svg
+from moollm_nb.features.map.verbs import Place, RoomMap
 from moollm_nb.widgets.view import View
 from moollm_nb.world.errors import CommandError
 

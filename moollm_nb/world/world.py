@@ -61,12 +61,14 @@ class World:
 
     def mount(self, name: str, folder: Path) -> str:
         """Add a folder, read-only, and return the path of its room."""
-        mount = Mount(name, folder)
+        self.add_mount(mount := Mount(name, folder))
+        return f"@{mount.name}"
+
+    def add_mount(self, mount: Mount) -> None:
         with self.store.mutex:
             self.mounts[mount.name] = mount
             self.store.is_shared = True
             self.store.working.kept.clear()
-        return f"@{mount.name}"
 
     def scratch(self) -> tuple[Transaction, Atlas]:
         """Return files to try changes on, such as going back in time, and the world they show."""

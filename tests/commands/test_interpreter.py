@@ -85,6 +85,7 @@ def test_tab_completes(house, line, words):
     assert "statue" not in session_of(house).complete(line)[1]
 
 
+@pytest.mark.with_features
 def test_every_verb_has_help(house):
     listed = house.do("help").text
     for command in VOCABULARY.commands:

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import moollm_nb
-from moollm_nb import installed
+from moollm_nb.features import installed
 from tests.worlds import HOUSE, write_files
 
 MOST_MEMORY, MOST_SECONDS = 2**30, 15

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 import moollm_nb
 from moollm_nb import CommandError
+from moollm_nb.features.games import goals
 from moollm_nb.player import session_of
-from moollm_nb.rules import condition_values, goals
+from moollm_nb.rules import condition_values
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.yaml.documents import parse
 from moollm_nb.storage.yaml.emit import to_yaml

@@ -24,9 +24,9 @@ import moollm_nb
 from moollm_nb import CommandError
 from moollm_nb.commands.scripts import commands_in
 from moollm_nb.commands.verbs.help import by_topic
+from moollm_nb.features.logistics import shipments
 from moollm_nb.player import session_of
 from moollm_nb.rules.history import undoing
-from moollm_nb.rules.logistics import shipments
 from moollm_nb.world import contents, folders
 from moollm_nb.world.dialects import values
 from moollm_nb.world.rooms import Room
@@ -39,7 +39,9 @@ from tests.worlds import do, write_files
 GAMES, SEED = int(os.environ.get("MOOLLM_GAMES", 0)), int(os.environ.get("MOOLLM_SEED", 0))
 
 COMMANDS = VOCABULARY.commands
-HANDLING = [each for each in COMMANDS if each.handling or each.topic in ("Logistics", "Time")]
+HANDLING = [
+    each for each in COMMANDS if each.handling or each.topic in ("Logistics", "Stacks", "Time")
+]
 TIME_TRAVEL = ("undo", "redo", "restore")
 NOT_HISTORY = {"journal.jsonl", "play.json", "lock", "locks", "staging", "chat", "conversations"}
 NOT_HISTORY |= {".gitignore", "contents"}

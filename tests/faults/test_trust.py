@@ -14,7 +14,7 @@ import pytest
 
 import moollm_nb
 from moollm_nb import CommandError
-from moollm_nb.render import layout
+from moollm_nb.features.map import layout
 from moollm_nb.storage.changes import Create, Delete, Edit, MakeFolder, Move, RemoveFolder
 from moollm_nb.storage.steps import Step
 from moollm_nb.storage.store import JOURNAL

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import moollm_nb
 from moollm_nb import CommandError
-from moollm_nb.render import engine
+from moollm_nb.features.map import graphviz_engine
 from tests.worlds import files_of
 
 SECRET = "swordfish"
@@ -35,7 +35,9 @@ class Watch:
                     self._folder
                 ):
                     self.seen.append(path)
-        elif event in STARTING and arguments[1:2] not in [(dot,) for dot in engine._programs()]:
+        elif event in STARTING and arguments[1:2] not in [
+            (dot,) for dot in graphviz_engine._programs()
+        ]:
             self.seen.append(arguments[:2])
 
 

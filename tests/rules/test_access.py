@@ -77,6 +77,7 @@ def test_denial_wins_and_staff_need_nothing(me):
     assert do(me, "as cook; out; snug").value.path == "inn/snug"
 
 
+@pytest.mark.with_features
 def test_hidden_rooms_are_given_away_nowhere(me):
     shown = [me.do(line).text for line in ("look", "examine", "pie", "zoom out", "zoom out all")]
     shown += [
@@ -87,6 +88,7 @@ def test_hidden_rooms_are_given_away_nowhere(me):
     assert "till" in shown[0]
 
 
+@pytest.mark.with_features
 def test_search_discovers_a_secret_for_the_searcher_alone(me):
     assert "no command or exit" in refused(me, "priest-hole")
     assert "You discover Priest hole" in me.do("search").text
@@ -108,6 +110,7 @@ def test_a_region_is_part_of_its_room_and_a_sub_room_is_not(me):
     assert ids(me.inventory) == ["staff-badge"]
 
 
+@pytest.mark.with_features
 def test_privacy_decides_what_is_heard_and_seen_from_outside(me):
     do(me, "get badge; dais; say Hear ye; exit; snug; say Psst; exit; loft; say Hm; exit")
     assert [each.msg for each in session_of(me).chat_log().tail(9)] == ["(from Dais) Hear ye"]

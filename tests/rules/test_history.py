@@ -78,6 +78,7 @@ def test_checkpoints_can_be_restored_in_any_order_even_after_reopening(house):
         assert "Checkpoints: start, a, b" in refused(me, "restore c")
 
 
+@pytest.mark.with_features
 def test_a_transcript_rebuilds_the_world_without_the_detours(tour):
     do(tour, "get lamp; checkpoint a; north; get yarn; restore a; enter workshop; ride turtle")
     tour.do("to v :n\n  fd :n rt random 90\nend")
@@ -96,6 +97,7 @@ def test_history_and_diff(house):
     assert "The latest is 4" in refused(house, "diff 9")
 
 
+@pytest.mark.with_features
 def test_the_timeline_shows_the_past_and_changes_nothing(house):
     do(house, "get lamp; dig west Shed; west")
     before = files_of(house.world.root, ours=True)

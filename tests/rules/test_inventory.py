@@ -47,6 +47,7 @@ def test_give_puts_it_beside_a_character_that_is_one_file(house):
     assert "Brass Lamp" in house.do("examine bob").text
 
 
+@pytest.mark.with_features
 def test_a_thrown_thing_lands_in_the_next_inbox(house):
     assert "locked" in refused(house, "throw lamp east")
     assert house.do("throw brass lamp north").text == "Brass Lamp landed in study/inbox/."

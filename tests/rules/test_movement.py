@@ -85,6 +85,7 @@ def test_cd_enters_and_returns(house):
     assert do(house, "cd ..; cd ..").value.path == "hall"
 
 
+@pytest.mark.with_features
 def test_the_door_is_the_one_that_the_turtle_has_come_to(house):
     assert refused(house, "enter door") == "Which door: north, down or east?"
     assert do(house, "create turtle; ride turtle; fd 190; enter door").value.path == "study"

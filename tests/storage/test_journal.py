@@ -5,6 +5,7 @@ import random
 import shutil
 import stat
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -141,11 +142,7 @@ def test_others_cannot_read_a_private_file_through_the_journal(common_room, shut
                 seen = [bob.do(f"diff {number}").text.encode() for number in (1, 2, 3)]
             for folder, _, names in os.walk(root):
                 readable = (f"{folder}/{name}" for name in names)
-                seen += [
-                    moollm_nb.storage.files.read_file(each, each)
-                    for each in readable
-                    if os.access(each, os.R_OK)
-                ]
+                seen += [Path(each).read_bytes() for each in readable if os.access(each, os.R_OK)]
             return seen
 
         seen = Child(pry, Account(61001)).result()

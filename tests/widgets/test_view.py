@@ -10,15 +10,15 @@ from IPython.core.events import EventManager, available_events
 
 from moollm_nb import CommandError
 from moollm_nb.commands import following
+from moollm_nb.features.map import graphviz_engine
 from moollm_nb.player import session_of
-from moollm_nb.render import engine
 from moollm_nb.storage.watching.watcher import Watcher
 from moollm_nb.widgets import assets, cells
 from moollm_nb.widgets.inventory import InventoryView
 from moollm_nb.widgets.map import MapView, show_map
 from moollm_nb.widgets.pie import PieView, show_pie
 from moollm_nb.widgets.view import close_all
-from tests.commands.test_overview import corridor
+from tests.features.map.test_verbs import corridor
 from tests.worlds import write_files
 
 
@@ -211,7 +211,7 @@ def test_the_map_is_folded_for_only_as_long_as_an_unfolded_room_is_gone(make_wor
 
 
 def test_without_graphviz_the_map_lists_rooms_to_click(house, monkeypatch):
-    monkeypatch.setattr(engine, "_attempt", lambda source: "Graphviz is not installed")
+    monkeypatch.setattr(graphviz_engine, "_attempt", lambda source: "Graphviz is not installed")
     chart = MapView(session_of(house)).start().chart
     assert [1, "study/nook", "Reading Nook (study/nook)"] in chart["outline"]
 

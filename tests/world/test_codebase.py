@@ -103,6 +103,7 @@ def test_a_variable_in_an_exit_names_a_mount(house_with, repo):
     assert me.do("east").value.path == "@skills/app"
 
 
+@pytest.mark.with_features
 def test_the_standard_library(house):
     house.mount("lib", Path(json.__file__).parent.parent)
     do(house, "enter @lib; json; enter decoder.py; JSONDecoder; decode")
@@ -110,6 +111,7 @@ def test_the_standard_library(house):
     assert "raw_decode" in house.do("zoom out").text
 
 
+@pytest.mark.with_features
 def test_the_map_draws_calls_as_exits(house, tmp_path):
     write_files(tmp_path / "code", {"a.py": "def f():\n    g()\n\n\ndef g():\n    pass\n"})
     house.mount("code", tmp_path / "code")

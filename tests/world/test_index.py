@@ -62,6 +62,7 @@ def test_a_character_moved_by_hand_is_seen_at_the_next_command(house):
     assert "Bob" in house.do("north").text
 
 
+@pytest.mark.with_features
 def test_files_that_an_earlier_cell_added_are_seen_at_the_next_command(make_world, monkeypatch):
     monkeypatch.setattr(patrol, "LEAST_PAUSE", 0)
     monkeypatch.setattr(patrol, "SWEEP_SECONDS", 3600)

@@ -66,6 +66,7 @@ def test_building_in_a_view_is_kept(work):
     assert "%world open moollm-play/python/tour.built-1" in after_a_view(work)
 
 
+@pytest.mark.with_features
 def test_more_of_a_drawing_is_kept_and_mere_play_is_not():
     assert "kept" not in after_a_view("get lamp", "light lamp", "north")
     with moollm_nb.play("tour") as me:
@@ -103,6 +104,7 @@ def test_a_world_in_use_is_copied_in_one_state():
 @pytest.mark.parametrize(
     "value", [{"a": [1, "é  as x"]}, "two\nlines", b"\xff\0", "x" * 3_000_000, ""], ids=range(5)
 )
+@pytest.mark.with_features
 def test_a_transcript_with_a_thrown_value_replays_in_place_and_afresh(value):
     me, fresh = moollm_nb.play("tour"), moollm_nb.play("tour")
     me.throw(value, "north", name="my data")

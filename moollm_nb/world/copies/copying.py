@@ -15,7 +15,7 @@ from moollm_nb.storage.disk_files import DiskFiles
 from moollm_nb.storage.disk_store import DiskStore
 from moollm_nb.storage.files import Files
 from moollm_nb.storage.lock import Lock
-from moollm_nb.storage.store import JOURNAL, LOCK
+from moollm_nb.storage.store import JOURNAL, LOCK, ROLLED_BACK
 from moollm_nb.storage.yaml.splice import set_value
 from moollm_nb.world import folders
 from moollm_nb.world.copies import claims, keeping
@@ -27,10 +27,9 @@ from moollm_nb.world.errors import CommandError
 PLAY_FOLDER = "moollm-play"
 TRIES = 5  # To copy a world while an editor, which takes no lock, is moving its files.
 _NEVER_COPIED = {".git", ".venv", ".ipynb_checkpoints", *folders.NOT_OF_THE_WORLD}
-_CONTENTS = f"{paths.HOME}/contents"
-_OF_THE_SOURCE_ONLY = {LOCK, MANIFEST, _CONTENTS} | {
-    f"{paths.HOME}/{name}" for name in ("chat", "conversations", "kept", "locks", "staging")
-}
+# What belongs to one folder on disk, and then the history that a play copy starts without.
+OF_ONE_FOLDER = {MANIFEST, *(f"{paths.HOME}/{name}" for name in ("kept", "locks", "staging"))}
+_HISTORY = {LOCK, paths.CONTENTS, f"{paths.HOME}/chat", f"{paths.HOME}/conversations"}
 
 
 def default_place(source: Path) -> Path:
@@ -54,9 +53,7 @@ def make_copy(
             "Choose a folder elsewhere, with --into."
         )
     files = DiskFiles(str(source))
-    if not any(
-        paths.name(path).lower().startswith("room.y") for path in _worth_copying(files, ".")
-    ):
+    if not any(paths.name(path).lower().startswith("room.y") for path in worth_copying(files, ".")):
         raise CommandError(f"{source.name} has no rooms: no folder in it has a ROOM.yml.")
     try:
         place.parent.mkdir(parents=True, exist_ok=True)
@@ -153,8 +150,9 @@ def _copy_one_state(source: Path, fresh: Path) -> None:
             before = _journal_end(source)
             try:
                 _copy_files(source, fresh)
-                if before[1] not in b"\n" and files.kind(_CONTENTS) == "folder":
-                    _copy_files(source / _CONTENTS, fresh / _CONTENTS)  # For the rollback.
+                kept = paths.CONTENTS  # A rollback of an unfinished step may need them.
+                if before[1] not in b"\n" and files.kind(kept) == "folder":
+                    _copy_files(source / kept, fresh / kept)
             except FileNotFoundError:
                 continue
             if _journal_end(source) == before and has_lock == _has_lock(files):
@@ -179,7 +177,7 @@ def _journal_end(world: Path) -> tuple[int, bytes]:
 def _copy_files(source: Path, fresh: Path) -> None:
     files = DiskFiles(str(source))
     fresh.mkdir()
-    for path in _worth_copying(files, paths.ROOT):
+    for path in worth_copying(files, paths.ROOT):
         mode = (source / path).stat().st_mode
         private = 0o777 if mode & 0o044 else 0o700
         if files.kind(path) == "folder":
@@ -195,17 +193,20 @@ def _clear_history(fresh: Path) -> None:
         store.establish()
     store.close()
     (fresh / JOURNAL).write_bytes(b"")
-    (fresh / paths.HOME / "rolled-back.jsonl").unlink(missing_ok=True)
-    shutil.rmtree(fresh / _CONTENTS, ignore_errors=True)
+    (fresh / ROLLED_BACK).unlink(missing_ok=True)
+    shutil.rmtree(fresh / paths.CONTENTS, ignore_errors=True)
     (fresh / MANIFEST).write_text(json.dumps({"files": keeping.checksums(fresh)}), encoding="ascii")
 
 
-def _worth_copying(files: Files, folder: str) -> Iterator[str]:
+def worth_copying(
+    files: Files, folder: str, left_out: Collection[str] = OF_ONE_FOLDER | _HISTORY
+) -> Iterator[str]:
+    """Yield the paths of a world, folders first."""
     for name, kind in files.listing(folder).items():
         path = paths.child(folder, name)
-        if name in _NEVER_COPIED or path in _OF_THE_SOURCE_ONLY:
+        if name in _NEVER_COPIED or path in left_out:
             continue
         if not (kind == "folder" and files.is_link(path)):
             yield path
             if kind == "folder":
-                yield from _worth_copying(files, path)
+                yield from worth_copying(files, path, left_out)

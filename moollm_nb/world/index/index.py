@@ -50,6 +50,11 @@ class Index:
         fork._labelled, fork._sought = self._labelled.fork(), self._sought
         return fork
 
+    def read_ahead(self) -> None:
+        """Parse now what would be parsed when first wanted, so that no fork has to."""
+        self.characters_near(paths.ROOT)
+        self._read_places(_POSITION)
+
     def rooms(self) -> list[str]:
         """Return the folders that have a ROOM.yml."""
         return sorted(self._with(_ROOM))

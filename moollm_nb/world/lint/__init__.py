@@ -13,7 +13,7 @@ CHECKS = (
     files.faulty_yaml,
     files.missing_listed_files,
     typos.misnamed_files,
-    typos.stray_copies,
+    typos.copied_declarations,
     typos.guessed_encodings,
     fields.unread_fields,
     fields.text_cut_by_a_hash,

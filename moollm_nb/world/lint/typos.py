@@ -9,8 +9,7 @@ from moollm_nb.storage import encodings, paths
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.world import folders
 from moollm_nb.world.atlas import Atlas
-from moollm_nb.world.dialects import stray_copies as duplicates
-from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects import stray_copies, values
 from moollm_nb.world.errors import harmless
 from moollm_nb.world.lint.finding import Finding
 from moollm_nb.world.things import DECLARING_STEMS
@@ -38,17 +37,17 @@ def misnamed_files(atlas: Atlas) -> Iterator[Finding]:
                 )
 
 
-def stray_copies(atlas: Atlas) -> Iterator[Finding]:
+def copied_declarations(atlas: Atlas) -> Iterator[Finding]:
     """Find copies of a declaration, and what a sync program left after a conflict."""
     for folder in atlas.index.folders():
         names = {} if folders.is_queue(folder) else atlas.files.listing(folder)
         for name, kind in names.items():
-            original = duplicates.original_of(name)
+            original = stray_copies.original_of(name)
             stem = paths.stem(original) if paths.is_yaml(original) else ""
             declares = stem in DECLARING_STEMS or (
                 original in names and stem.upper() in (*DECLARING_STEMS, "PLAYER", ".META")
             )
-            if declares or (original and duplicates.is_conflict(name)):
+            if declares or (original and stray_copies.is_conflict(name)):
                 path = paths.child(folder, name) + "/" * (kind == "folder")
                 message = f"It is named like a copy of {original}, and does not take its place."
                 keep = f"Move what you want to keep into {original}, and delete the copy."

@@ -1,0 +1,38 @@
+"""A model's reading of an action whose `effect` is prose: which commands would bring it about?"""
+
+from collections.abc import Sequence
+
+from moollm_nb.conversation.agents import Agent
+from moollm_nb.conversation.models import malformed, object_in, shape
+from moollm_nb.conversation.prompts import sections
+from moollm_nb.conversation.proposals import Deed, Proposal
+from moollm_nb.conversation.requests import Answer, Request
+from moollm_nb.features.conversation.rooms import RoomConversation
+
+MOST_COMMANDS = 8
+SCHEMA = shape(commands={"type": "array", "items": {"type": "string"}, "maxItems": MOST_COMMANDS})
+TASK = (
+    "You turn an author's note into commands of a text adventure. Reply in JSON, as "
+    '{"commands": [...]}, with the fewest commands that make the note come true, or with none. '
+    'For the note "The door swings open", you would reply {"commands": ["open door"]}.'
+)
+
+
+def read_effect(
+    room: RoomConversation, actor: Agent, deed: str, effect: str, verbs: Sequence[str]
+) -> tuple[Answer, list[Deed]]:
+    """The commands are the actor's own, so they can do no more than the actor could."""
+    lasting = sections(TASK, f"The commands: {'; '.join(verbs)}", room.scenery())
+    verb = deed.split()[0]  # Or the model is apt to do the deed again.
+    examples = "; ".join(each for each in room.commands_for(actor) if each.split()[0] != verb)
+    passing = sections(
+        examples and f"Some that fit here: {examples}",
+        f"{actor.name} has just done this: {deed}",
+        f"The author's note: {effect}",
+        "Which commands make the note come true? One is usually enough.",
+    )
+    answer = room.consult(room.add_worker(Agent("Narrator")), Request(lasting, passing, SCHEMA))
+    commands = object_in(answer).get("commands")
+    if not (isinstance(commands, list) and all(isinstance(each, str) for each in commands)):
+        raise malformed(answer, "it has no list of commands")
+    return answer, room.carry_out([Proposal(actor, each) for each in commands[:MOST_COMMANDS]])

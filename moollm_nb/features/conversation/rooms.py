@@ -1,0 +1,218 @@
+"""The conversation of a world's room. Its roster is the characters who are there."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from moollm_nb.chat.names import agent_id, log_name
+from moollm_nb.conversation import proposals, renaming
+from moollm_nb.conversation.agents import LONGEST_NAME, Agent, Function
+from moollm_nb.conversation.conversation import Conversation
+from moollm_nb.conversation.messages import Message
+from moollm_nb.conversation.models import Model
+from moollm_nb.conversation.packs import world_settings
+from moollm_nb.conversation.prompts import sections
+from moollm_nb.conversation.proposals import Deed, Proposal, Seat
+from moollm_nb.conversation.renaming import Renamed
+from moollm_nb.conversation.state import Shelf, settings_from
+from moollm_nb.conversation.transcript import REPLAYED, Transcript
+from moollm_nb.extend import CommandError, Turn
+from moollm_nb.rules import cards, context, hooks, speech
+from moollm_nb.storage import paths
+from moollm_nb.storage.encodings import decode
+from moollm_nb.storage.yaml.emit import to_yaml
+from moollm_nb.world import opening
+from moollm_nb.world.actions import retorts_of
+from moollm_nb.world.dialects import values
+from moollm_nb.world.rooms import Room
+from moollm_nb.world.things import Character, Thing, read_thing
+
+LONGEST_FILE = 6000  # Characters of one character's file that go in a prompt.
+PLAYER_TYPES = {"player", "player-character"}
+
+Functions = Mapping[tuple[str, str], Function]  # By a character's file and id.
+
+
+class RoomConversation(Conversation):
+    """It reads the world afresh whenever it is asked, and holds its lock only for that long."""
+
+    def __init__(self, seat: Seat, path: str, model: Model, functions: Functions) -> None:
+        self._seat, self._path, self._functions = seat, path, functions
+        # The world's own player is human, and so is whoever is in the journal.
+        self._players, self._steps_seen = {seat.read(_usual_player)}, 0
+        self._image_model = ""
+        shelf, script = seat.read(lambda turn: _papers_of(turn, self._room(turn), seat))
+        self._open(path, shelf, script, model)
+        if seat.read(lambda turn: hooks.picture_of in turn.listeners):
+            self.draw = self._painted
+
+    def configure(self, **changes: Any) -> None:
+        """The image model is an endpoint, so it is kept where no world's file can choose it."""
+        checked = settings_from(changes)
+        if "image_model" in changes:
+            self._image_model = checked.image_model
+        super().configure(**{name: each for name, each in changes.items() if name != "image_model"})
+
+    def scenery(self) -> str:
+        return self._seat.read(lambda turn: _scenery(turn, self._room(turn)))
+
+    def commands_for(self, agent: Agent) -> list[str]:
+        def suggest(turn: Turn) -> list[str]:
+            bodies = (each for each in self._room(turn).characters if each.path == agent.file)
+            return [line for body in bodies for line in proposals.suggestions(turn.taken_by(body))]
+
+        return self._seat.read(suggest) if agent.has_body else []
+
+    def carry_out(self, wishes: Sequence[Proposal]) -> list[Deed]:
+        return proposals.carry_out(self._seat, wishes)
+
+    def cards_in_play(self) -> list[Agent]:
+        def playing(turn: Turn) -> list[Agent]:
+            played = (each for each in self._room(turn).things if each.is_activation)
+            return [_card(turn, each) for each in played if not cards.is_complete(each)]
+
+        return self._seat.read(playing)
+
+    def count_as_human(self, id: str) -> None:
+        """So that no other kernel's model speaks for a player who has only talked."""
+        if id not in self._players and id not in self.state.people:
+            with self.shelf.changing() as state:
+                state.people.append(id)
+
+    def post(self, message: Message) -> Message:
+        posted = super().post(message)
+        if not message.to and message.kind != "system":
+            words, agent = REPLAYED * message.replayed + message.text, message.sender
+            for send in self._seat.read(
+                lambda turn: list(speech.overhearings(turn, self._room(turn), words, agent))
+            ):
+                send()
+        return posted
+
+    def _painted(self) -> str:
+        return self._seat.read(lambda turn: hooks.picture_of.first(turn, self._room(turn)) or "")
+
+    def check_open(self) -> None:
+        if self._seat.closed:  # By now its folder may hold a fresh copy of the world.
+            raise CommandError("This world has been closed.")
+
+    def check_free(self) -> None:
+        if self._seat.is_in_a_step():
+            raise CommandError("A conversation takes time, so it cannot be part of a command.")
+
+    def _residents(self) -> list[Agent]:
+        def read(turn: Turn) -> list[Agent]:
+            steps = turn.atlas.store.steps()
+            self._players |= {agent_id(each.player) for each in steps[self._steps_seen :]}
+            self._steps_seen = len(steps)
+            people = self._players.union(self.state.people)
+            return residents(turn, self._room(turn), people, self._functions)
+
+        return self._seat.read(read)
+
+    def _written_settings(self) -> Mapping[str, Any]:
+        written = self._seat.read(lambda turn: self._room(turn).fields.get("conversation"))
+        try:
+            usual = world_settings(written) if isinstance(written, dict) else {}
+        except CommandError as error:
+            raise CommandError(f"In the ROOM.yml of {self._path}: {error}") from None
+        return {**usual, **self.state.settings, "image_model": self._image_model}
+
+    def _rename(self, agent: Agent, name: str) -> Renamed:
+        """A character may walk into any room, so its name must be free in all of them."""
+        if not agent.file:
+            return super()._rename(agent, name)
+        guest, leader, old = self.rival(agent, name), renaming.leads(self, agent), agent.name
+
+        def rule(turn: Turn) -> None:
+            everyone = {each.path: each for each in [*turn.atlas.characters(), turn.actor]}
+            if (body := everyone.pop(agent.file, None)) is None:
+                raise CommandError(
+                    f"{old} is written inside {agent.file}. Try: set {agent.id}.name"
+                )
+            rivals = (each for each in everyone.values() if as_agent(turn, each).answers_to(name))
+            if rival := guest or next(rivals, None):
+                raise CommandError(f"Somebody in this world is called {rival.name} already.")
+            turn.give_actor_a_file()
+            turn.set(turn.taken_by(body).actor.sheet, ("name",), name)
+
+        self._seat.change(f"rename {agent.id} to {name}", rule)
+        agent.name = name
+        return Renamed(old, name, renaming.repoint(self, agent, old, agent.id, leader))
+
+    def _room(self, turn: Turn) -> Room:
+        if room := turn.atlas.room(self._path):
+            return room
+        raise CommandError(f"The room {self._path} is gone.")
+
+
+def _papers_of(turn: Turn, room: Room, seat: Seat) -> tuple[Shelf, Transcript]:
+    """Where a room's conversation is kept."""
+    world = turn.world
+
+    def establish() -> None:
+        seat.read(lambda _: world.store.establish())
+
+    shelf = Shelf(world.root / paths.HOME / "conversations" / log_name(room.path), establish)
+    return shelf, Transcript(turn.chat_log_of(room), shelf, turn.state(speech.Spoken).ids)
+
+
+def residents(turn: Turn, room: Room, people: Collection[str], functions: Functions) -> list[Agent]:
+    present = [turn.actor] * (turn.here == room) + list(room.characters)
+    agents = {}
+    for character in present:
+        agent = as_agent(turn, character)
+        agents[agent.file, agent.id] = agent
+        agent.function = functions.get((agent.file, agent.id))
+        said = values.fold(values.text(character.fields.get("agent")))
+        is_ours = character.path in (turn.actor_file, turn.player_file)
+        is_theirs = agent.id in people or _is_a_player(character)
+        agent.human = is_ours or said == "human" or (is_theirs and not (said or agent.function))
+        agent.improvises = said != "scripted"
+    return list(agents.values())
+
+
+def as_agent(turn: Turn, character: Character) -> Agent:
+    """Its description is its file, comments and all."""
+    agent = _agent(turn, character, character.name)
+    agent.file, agent.retorts = character.path, retorts_of(character.sheet)
+    agent.has_body = character.form == "file"
+    if character.has_own_folder:
+        own = paths.child(paths.parent(character.path), "moderate.prompt")
+        agent.moderate_prompt = decode(turn.atlas.read(own) or b"")
+    return agent
+
+
+def _card(turn: Turn, activation: Thing) -> Agent:
+    return _agent(turn, activation, activation.id)
+
+
+def _agent(turn: Turn, thing: Thing, name: str) -> Agent:
+    own_file = thing.form == "file"
+    text = decode(turn.atlas.read(thing.path) or b"") if own_file else to_yaml(thing.data)
+    cut = "\n# (The rest of this file is left out.)" * (len(text) > LONGEST_FILE)
+    name = "".join(filter(str.isprintable, name))[:LONGEST_NAME]
+    agent = Agent(name if values.fold(name) else "Somebody", text[:LONGEST_FILE] + cut)
+    agent.id = agent_id(thing.id)
+    return agent
+
+
+def _usual_player(turn: Turn) -> str:
+    return agent_id(read_thing(turn.files, opening.player_file(turn.atlas, None)).id)
+
+
+def _is_a_player(character: Character) -> bool:
+    return character.sheet.wrapper in PLAYER_TYPES or bool(character.types & PLAYER_TYPES)
+
+
+def _scenery(turn: Turn, room: Room) -> str:
+    """The room's own context, whoever is asking and however they came here."""
+    witnesses = (each for each in (turn, *map(turn.taken_by, room.characters)) if each.here == room)
+    loaded = context.load(witness) if (witness := next(witnesses, None)) else []
+    texts = (
+        each.text if each.source == "context" else f"## {each.source}\n{each.text}"
+        for each in loaded
+        if each.in_scope and each.text
+    )
+    return sections(f"The place: {room.name}. {room.description}", *texts)

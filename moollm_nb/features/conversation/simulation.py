@@ -1,0 +1,179 @@
+"""Speed of light: everybody in the room, for several steps, in one call to a model."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from moollm_nb.conversation import prompts
+from moollm_nb.conversation.agents import Agent, named
+from moollm_nb.conversation.exchanges import Exchange
+from moollm_nb.conversation.messages import Message
+from moollm_nb.conversation.models import malformed, object_in, one_of, shape
+from moollm_nb.conversation.proposals import Deed, Proposal
+from moollm_nb.conversation.requests import Answer, OnText, Request
+from moollm_nb.conversation.usage import Usage
+from moollm_nb.extend import CommandError
+from moollm_nb.features.conversation.rooms import RoomConversation
+from moollm_nb.world.dialects import values
+
+MOST_STEPS = 20
+NOBODY, NOTHING = "nobody", "nothing"
+TEXT = {"type": "string"}
+A_LINE = (
+    '"responds_to" (whom they answer, or "nobody"), "says" (one short new sentence, in their own '
+    'voice) and, if they have commands, "does" (one of those, or usually "nothing")'
+)
+_BEING_SAID = re.compile(r'"([\w.-]+)"\s*:\s*\{[^{}]*?"says"\s*:\s*"((?:[^"\\]|\\.)*)')
+
+
+@dataclass(frozen=True)
+class Line:
+    step: int
+    speaker: Agent
+    says: str
+    responds_to: str = ""  # A name.
+    does: str = ""
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What was played, by which model, and what it took."""
+
+    lines: tuple[Line, ...]
+    synthesis: str
+    model: str
+    usage: Usage
+    deeds: tuple[Deed, ...] = ()
+
+
+class Stage:
+    """The cast, and what all of them know. Whispers and private artifacts are not part of it."""
+
+    def __init__(self, room: RoomConversation, steps: int, topic: str) -> None:
+        room.model.require("A simulation")
+        room.check_in_session()
+        if steps > MOST_STEPS:
+            raise CommandError(f"A scene may have at most {MOST_STEPS} steps.")
+        self.room, self.steps, self.topic = room, steps, topic
+        self.cast = [each for each in room.agents if not each.human] + room.cards_in_play()
+        if not self.cast:
+            raise CommandError("There is no character here to simulate, and no card in play.")
+        self.everyone = [*self.cast, *room.humans]
+        self.commands = {each.id: room.commands_for(each) for each in self.cast}
+        self.director = room.add_worker(Agent("Simulation"))
+
+    def at_once(self, on_text: OnText = lambda text: None) -> Scene:
+        steps = {f"step_{number}": {"$ref": "#/$defs/step"} for number in self._numbers()}
+        step = shape(**{each.id: self._shape_of_line(each) for each in self.cast})
+        schema = {**shape(**steps, synthesis=TEXT), "$defs": {"step": step}}
+        task = (
+            f"Play {self.steps} steps of their talk. Reply in compact JSON, with the keys "
+            f'{", ".join(steps)} and "synthesis". In each step every one of '
+            f"{', '.join(each.id for each in self.cast)} has {A_LINE}. "
+            'The "synthesis" says in one sentence what emerged.'
+        )
+        request = self._request(self.cast, [], task, schema, self.steps * len(self.cast) + 1)
+        answer = self.room.consult(self.director, request, on_text)
+        reply = object_in(answer)
+        lines = [
+            self._line(answer, number, each, values.dig(reply, f"step_{number}", each.id))
+            for number in self._numbers()
+            for each in self.cast
+        ]
+        if not isinstance(synthesis := reply.get("synthesis"), str):
+            raise malformed(answer, "it has no synthesis")
+        return Scene(tuple(lines), synthesis.strip(), answer.model, answer.usage)
+
+    def by_pigeon(self) -> Scene:
+        """The same scene at one call for each speaker in each step."""
+        lines: list[Line] = []
+        usage, model = Usage(), ""
+        for number in self._numbers():
+            for each in self.cast:
+                task = f"Play the next line of {each.name}. Reply in compact JSON, with {A_LINE}."
+                request = self._request([each], lines, task, self._shape_of_line(each), 1)
+                answer = self.room.consult(self.director, request)
+                lines.append(self._line(answer, number, each, object_in(answer)))
+                usage, model = usage + answer.usage, answer.model
+        return Scene(tuple(lines), "", model, usage)
+
+    def show(self, reply: str) -> None:
+        """Let a chat view see the line that the model has reached."""
+        for speaker, says in _BEING_SAID.findall(reply[-2000:])[-1:]:
+            self.room.floor.show(speaker, says)
+
+    def _numbers(self) -> range:
+        return range(1, self.steps + 1)
+
+    def _request(
+        self,
+        played: Sequence[Agent],
+        so_far: Sequence[Line],
+        task: str,
+        schema: dict[str, Any],
+        lines: int,
+    ) -> Request:
+        room = self.room
+        public = [each for each in room.artifacts if not each.audience]
+        lasting = prompts.sections(
+            "You play the characters of a scene. Each is described by a file.",
+            room.scenery(),
+            prompts.company(self.everyone),
+            *prompts.documents(each for each in public if not each.transient),
+            *(f"## {each.id}\n{each.description}" for each in played),
+        )
+        aloud = [each for each in room.transcript if not each.to]
+        recent = prompts.fitting(aloud, room.settings.history_tokens)
+        recent += [Message(each.speaker.id, each.says) for each in so_far]
+        able = (each for each in played if self.commands[each.id])
+        passing = prompts.sections(
+            prompts.script(self.everyone, recent),
+            *prompts.circumstances(room),
+            *prompts.documents(each for each in public if each.transient),
+            "\n".join(f"Commands of {a.id}: {'; '.join(self.commands[a.id])}" for a in able),
+            task,
+            self.topic and f"The topic: {self.topic}",
+            "Write full sentences that show each one's own nature. Every line is different.",
+        )
+        return Request(lasting, passing, schema, lines)
+
+    def _shape_of_line(self, speaker: Agent) -> dict[str, Any]:
+        others = [each.id for each in self.everyone if each.id != speaker.id]
+        commands = self.commands[speaker.id]
+        deed = {"does": one_of([NOTHING, *commands])} if commands else {}
+        return shape(responds_to=one_of([NOBODY, *others]), says=TEXT, **deed)
+
+    def _line(self, answer: Answer, step: int, speaker: Agent, written: object) -> Line:
+        fields = values.mapping(written)
+        if not isinstance(says := fields.get("says"), str):
+            raise malformed(answer, f"{speaker.id} has no line in step {step}")
+        other = named(self.everyone, values.text(fields.get("responds_to")))
+        does = values.line(fields.get("does"))
+        does = "" if does.lower().rstrip(".") == NOTHING else does
+        says = says.strip().removeprefix(f"{speaker.id}:").removeprefix(f"{speaker.name}:")
+        return Line(step, speaker, says.strip(), other.name if other else "", does)
+
+
+def simulate(room: RoomConversation, steps: int, topic: str = "") -> Scene:
+    """Play a scene. Its lines go in the chat log, and its deeds are one step of the world."""
+    stage = Stage(room, steps, topic)
+    with room.floor.held(Exchange()):
+        with room.floor.speaking("Everybody"):
+            scene = stage.at_once(stage.show)
+        replayed = bool(scene.usage.replayed)
+        for line in scene.lines:
+            if line.says:
+                room.post(Message(line.speaker.id, line.says, (), scene.model, replayed, "scene"))
+        if scene.synthesis:
+            room.post(Message("synthesis", scene.synthesis, (), scene.model, replayed, "scene"))
+        wishes = [Proposal(line.speaker, line.does) for line in scene.lines if line.does]
+        return replace(scene, deeds=tuple(room.carry_out(wishes) if wishes else ()))
+
+
+def compare(room: RoomConversation, steps: int, topic: str = "") -> tuple[Scene, Scene]:
+    """Play one scene both ways, as rehearsals: nothing is logged, and nothing is done."""
+    stage = Stage(room, steps, topic)
+    return stage.at_once(), stage.by_pigeon()

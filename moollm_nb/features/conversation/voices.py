@@ -1,0 +1,61 @@
+"""What one player brings to a world's conversations: a model, and functions for characters."""
+
+from moollm_nb.conversation.agents import Agent, Function, named
+from moollm_nb.conversation.models import Model
+from moollm_nb.conversation.proposals import Seat
+from moollm_nb.conversation.requests import Request
+from moollm_nb.conversation.usage import ModelError
+from moollm_nb.extend import CommandError
+from moollm_nb.features.conversation.rooms import RoomConversation, as_agent
+from moollm_nb.rules.model_access import ModelAccess
+
+
+class Troupe:
+    """It lives in the kernel's memory, where no world's file can change it."""
+
+    def __init__(self) -> None:
+        self.model = Model()
+        self._functions: dict[tuple[str, str], Function] = {}  # By a character's file and id.
+        self._rooms: dict[str, RoomConversation] = {}
+
+    def __deepcopy__(self, _: object) -> "Troupe":
+        """A fork has the same voices, and asks the same model under the same budget."""
+        fork = Troupe()
+        fork.model, fork._functions = self.model, self._functions.copy()
+        return fork
+
+    def here(self, seat: Seat) -> RoomConversation:
+        return self.at(seat, seat.read(lambda turn: turn.here.path))
+
+    def at(self, seat: Seat, path: str) -> RoomConversation:
+        if path not in self._rooms:
+            self._rooms.setdefault(path, RoomConversation(seat, path, self.model, self._functions))
+        return self._rooms[path]
+
+    def offer_model(self, access: ModelAccess) -> None:
+        """Let rules ask the model too, under the same budget and on the same recording."""
+        access.ask, access.replayed = (
+            self._ask,
+            lambda: (self.model.spent.replayed, self.model.name),
+        )
+
+    def cast(self, seat: Seat, name: str, function: Function) -> None:
+        """Have a function speak for a character, or else as a new voice in this room."""
+        everyone = seat.read(lambda turn: [as_agent(turn, c) for c in turn.atlas.characters()])
+        room = self.here(seat)
+        here = [each for each in room.agents if each.answers_to(name)]
+        agent = named(here or everyone, name)
+        if agent is None:
+            room.add(Agent(name, function.__doc__ or "", function=function))
+        elif agent.file == seat.player_file:
+            raise CommandError(f"You are playing {agent.name}. Give the function another name.")
+        elif agent.file:
+            self._functions[agent.file, agent.id] = function
+        else:
+            agent.function = function
+
+    def _ask(self, prompt: str) -> str:
+        answer = self.model.ask(Request("", prompt))
+        if not answer.text.strip():  # A stage would take that as an order to drop the item.
+            raise ModelError(f"{answer.model} gave an empty reply.")
+        return answer.text

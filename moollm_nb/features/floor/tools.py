@@ -1,0 +1,194 @@
+"""The cursor, and what each tool that it carries does to the floor."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from math import copysign, dist
+from typing import Any
+
+from msgspec import Struct, structs
+
+from moollm_nb.extend import CommandError, Turn
+from moollm_nb.features.floor import drawing, plans
+from moollm_nb.features.floor.drawing import Stroke
+from moollm_nb.features.floor.placing import ACROSS, WALL, Point
+from moollm_nb.features.floor.plans import Plan, Spot
+from moollm_nb.rules import building, cards, reach
+from moollm_nb.storage import records
+from moollm_nb.world.dialects import values
+from moollm_nb.world.errors import either
+from moollm_nb.world.things import Thing
+
+ICONS = {"selector": "👆", "pen": "🖊️", "eraser": "🧽", "linker": "🔗", "stamper": "📌"}
+PEN_WIDTH = 2
+ERASER = 10  # How far from its path it rubs, in a room of the usual size.
+
+Target = Spot | Point
+Segment = tuple[Point, Point]
+
+
+class Cursor(Struct, frozen=True):
+    """A character's cursor: what it carries, and where it was last put."""
+
+    tool: str = "selector"
+    colour: str = "red"
+    card: str = ""  # The address of the card in the stamper.
+    room: str = ""
+    at: Point = (0, 0)
+    on: str = ""  # The address of what it has snapped to.
+
+
+def cursor_of(turn: Turn) -> Cursor:
+    """In a room where it has not been put down yet, it is at the centre."""
+    cursor = records.load(turn.files, "cursors", turn.actor_file, Cursor)
+    return cursor if cursor.room == turn.here.path else structs.replace(cursor, at=(0, 0), on="")
+
+
+def adjust(turn: Turn, **changes: Any) -> Cursor:
+    cursor = structs.replace(cursor_of(turn), room=turn.here.path, **changes)
+    records.save(turn.files, "cursors", turn.actor_file, cursor)
+    return cursor
+
+
+def put_cursor(turn: Turn, target: Target) -> Cursor:
+    return adjust(turn, at=point_of(target), on=target.address if isinstance(target, Spot) else "")
+
+
+def under(cursor: Cursor, plan: Plan) -> Target:
+    return next((spot for spot in plan.spots if spot.address == cursor.on), cursor.at)
+
+
+def point_of(target: Target) -> Point:
+    return target.at if isinstance(target, Spot) else target
+
+
+def thing_at(turn: Turn, target: Target) -> Thing | None:
+    if isinstance(target, Spot) and target.kind != "door":
+        return plans.standing_in(turn, turn.here)[target.address]
+    return None
+
+
+def draw(turn: Turn, trail: Sequence[Point], colour: str) -> None:
+    if len(set(trail)) < 2:
+        raise CommandError("The cursor is there already, so there is no line to draw.")
+    file = plans.file_of(turn.here)
+    stroke = Stroke(tuple(trail), colour, PEN_WIDTH)
+    turn.files.write(file, drawing.with_strokes(turn.files.read(file), [stroke]))
+
+
+def erase(turn: Turn, plan: Plan, trail: Sequence[Point]) -> tuple[int, int]:
+    """Rub out each straight piece of line and each link that the trail touches, and count them."""
+    path, radius = list(pairwise(trail)) or [(trail[0], trail[0])], ERASER * plan.wall / WALL
+    runs = [path[start : start + 20] for start in range(0, len(path), 20)]
+    boxed = [(_box([end for each in run for end in each], radius), run) for run in runs]
+
+    def is_touched(piece: Segment) -> bool:
+        west, east, south, north = _box(piece, 0)
+        near = (
+            r for (w, e, s, n), r in boxed if w <= east and west <= e and s <= north and south <= n
+        )
+        return any(_gap(piece, each) <= radius for run in near for each in run)
+
+    touches = {each: list(map(is_touched, pairwise(each.points))) for each in plan.strokes}
+    if rubbed := {each: pieces for each, pieces in touches.items() if any(pieces)}:
+        file = plans.file_of(turn.here)
+        turn.files.write(file, drawing.without_pieces(turn.files.read(file) or b"", rubbed))
+    cut = [(a, b) for a, b in plan.links if is_touched((a.at, b.at))]
+    for a, b in cut:
+        _unlink(turn, (a.address, b.address))
+    return sum(sum(touches[each]) for each in plan.strokes), len(cut)
+
+
+def beside(target: Target) -> Point:
+    """Where to put something down: at a point, or next to whatever is there already."""
+    if not isinstance(target, Spot):
+        return target
+    x, y = target.at
+    return (
+        (round(0.8 * x), round(0.8 * y)) if target.kind == "door" else (x - copysign(ACROSS, x), y)
+    )
+
+
+def move(turn: Turn, thing: Thing, at: Point) -> None:
+    """Only x and y change, so a z and any comments stay."""
+    written, has_position = thing.fields.get("position"), plans.position_of(thing) is not None
+    if not (has_position or isinstance(written, dict) or written in (None, "", [])):
+        raise CommandError(
+            f"The position of {thing.name} is written in words, which moving it would lose."
+        )
+    x, y = map(values.tidy, at)
+    if has_position:
+        for key, value in zip(thing.position_keys, (x, y), strict=True):
+            building.set_field(turn, thing, ("position", key), value)
+    else:
+        building.set_field(turn, thing, ("position",), {**values.mapping(written), "x": x, "y": y})
+
+
+def link(turn: Turn, one: Spot, other: Spot) -> None:
+    pair, sheet = (one.address, other.address), turn.here.sheet
+    if one == other:
+        raise CommandError("A link needs two different things.")
+    if "you" in (one.kind, other.kind):
+        raise CommandError("A link stays in its room, and you do not. Link two other things.")
+    if pair in plans.links_in(turn.here):
+        raise CommandError(f"{one.address} is already linked to {other.address}.")
+    entry, written = {"from": one.address, "to": other.address}, sheet.fields.get(plans.LINKS)
+    if isinstance(written, list):
+        turn.append(sheet, (plans.LINKS,), entry)
+    else:
+        building.set_field(turn, turn.here, (plans.LINKS,), [*filter(None, [written]), entry])
+
+
+def stamp(turn: Turn, at: Point) -> Thing:
+    """Put a copy of the stamper's card in play at a point."""
+    held = cards_at_hand(turn)
+    if not held:
+        raise CommandError("The stamper needs a card, and there is none here or in your inventory.")
+    card = held.get(loaded_card(turn))
+    if card is None:
+        raise CommandError(f"Which card: {either(f'select stamper {each}' for each in held)}?")
+    copy = cards.activate(turn, card, {})
+    move(turn, copy, at)
+    return copy
+
+
+def cards_at_hand(turn: Turn) -> dict[str, Thing]:
+    return {address: each for address, each in reach.at_hand(turn) if each.is_card}
+
+
+def loaded_card(turn: Turn) -> str:
+    """The card that was chosen, while it is at hand. If only one is, it needs no choosing."""
+    held, chosen = list(cards_at_hand(turn)), cursor_of(turn).card
+    return chosen if chosen in held else held[0] if len(held) == 1 else ""
+
+
+def _unlink(turn: Turn, pair: tuple[str, str]) -> None:
+    pairs = plans.links_in(turn.here)
+    keys = (plans.LINKS, pairs.index(pair)) if len(pairs) > 1 else (plans.LINKS,)
+    turn.unset(turn.here.sheet, keys)
+
+
+def _box(points: Sequence[Point], margin: float) -> tuple[float, float, float, float]:
+    """West, east, south and north. What is outside it need not be measured."""
+    xs, ys = zip(*points, strict=True)
+    return min(xs) - margin, max(xs) + margin, min(ys) - margin, max(ys) + margin
+
+
+def _gap(one: Segment, other: Segment) -> float:
+    """The least distance between two segments."""
+    if _straddles(one, other) and _straddles(other, one):
+        return 0
+    return min(*(_distance(end, other) for end in one), *(_distance(end, one) for end in other))
+
+
+def _straddles(one: Segment, line: Segment) -> bool:
+    (ax, ay), (bx, by) = line
+    first, second = ((bx - ax) * (y - ay) - (by - ay) * (x - ax) for x, y in one)
+    return first * second < 0
+
+
+def _distance(point: Point, segment: Segment) -> float:
+    (ax, ay), (bx, by) = segment
+    dx, dy = bx - ax, by - ay
+    along = ((point[0] - ax) * dx + (point[1] - ay) * dy) / (dx * dx + dy * dy or 1)
+    along = min(1, max(0, along))
+    return dist(point, (ax + along * dx, ay + along * dy))

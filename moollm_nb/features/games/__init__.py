@@ -1,0 +1,6 @@
+"""Games and exercises: expectations, goals and hints."""
+
+from moollm_nb.extend import Feature
+from moollm_nb.features.games import verbs
+
+feature = Feature(verbs)

@@ -1,0 +1,144 @@
+"""Exercises: conditions that are expected to hold, and a world's goals with their hints."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from moollm_nb.extend import CommandError, Turn
+from moollm_nb.rules import condition_values
+from moollm_nb.world import conditions, contents
+from moollm_nb.world.conditions import Unknown
+from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.sheets import Sheet
+from moollm_nb.world.errors import did_you_mean
+
+
+@dataclass(frozen=True)
+class Goal:
+    id: str
+    description: str
+    condition: str
+    hints: tuple[str, ...]
+
+
+def goals_of(turn: Turn) -> list[Goal]:
+    """Those in ADVENTURE.yml that have a `when`. Others are prose, which nothing can check."""
+    return _goals_in(turn.atlas.adventure)
+
+
+@lru_cache(maxsize=16)
+def _goals_in(adventure: Sheet) -> list[Goal]:
+    written = adventure.fields.get("goals")
+    entries = [*values.mapping(written).items(), *(("", each) for each in values.several(written))]
+    found: dict[str, Goal] = {}
+    for key, fields in ((key, values.mapping(each)) for key, each in entries):
+        if condition := values.text(fields.get("when")):
+            about = (
+                values.line(values.first(fields, "description", "name"))
+                or values.title(key)
+                or condition
+            )
+            id = values.slug(key or values.text(fields.get("id")) or about) or "goal"
+            while id in found:  # Or to meet one would be to meet both.
+                id += f"-{len(found) + 1}"
+            found[id] = Goal(id, about, condition, values.words(fields.get("hints")))
+    return list(found.values())
+
+
+def is_met(turn: Turn, goal: Goal) -> bool:
+    """Once met, a goal stays met."""
+    return goal.id in turn.mind.goals_met or condition_values.truth(turn, goal.condition) is True
+
+
+def note_those_met(turn: Turn) -> list[Goal]:
+    """Not in the midst of an action, where nobody would be told. Its own command notes them."""
+    if turn.depth:
+        return []
+    new = [
+        each for each in goals_of(turn) if each.id not in turn.mind.goals_met and is_met(turn, each)
+    ]
+    if new:
+        turn.remember(goals_met=(*turn.mind.goals_met, *(each.id for each in new)))
+    return new
+
+
+def what_is_so_instead(turn: Turn, condition: str) -> list[str]:
+    """Nothing if the condition is true. Otherwise, a remark on each part of it that is not."""
+    if len(condition) > conditions.LONGEST:
+        raise CommandError(f"A condition may have at most {conditions.LONGEST:,} characters.")
+    tree = conditions.parse(condition)
+    if tree is None:
+        raise CommandError(
+            f'"{condition[:80]}" is not a condition. Try: has("lamp") and room == "hall"'
+        )
+    if condition_values.truth(turn, condition):
+        return []
+    return list(dict.fromkeys(_remarks(turn, tree, True))) or ["that is not known to be so"]
+
+
+def _remarks(turn: Turn, node: ast.expr, wanted: bool) -> Iterator[str]:
+    if condition_values.truth(turn, ast.unparse(node)) is wanted:
+        return
+    if isinstance(node, ast.BoolOp):
+        for part in node.values:
+            yield from _remarks(turn, part, wanted)
+    elif isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+        yield from _remarks(turn, node.operand, not wanted)
+    elif isinstance(node, ast.Compare):
+        sides = [node.left, *node.comparators]
+        told = [each for each in sides if not _speaks_for_itself(turn, each, node)]
+        yield from (_value_of(turn, each) for each in told or [node])
+    else:
+        yield _value_of(turn, node) + _instead(turn, node)
+
+
+def _speaks_for_itself(turn: Turn, side: ast.expr, comparison: ast.Compare) -> bool:
+    """A value that is written out, or a bare word such as the `hall` of `room == hall`."""
+    match side, comparison.ops[0]:
+        case ast.Name(), ast.Eq() | ast.NotEq() if side is not comparison.left:
+            is_number = type(_known(turn, comparison.left)) in (int, float)
+            return not is_number and _known(turn, side) is None
+        case ast.Name(), ast.In() | ast.NotIn() if side is comparison.left:
+            return _known(turn, side) is None
+    return isinstance(side, ast.Constant | ast.List | ast.Tuple | ast.UnaryOp)
+
+
+def _known(turn: Turn, node: ast.expr) -> object:
+    try:
+        return conditions.value_of(
+            node, condition_values.names(turn), condition_values.functions(turn)
+        )
+    except Unknown:
+        return None
+
+
+def _value_of(turn: Turn, node: ast.expr) -> str:
+    source = ast.unparse(node).replace("'", '"')
+    try:
+        value = conditions.value_of(
+            node, condition_values.names(turn), condition_values.functions(turn)
+        )
+    except Unknown:
+        called = node.func if isinstance(node, ast.Call) else node
+        name, ours = ast.unparse(called).partition(".")[0], condition_values.known_names(turn)
+        hint = "" if name in ours else did_you_mean(name, ours)
+        return f"{source} is not known here.{hint}".rstrip(".")
+    shown = f'"{value}"' if isinstance(value, str) else values.text(value) or str(value)
+    return f"{source} is {shown[:200]}"
+
+
+def _instead(turn: Turn, node: ast.expr) -> str:
+    match node:
+        case ast.Call(ast.Name("has")):
+            label, found = (
+                "you carry",
+                [each.id for each in contents.of_character(turn.atlas, turn.actor)],
+            )
+        case ast.Call(ast.Name("here")):
+            label, found = "here there is", [each.id for each in turn.here.things]
+        case ast.Call(ast.Name("has_flag")):
+            label, found = "your flags are", list(turn.mind.flags)
+        case _:
+            return ""
+    return f" ({label} {', '.join(found[:12]) or 'nothing'})"

@@ -1,0 +1,6 @@
+"""The map: the rooms from above, laid out by Graphviz."""
+
+from moollm_nb.extend import Feature
+from moollm_nb.features.map import rendering, verbs
+
+feature = Feature(rendering, verbs)

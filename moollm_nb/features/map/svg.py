@@ -1,0 +1,257 @@
+"""A map drawn as SVG. The same drawing is the saved picture and, restyled, the live view."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from math import atan2, cos, degrees, sin
+from textwrap import wrap
+
+from moollm_nb.features.map.layout import Box, Point, lay_out
+from moollm_nb.features.map.links import Link
+from moollm_nb.features.map.verbs import Place, RoomMap, Way
+from moollm_nb.render.prose import escaped
+from moollm_nb.render.shapes import (
+    ALARM,
+    CARD,
+    EDGE,
+    GOLD,
+    GOLD_CARD,
+    GREY,
+    QUIET,
+    canvas,
+    fit,
+    label,
+    tag,
+    width_of,
+)
+from moollm_nb.render.text import one_line
+from moollm_nb.storage import paths
+from moollm_nb.world.exits import SHORT
+
+_NAME_SIZE, _NOTE_SIZE = 13, 10.5
+_WIDEST_NAME = 160
+_MARGIN = 18.0
+_PEOPLE, _SIGNPOST = "#1d7a4d", "#a86f00"
+_QUEUE = "#6b4fc4"
+_SIGNS = {name: short.upper() for short, name in SHORT.items()} | {"up": "up", "down": "down"}
+_PADLOCK = "M-5 -1h10v8h-10zM-3 -1v-3a3 3 0 0 1 6 0v3h-1.5v-3a1.5 1.5 0 0 0 -3 0v3z"
+
+
+def map_svg(chart: RoomMap) -> str:
+    """Raises NoLayout if Graphviz cannot lay it out."""
+    layout = lay_out(chart, {place.path: _width(place) for place in chart.places})
+    page = layout.page
+    return canvas(
+        page.left - _MARGIN,
+        page.top - _MARGIN,
+        page.width + 2 * _MARGIN,
+        page.height + 2 * _MARGIN,
+        *(_group(folder, box) for folder, box in layout.groups.items()),
+        *(_link(link, curve, chart.here) for link, curve in layout.links),
+        *(_room(each, layout.rooms[each.path], each.path == chart.here) for each in chart.places),
+        *(_signpost(link, curve, chart.here) for link, curve in layout.links),
+        *(_traffic(link, curve, chart) for link, curve in layout.links),
+        *(_queues(each, layout.rooms[each.path]) for each in chart.places),
+        *(_unfolder(each, layout.rooms[each.path]) for each in chart.places if each.folded),
+    )
+
+
+def _name(place: Place) -> list[str]:
+    """A room's name on one line or two, as narrow as it will go."""
+    name = one_line(place.name, 200)
+    for columns in range(14, 23):
+        if len(lines := wrap(name, columns, break_long_words=False)) <= 2:
+            break
+    else:
+        lines = [lines[0], " ".join(lines[1:])]
+    return [fit(line, _WIDEST_NAME, _NAME_SIZE) for line in lines]
+
+
+def _width(place: Place) -> float:
+    return max([112.0, *(width_of(line, _NAME_SIZE) + 20 for line in _name(place))])
+
+
+def _rectangle(box: Box, **attributes: object) -> str:
+    return tag("rect", x=box.left, y=box.top, width=box.width, height=box.height, **attributes)
+
+
+def _group(folder: str, box: Box) -> str:
+    name = fit(f"{paths.name(folder)}/", box.width - 24, 12)
+    return tag(
+        "g",
+        _rectangle(box, rx=14, fill=GREY, fill_opacity="0.1", stroke=GREY, stroke_opacity="0.35"),
+        label(name, box.left + 12, box.top + 14, 12, text_anchor="start", fill=GREY),
+        class_="moollm-group",
+    )
+
+
+def _room(place: Place, box: Box, is_here: bool) -> str:
+    middle, room = box.left + box.width / 2, box.width - 12
+    note, colour, kind = fit(paths.name(place.path), room, _NOTE_SIZE), QUIET, "moollm-note"
+    if is_here:
+        note = "★ You are here" + (f" ●{len(place.people)}" if place.people else "")
+    elif place.people:
+        others = f" +{len(place.people) - 1}" if len(place.people) > 1 else ""
+        first = fit(f"● {place.people[0]}", room - width_of(others, _NOTE_SIZE), _NOTE_SIZE)
+        note, colour, kind = first + others, _PEOPLE, "moollm-people"
+    fill, stroke, weight = (GOLD_CARD, GOLD, 2.5) if is_here else (CARD, EDGE, 1.2)
+    name = _name(place)
+    top = box.top + box.height / 2 - 7 * len(name)
+    about = "\n".join(_about(place, is_here))
+    return tag(
+        "g",
+        tag("title", escaped(about)),
+        _rectangle(box, rx=9, fill=fill, stroke=stroke, stroke_width=weight),
+        *(
+            label(line, middle, top + 14 * row, _NAME_SIZE, font_weight="bold")
+            for row, line in enumerate(name)
+        ),
+        label(note, middle, top + 14 * len(name) + 1.5, _NOTE_SIZE, fill=colour, class_=kind),
+        _dead_ends(place, box),
+        class_="moollm-room moollm-here" if is_here else "moollm-room",
+        data_room=place.path,
+        role="button",
+        aria_label=one_line(about.replace("\n", ". ")),
+    )
+
+
+def _about(place: Place, is_here: bool) -> Iterator[str]:
+    yield f"{one_line(place.name)} ({place.path})"
+    if is_here:
+        yield "You are here"
+    if place.people:
+        yield one_line(f"Here: {', '.join(place.people)}", 300)
+    if place.ways:
+        yield one_line(f"Exits: {', '.join(map(way_text, place.ways))}", 600)
+
+
+def way_text(way: Way) -> str:
+    return f"{way.name} → {way.target or 'nowhere'}{' (locked)' if way.locked else ''}"
+
+
+def _dead_ends(place: Place, box: Box) -> str:
+    """A red badge that counts the exits that lead nowhere."""
+    count = sum(way.target is None for way in place.ways)
+    badge = _badge(f"× {count}", box.left + 8, box.top - 1, 13, ALARM)
+    return tag("g", badge, class_="moollm-dangling") if count else ""
+
+
+def _queues(place: Place, box: Box) -> str:
+    """How many items wait in a room, and how many have failed there."""
+    right = box.left + box.width
+    waiting = (
+        _badge(f"✉ {place.waiting:,}", right - 14, box.top - 1, 17, _QUEUE) if place.waiting else ""
+    )
+    failed = (
+        _badge(f"! {place.failed:,}", box.left + 12, box.top + box.height, 17, ALARM)
+        if place.failed
+        else ""
+    )
+    return (
+        tag("g", waiting, failed, class_="moollm-queue", pointer_events="none")
+        if waiting or failed
+        else ""
+    )
+
+
+def _traffic(link: Link, curve: Sequence[Point], chart: RoomMap) -> str:
+    """A dot that runs along a link in the direction that items are going, with what they are."""
+    dots: list[str] = []
+    parts: list[str] = []
+    for source, target, what in (each for place in chart.places for each in place.traffic):
+        if {source, target} == {link.tail, link.head}:
+            start, *rest = (
+                f"{x:.1f} {y:.1f}" for x, y in (curve if source == link.tail else curve[::-1])
+            )
+            motion = tag(
+                "animateMotion",
+                dur="1.4s",
+                repeatCount="indefinite",
+                path=f"M{start}C{' '.join(rest)}",
+            )
+            x, y = _midpoint(curve)
+            dots.append(tag("circle", motion, r=4, fill=_QUEUE))
+            parts.append(_badge(one_line(what, 16), x, y + 16 * len(parts), 15, _QUEUE))
+    return tag("g", *dots, *parts, class_="moollm-traffic", pointer_events="none") if parts else ""
+
+
+def _unfolder(place: Place, box: Box) -> str:
+    about = f"Unfold {place.folded} more next to {one_line(place.name)}"
+    return tag(
+        "g",
+        tag("title", escaped(about)),
+        _badge(f"+{place.folded}", box.left + box.width - 4, box.top + box.height - 2, 19, QUIET),
+        class_="moollm-unfold",
+        data_room=place.path,
+        role="button",
+        aria_label=about,
+    )
+
+
+def _badge(words: str, x: float, y: float, height: float, colour: str) -> str:
+    size = 2 + height * 0.55
+    width = width_of(words, size) + 11
+    pill = _rectangle(Box(x - width / 2, y - height / 2, width, height), rx=height / 2, fill=colour)
+    return pill + label(words, x, y, size, fill="#fff", font_weight="bold")
+
+
+def _link(link: Link, curve: Sequence[Point], here: str) -> str:
+    ways = (*link.forth, *link.back)
+    start, *rest = (f"{x:.1f} {y:.1f}" for x, y in curve)
+    dashes = "2 4" if all(way.implied for way in ways) else None
+    parts = [
+        tag("title", escaped("\n".join(one_line(way_text(way)) for way in ways))),
+        tag("path", d=f"M{start}C{' '.join(rest)}", fill="none", stroke_dasharray=dashes),
+    ]
+    if not dashes and not (link.forth and link.back):
+        parts.append(_arrowhead(curve if link.forth else curve[::-1]))
+    if link.locked:
+        parts.append(_padlock(_midpoint(curve)))
+    near = here in (link.tail, link.head)
+    return tag(
+        "g",
+        *parts,
+        stroke=GOLD if near else GREY,
+        stroke_width=2.0 if near else 1.3,
+        class_="moollm-link",
+        data_tail=link.tail,
+        data_head=link.head,
+    )
+
+
+def _signpost(link: Link, curve: Sequence[Point], here: str) -> str:
+    """Name a direction out of this room at the far end of its link, where links have fanned out."""
+    ways = link.forth if link.tail == here else link.back if link.head == here else ()
+    short = next((_SIGNS[way.name] for way in ways if way.name in _SIGNS), None)
+    if short is None or link.locked:
+        return ""
+    x, y, heading = _end(curve if link.tail == here else curve[::-1])
+    back = 12 + 3 * len(short) * abs(cos(heading))
+    sign = _badge(short, x - back * cos(heading), y - back * sin(heading), 15, _SIGNPOST)
+    return tag("g", sign, class_="moollm-signpost", pointer_events="none")
+
+
+def _end(curve: Sequence[Point]) -> tuple[float, float, float]:
+    """Where a curve ends, and its heading there in radians."""
+    x, y = curve[-1]
+    from_x, from_y = next((each for each in reversed(curve) if each != (x, y)), (x, y))
+    return x, y, atan2(y - from_y, x - from_x)
+
+
+def _arrowhead(curve: Sequence[Point]) -> str:
+    x, y, heading = _end(curve)
+    turn = f"translate({x:.1f} {y:.1f}) rotate({degrees(heading):.0f})"
+    return tag("path", d="M-9 -4.5L-1 0L-9 4.5", fill="none", transform=turn)
+
+
+def _padlock(at: Point) -> str:
+    shapes = tag("circle", r=10, fill=ALARM), tag("path", d=_PADLOCK, fill="#fff")
+    place = f"translate({at[0]:.1f} {at[1]:.1f})"
+    return tag("g", *shapes, stroke="none", transform=place, class_="moollm-locked")
+
+
+def _midpoint(curve: Sequence[Point]) -> Point:
+    """Halfway along the middle piece of a curve."""
+    start = 3 * ((len(curve) - 1) // 6)
+    (ax, ay), (bx, by), (cx, cy), (dx, dy) = curve[start : start + 4]
+    return (ax + 3 * bx + 3 * cx + dx) / 8, (ay + 3 * by + 3 * cy + dy) / 8

@@ -1,0 +1,168 @@
+"""Moving: seeing the rooms from above."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from moollm_nb.commands.hooks import world_pictures
+from moollm_nb.commands.parsing import Words
+from moollm_nb.extend import Block, NoMatch, Reply, Slot, Turn, command
+from moollm_nb.rules import access, hooks, parcels, places
+from moollm_nb.rules.parcels import Parcel
+from moollm_nb.rules.ways import ways_from
+from moollm_nb.storage import paths, records
+from moollm_nb.world.exits import Exit
+from moollm_nb.world.rooms import Room
+
+SMALL_WORLD = 30  # A world of up to this many rooms is drawn whole.
+NEARBY = 14  # How many rooms are drawn of a bigger one, and how many more each unfolding adds.
+MOST_ROOMS = 200  # Past this, Graphviz is slow and nobody can read what it draws.
+
+
+@dataclass(frozen=True)
+class Way:
+    """An exit on the map. One with no target leads nowhere."""
+
+    name: str
+    target: str | None
+    locked: bool = False
+    implied: bool = False  # No exit is declared: one room is simply inside the other.
+
+
+@dataclass(frozen=True)
+class Place:
+    """A room on the map."""
+
+    path: str
+    name: str
+    ways: tuple[Way, ...] = ()
+    people: tuple[str, ...] = ()
+    folded: int = 0  # How many of the rooms next to it are not drawn.
+    waiting: int = 0
+    failed: int = 0
+    traffic: tuple[tuple[str, str, str], ...] = ()  # From, to, and what is moving between them.
+
+
+@dataclass(frozen=True)
+class RoomMap(Block):
+    """Some or all of the rooms that the player may know of, nearest first."""
+
+    here: str
+    places: tuple[Place, ...]
+    partial: bool = False
+
+
+def _rooms_named(turn: Turn, text: str) -> list[Room]:
+    """One room, whose name may have spaces, or else a room for each word."""
+    words = Words(text)
+    try:
+        names = [words.name(0)]
+        rooms = [places.find_room(turn, names[0], nearby_first=False)]
+    except NoMatch:
+        names = [words.name(at, at + 1) for at in range(len(words))]
+        rooms = [places.find_room(turn, name, nearby_first=False) for name in names]
+    for name, room in zip(names, rooms, strict=True):
+        if not access.may_see(turn, room):
+            raise NoMatch(f'"{name}" is not on your map.')
+    return rooms
+
+
+ROOMS = Slot("ROOMS", _rooms_named, places.room_words, most_words=None, label="ROOM...")
+
+
+@command("zoom out all")
+def zoom_out_all(turn: Turn) -> Reply:
+    """Draw the map with nothing folded, up to 200 rooms."""
+    return _map_of(turn, islice(_everywhere(turn), MOST_ROOMS), whole=True)
+
+
+@command("zoom out [ROOMS]")
+def zoom_out(turn: Turn, unfolded: Sequence[Room] | None) -> Reply:
+    """Draw a map of the rooms around you. Name rooms to unfold what lies around them too."""
+    if turn.atlas.index.room_count() <= SMALL_WORLD:
+        return zoom_out_all(turn)
+    drawn = dict.fromkeys(islice(_outward(turn, turn.here), NEARBY))
+    for room in unfolded or ():
+        folded = (each for each in (room, *_next_to(turn, room)) if each not in drawn)
+        drawn |= dict.fromkeys(islice(folded, NEARBY))
+    return _map_of(turn, islice(drawn, MOST_ROOMS), whole=False)
+
+
+@world_pictures
+def picture(turn: Turn) -> Reply:
+    return zoom_out(turn, None)
+
+
+def _outward(turn: Turn, start: Room) -> Iterator[Room]:
+    """Rooms by their distance from one. None is read until it is asked for."""
+    seen, frontier = {start}, deque([start])
+    yield start
+    while frontier:
+        for room in _next_to(turn, frontier.popleft()):
+            if room not in seen:
+                seen.add(room)
+                frontier.append(room)
+                yield room
+
+
+def _everywhere(turn: Turn) -> Iterator[Room]:
+    """The rooms that one can walk to, and then those that no known way leads to."""
+    linked = set()
+    for room in _outward(turn, turn.here):
+        linked.add(room.path)
+        yield room
+    for path in turn.atlas.index.rooms():
+        if path not in linked and (other := turn.atlas.room(path)) and access.may_see(turn, other):
+            yield other
+
+
+def _next_to(turn: Turn, room: Room) -> Iterator[Room]:
+    targets = (way.target for way in ways_from(turn, room) if way.target)
+    return filter(None, map(turn.atlas.room, targets))
+
+
+def _map_of(turn: Turn, rooms: Iterable[Room], whole: bool) -> Reply:
+    drawn = {room.path: room for room in rooms}
+    shown = tuple(_place(turn, room, drawn) for room in drawn.values())
+    partial = not whole or len(drawn) == MOST_ROOMS < turn.atlas.index.room_count()
+    return Reply(RoomMap(turn.here.path, shown, partial), value=list(drawn.values()))
+
+
+def _place(turn: Turn, room: Room, drawn: dict[str, Room]) -> Place:
+    ways = ways_from(turn, room)
+    folded = {way.target for way in ways if way.target and way.target not in drawn}
+    others = _others_in(turn, room)
+    return Place(
+        room.path,
+        room.name,
+        tuple(_way(way) for way in ways if way.target not in folded),
+        tuple(others) if others and access.may_watch(turn, room) else (),
+        len(folded),
+        len(waiting := parcels.in_order(turn, room.inbox)),
+        len(parcels.in_order(turn, paths.child(room.path, "failed"))),
+        tuple(_traffic(turn, room, waiting)),
+    )
+
+
+def _others_in(turn: Turn, room: Room) -> list[str]:
+    """The map has space for one name, so those who have walked here come before the fixtures."""
+    others = [each for each in room.characters if each.path != turn.actor.path]
+    if len(others) > 1:
+        walkers = records.keys(turn.files, "players", (each.path for each in others))
+        others.sort(key=lambda each: each.path not in walkers)
+    return [each.name for each in others]
+
+
+def _traffic(turn: Turn, room: Room, waiting: list[Parcel]) -> Iterator[tuple[str, str, str]]:
+    """The edges that the waiting items came by, and those that shipments here take next."""
+    for source, count in Counter(each.trail[-1][0] for each in waiting if each.trail).items():
+        yield source, room.path, f"{count:,}"
+    for leaving in hooks.traffic_in.answers(turn, room):
+        yield from ((room.path, to, name) for to, name in leaving)
+
+
+def _way(way: Exit) -> Way:
+    return Way(way.name, way.target, way.locked, implied=way.kind not in ("declared", "call"))

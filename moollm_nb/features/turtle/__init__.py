@@ -1,0 +1,6 @@
+"""The turtle: ride it, and it draws on the floor in Logo."""
+
+from moollm_nb.extend import Feature
+from moollm_nb.features.turtle import riding, verbs
+
+feature = Feature(riding, verbs, *verbs.LOGO_COMMANDS)

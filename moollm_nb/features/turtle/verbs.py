@@ -1,0 +1,128 @@
+"""Turtle: ride it, and it draws on the floor. A line may hold any number of Logo commands."""
+
+from collections.abc import Iterator
+
+from moollm_nb.commands import hooks
+from moollm_nb.commands.verbs.moving import enter, go
+from moollm_nb.commands.vocabulary import Command, Vocabulary
+from moollm_nb.extend import NoMatch, Reply, Slot, Turn, command, on_unknown_word
+from moollm_nb.features.floor import plans
+from moollm_nb.features.turtle import riding
+from moollm_nb.features.turtle.logo import reading
+from moollm_nb.world import whereabouts
+from moollm_nb.world.exits import Exit
+from moollm_nb.world.things import Thing
+
+# The words that a line of Logo may begin with, and their help.
+LOGO = {
+    "forward|fd INPUTS": "Move the turtle forward, drawing if its pen is down.",
+    "back|bk INPUTS": "Move the turtle backward.",
+    "right|rt INPUTS": "Turn the turtle right, by degrees.",
+    "left|lt INPUTS": "Turn the turtle left, by degrees.",
+    "setheading|seth INPUTS": "Face the turtle: 0 is north, and 90 is east.",
+    "setxy INPUTS": "Move the turtle to a point. The centre is 0 0, and y grows northward.",
+    "penup|pu [INPUTS]": "Lift the pen, to move without drawing.",
+    "pendown|pd [INPUTS]": "Lower the pen.",
+    "pencolor|setpencolor|setpc INPUTS": "Choose a colour: a name, a hex code, or 0 to 15.",
+    "penwidth|setpensize INPUTS": "Choose how wide the pen is.",
+    "clean [INPUTS]": "Wipe the floor, and leave the turtle where it is.",
+    "clearscreen|cs [INPUTS]": "Wipe the floor, and take the turtle home.",
+    "repeat INPUTS": "Do something again and again: `repeat 4 [fd 50 rt 90]`.",
+    "if|ifelse|make|print INPUTS": "Logo's conditions, variables and output.",
+    "to INPUTS": "Teach the turtle a word: `to square :side repeat 4 [fd :side rt 90] end`.",
+}
+
+
+def _inputs(_: Turn, text: str) -> str:
+    if text.lower().startswith("with "):
+        raise NoMatch("BACK WITH returns a value.")
+    return text
+
+
+INPUTS = Slot("INPUTS", _inputs, most_words=None, label="...")
+
+
+@command("ride THING", character=True, handling=True)
+def ride(turn: Turn, thing: Thing) -> Reply:
+    """Get on a turtle. It goes with you from room to room until you dismount."""
+    riding.ride(turn, thing)
+    return Reply(f"You climb onto {thing.name}.")
+
+
+@command("dismount", character=True)
+def dismount(turn: Turn) -> Reply:
+    """Get off the turtle."""
+    return Reply(f"You get off {riding.dismount(turn).name}.")
+
+
+@command("into EXIT", character=True)
+def into(turn: Turn, way: Exit) -> Reply:
+    """Go down into a room inside this one."""
+    return go(turn, way)
+
+
+@command("home [INPUTS]", character=True, is_unfinished=reading.is_unfinished)
+def home(turn: Turn, more: str | None) -> Reply:
+    """Take the turtle to the centre, facing north. On foot, walk to your own home."""
+    own = None if more or riding.ridden(turn) else whereabouts.home_of(turn.atlas, turn.actor)
+    return enter(turn, own) if own else logo(turn, f"home {more or ''}")
+
+
+def logo(turn: Turn, program: str) -> Reply:
+    done = riding.run(turn, program)
+    now = done.state
+    learned = f"The turtle knows how to {', '.join(done.learned)}. " if done.learned else ""
+    drew = (
+        f"It drew {done.lines:,} line{'s' * (done.lines > 1)} on floor.svg. " if done.lines else ""
+    )
+    x, y, heading = round(now.x, 1) + 0, round(now.y, 1) + 0, round(now.heading, 1) % 360
+    place = f"({x:g}, {y:g}), heading {heading:g}"
+    taken = [name for name in done.learned if name in turn.state(Vocabulary).forms]
+    close = plans.near(turn, (now.x, now.y))
+    pen = now.pen_color if now.pen_down else "up"
+    return Reply(
+        "\n".join(done.printed),
+        f"{learned}The turtle is at {place}, pen {pen}. {drew}".strip(),
+        *(
+            f"At the start of a line, {name.upper()} is still the command. Try another name."
+            for name in taken
+        ),
+        f"You're near the {close.address}." if close else "",
+        value=now,
+    )
+
+
+@on_unknown_word
+def call_procedure(turn: Turn, line: str) -> Reply | None:
+    return logo(turn, line) if line.split()[0].lower() in procedures(turn) else None
+
+
+@hooks.pie_verbs
+def offer_a_ride(turn: Turn, thing: Thing) -> Iterator[tuple[str, float, bool]]:
+    if riding.is_turtle(thing):
+        yield "ride", 65, thing not in turn.carried and thing != riding.ridden(turn)
+
+
+@hooks.known_words
+def procedures(turn: Turn) -> list[str]:
+    """The words that the turtle under the actor has been taught."""
+    mount = riding.ridden(turn)
+    return list(riding.procedures_of(mount)) if mount else []
+
+
+def _logo_command(pattern: str, help: str) -> Command:
+    def run(turn: Turn, inputs: str | None) -> Reply:
+        return logo(turn, f"{turn.verb} {inputs or ''}")
+
+    run.__doc__, defines = help, pattern.startswith("to ")
+    return Command(
+        run,
+        (pattern,),
+        character=True,
+        builds=defines,
+        topic="Turtle",
+        is_unfinished=reading.is_unfinished,
+    )
+
+
+LOGO_COMMANDS = [_logo_command(pattern, help) for pattern, help in LOGO.items()]
