@@ -17,8 +17,8 @@ from moollm_nb.storage import paths, records
 from moollm_nb.storage.cache import remembered
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.transaction import Transaction
-from moollm_nb.storage.yaml import splice
-from moollm_nb.storage.yaml.documents import Keys
+from moollm_nb.storage.yaml import drafts, splice
+from moollm_nb.storage.yaml.documents import Document, Keys
 from moollm_nb.storage.yaml.emit import to_yaml
 from moollm_nb.world import contents, opening, whereabouts
 from moollm_nb.world.atlas import Atlas
@@ -135,16 +135,13 @@ class Turn(Struct, frozen=True, eq=False):
 
     def set(self, sheet: Sheet, keys: Keys, value: Any) -> None:
         """Change one field, and no other byte of its file."""
-        with self._editing(sheet) as raw:
-            self.files.write(sheet.file, splice.set_value(raw, sheet.keys_to(*keys), value))
+        self._edit(sheet, lambda was: drafts.with_value(was, sheet.keys_to(*keys), value))
 
     def append(self, sheet: Sheet, keys: Keys, value: Any) -> None:
-        with self._editing(sheet) as raw:
-            self.files.write(sheet.file, splice.append_value(raw, sheet.keys_to(*keys), value))
+        self._edit(sheet, lambda was: splice.append_value(was.raw, sheet.keys_to(*keys), value))
 
     def unset(self, sheet: Sheet, keys: Keys) -> None:
-        with self._editing(sheet) as raw:
-            self.files.write(sheet.file, splice.remove_value(raw, sheet.keys_to(*keys)))
+        self._edit(sheet, lambda was: splice.remove_value(was.raw, sheet.keys_to(*keys)))
 
     def locate(self, thing: Thing, place: str) -> None:
         """Change a `location`, keeping to its author's way with the final slash."""
@@ -167,12 +164,11 @@ class Turn(Struct, frozen=True, eq=False):
             self.write_yaml(f"{shelf}/.meta.yml", {"meta": meta})
         self.write_yaml(self.actor_file, {"character": about})
 
-    @contextmanager
-    def _editing(self, sheet: Sheet) -> Iterator[bytes]:
+    def _edit(self, sheet: Sheet, edit: Callable[[Document], bytes | drafts.Draft]) -> None:
         if not paths.is_yaml(sheet.file) and not sheet.file.endswith(".card"):
             raise CommandError(f"{sheet.file} is not YAML, so it has no fields to change.")
         try:
-            yield self.files.read(sheet.file) or b""
+            self.files.write(sheet.file, edit(drafts.as_document(self.files.content(sheet.file))))
         except StorageError as error:
             raise CommandError(f"Cannot edit {sheet.file}: {error}") from error
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.cache import NO_CACHE, Cache
+from moollm_nb.storage.yaml.documents import Document
 
 Kind = Literal["file", "folder"]
 Stamp = Hashable  # It differs whenever a file's content may.
@@ -39,6 +40,10 @@ class Files(ABC):
     @abstractmethod
     def permissions(self, path: str) -> Permissions | None:
         """Return the mode and group of a file or folder, if it is there."""
+
+    def content(self, path: str) -> bytes | Document | None:
+        """Return a file's bytes or, to save splicing them, a draft that has its data already."""
+        return self.read(path)
 
     def stamp(self, path: str) -> Stamp | None:
         """Return a value that changes when a file does, or None if it is not there."""

@@ -6,6 +6,7 @@ from typing import Literal
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.files import Files, Kind, Permissions, Stamp
+from moollm_nb.storage.yaml.drafts import Draft
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class Moved:
     origin: str
 
 
-Entry = bytes | Moved | Literal["folder"] | None
+Entry = bytes | Draft | Moved | Literal["folder"] | None
 
 
 @dataclass
@@ -39,13 +40,17 @@ class Overlay(Files):
         entry = self._entries[path]
         return None if entry is None else "folder" if type(entry) is str else "file"
 
-    def read(self, path: str) -> bytes | None:
+    def content(self, path: str) -> bytes | Draft | None:
         if path not in self._entries:
             return self.under.read(path)
         entry = self._entries[path]
         if isinstance(entry, Moved):
             return self.under.read(entry.origin)
-        return entry if isinstance(entry, bytes) else None
+        return None if isinstance(entry, str) else entry
+
+    def read(self, path: str) -> bytes | None:
+        content = self.content(path)
+        return content.raw if isinstance(content, Draft) else content
 
     def listing(self, folder: str) -> Mapping[str, Kind]:
         if folder not in self._names:
@@ -67,7 +72,9 @@ class Overlay(Files):
         entry = self._entries[path]
         if isinstance(entry, Moved):
             return self.under.stamp(entry.origin)
-        return hash(entry) if isinstance(entry, bytes) else None
+        return (
+            hash(entry) if isinstance(entry, bytes) else None if isinstance(entry, str) else entry
+        )
 
     def yaml_stamps(self, folder: str) -> dict[str, Stamp | None]:
         if folder not in self._names:

@@ -23,12 +23,13 @@ from moollm_nb.storage.changes import (
 from moollm_nb.storage.errors import Conflict, StorageError
 from moollm_nb.storage.files import Files, Kind
 from moollm_nb.storage.overlay import Entry, Moved, Overlay, Pending
+from moollm_nb.storage.yaml.drafts import Draft
 
 # An empty part, `.`, `..`, or `.git` in any spelling that macOS or Windows takes for it.
 _FORBIDDEN = re.compile(r"(?:^|/)(?:\.{0,2}|(?:\.git|git~1)[. ]*(?::[^/]*)?)(?:/|\Z)|[\0\\]", re.I)
 
 
-_KIND, _READ, _LISTING = Overlay.kind, Overlay.read, Overlay.listing
+_KIND, _READ, _LISTING = Overlay.kind, Overlay.content, Overlay.listing
 
 
 class Transaction(Overlay):
@@ -70,7 +71,7 @@ class Transaction(Overlay):
     def kind(self, path: str) -> Kind | None:
         return self.cache.get(_KIND, self, path, True) if self.cache.open else _KIND(self, path)
 
-    def read(self, path: str) -> bytes | None:
+    def content(self, path: str) -> bytes | Draft | None:
         return self.cache.get(_READ, self, path, True) if self.cache.open else _READ(self, path)
 
     def listing(self, folder: str) -> Mapping[str, Kind]:
@@ -120,7 +121,7 @@ class Transaction(Overlay):
         if not (self.under.mode(path) or 0o222) & 0o222:
             raise StorageError(f"{path} is read-only.")
 
-    def write(self, path: str, content: bytes, mode: Mode = None) -> None:
+    def write(self, path: str, content: bytes | Draft, mode: Mode = None) -> None:
         self.make_folder(paths.parent(path))
         self._put(path, content, "file", mode)
 

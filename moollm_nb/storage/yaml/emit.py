@@ -13,7 +13,7 @@ import yaml
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.yaml.loading import MAX_NESTING, typed
 
-_WIDTH = 88
+WIDTH = 88
 _SHORT = 60
 # Whatever is invisible, ends a line, or is used by repairs, is written as an escape.
 _UNSEEN = (
@@ -127,9 +127,9 @@ class Pen:
             if text[0].isspace() or text.endswith("\n\n") or re.search(r" $", text, re.MULTILINE):
                 return None
             return ["|" if text.endswith("\n") else "|-", *text.removesuffix("\n").split("\n")]
-        if len(text) <= _WIDTH or text.split() != text.split(" "):
+        if len(text) <= WIDTH or text.split() != text.split(" "):
             return None
-        lines = textwrap.wrap(text, _WIDTH - 8, break_long_words=False, break_on_hyphens=False)
+        lines = textwrap.wrap(text, WIDTH - 8, break_long_words=False, break_on_hyphens=False)
         return [">-", *lines] if len(lines) > 1 else None
 
 

@@ -46,6 +46,9 @@ class Tape:
     def clear(self) -> None:
         del self._events[:], self._depths[1:]
 
+    def has_labels(self) -> bool:
+        return any(event[-1] or event[-2] for event in self._events)
+
     def last_of(self, first: int) -> int:
         """The last event of the value that begins with this one."""
         return self._depths.index(self._depths[first], first + 1) - 1

@@ -31,6 +31,11 @@ class Outline:
             index = roots[-1].last + 2
         return roots
 
+    @cached
+    def is_plain(self) -> bool:
+        """Whether the text needed no repair, and has no anchor, alias or tag."""
+        return self._repaired == self.text and not self.events.has_labels()
+
     def node(self, first: int, in_flow: bool = False) -> "Node":
         """The value that begins with this event."""
         return Node(self, first, self.events.last_of(first), in_flow)

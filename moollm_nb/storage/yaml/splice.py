@@ -28,7 +28,7 @@ def set_value(raw: bytes, keys: Keys, value: Any) -> bytes:
     value = as_data(value)
     if _same(edit.old, value):
         return raw
-    meant = edit.data_with(value)
+    meant = edit.meant_with(value)
     return edit.checked(meant, lambda pen: edit.write(meant, edit.keys, pen))
 
 
@@ -39,7 +39,7 @@ def append_value(raw: bytes, keys: Keys, value: Any) -> bytes:
         return set_value(raw, keys, [value])
     if not isinstance(edit.old, list):
         raise edit.refusal(f"{_named(keys)} is {_kind(edit.old)}, not a list")
-    meant = edit.data_with([*edit.old, as_data(value)])
+    meant = edit.meant_with([*edit.old, as_data(value)])
     return edit.checked(meant, lambda pen: edit.write(meant, (*edit.keys, len(edit.old)), pen))
 
 
@@ -48,10 +48,10 @@ def remove_value(raw: bytes, keys: Keys) -> bytes:
     edit = _Edit(raw, keys)
     if edit.old is _MISSING or not keys:
         raise edit.refusal(f"there is no {_named(keys)} to remove" if keys else "no key was named")
-    meant = edit.data_with(_MISSING)
+    meant = edit.meant_with(_MISSING)
     trail = edit.trail(edit.keys)
     if len(trail) < len(keys):
-        if not trail or _is_open(trail[-1].value):
+        if not trail or is_open(trail[-1].value):
             raise edit.refusal(f"cannot remove {_named(keys)}: {_MERGED}")
         return edit.checked(meant, lambda pen: edit.write(meant, edit.keys[:-1], pen))
     while (fewer := _without_a_duplicate(edit)) is not None:
@@ -114,14 +114,14 @@ class _Edit:
             raise self.refusal(f"{_named(self.keys)} is {_kind(parent)}, so it has no {key}")
         self.keys += (key,)
 
-    def data_with(self, value: Any) -> Any:
-        return _with(self.document.data, self.keys, value)
+    def meant_with(self, value: Any) -> Any:
+        return data_with(self.document.data, self.keys, value)
 
     def trail(self, keys: Keys) -> list[Entry]:
         """The entries on the way to these keys that can be patched one by one."""
         trail = self.outline.trail(keys)
         for depth, entry in enumerate(trail):
-            if not _is_open(entry.parent):
+            if not is_open(entry.parent):
                 return trail[:depth]
         return trail
 
@@ -130,11 +130,11 @@ class _Edit:
         trail = self.trail(keys)
         holder = trail[-1] if trail else None
         parent = holder.value if holder else next(reversed(self.outline.top), None)
-        if len(trail) < len(keys) and parent and _is_open(parent):
-            key, value = keys[len(trail)], _at(meant, keys[: len(trail) + 1])
+        if len(trail) < len(keys) and parent and is_open(parent):
+            key, value = keys[len(trail)], value_at(meant, keys[: len(trail) + 1])
             return patches.add(parent, holder, str(key) if parent.is_map else None, value, pen)
         if holder:
-            return patches.replace(holder, _at(meant, keys[: len(trail)]), pen)
+            return patches.replace(holder, value_at(meant, keys[: len(trail)]), pen)
         return patches.begin(self.outline, meant, pen)
 
     def checked(self, meant: Any, ways: Callable[[Pen], Ways]) -> bytes:
@@ -168,7 +168,7 @@ class _Edit:
         return StorageError(f"line {self.document.line_of(self.keys)}: {' '.join(cause.split())}.")
 
 
-def _is_open(node: Node) -> bool:
+def is_open(node: Node) -> bool:
     """Whether this is a map or list as such: not an alias, a `[key: value]` or a `{{template}}`."""
     if node.is_block or node.is_list:
         return True
@@ -204,19 +204,19 @@ def _nested(entries: list[Entry], depth: int) -> Iterator[Entry]:
             yield from _nested(entry.value.entries, depth - 1)
 
 
-def _with(data: Any, keys: Keys, value: Any) -> Any:
+def data_with(data: Any, keys: Keys, value: Any) -> Any:
     """A copy of the data with a value set, or removed if it is missing."""
     if not keys:
         return value
     copy: Any = data.copy() if isinstance(data, dict | list) else {}
     key: Any = keys[0]
-    copy[key] = _with(copy[key] if isinstance(copy, list) else copy.get(key), keys[1:], value)
+    copy[key] = data_with(copy[key] if isinstance(copy, list) else copy.get(key), keys[1:], value)
     if copy[key] is _MISSING:
         del copy[key]
     return copy
 
 
-def _at(data: Any, keys: Keys) -> Any:
+def value_at(data: Any, keys: Keys) -> Any:
     for key in keys:
         data = data[key]
     return data

@@ -8,6 +8,7 @@ from typing import Any
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.files import Files
 from moollm_nb.storage.yaml.documents import Document, Keys, Problem, parse
+from moollm_nb.storage.yaml.drafts import as_document
 from moollm_nb.world.dialects import values
 
 WRAPPERS = (
@@ -60,7 +61,7 @@ class Sheet:
 def read_sheet(files: Files, file: str) -> Sheet:
     """A file's sheet. One that cannot be read is blank, and says why."""
     try:
-        return sheet_of(file, parse(files.read(file) or b""))
+        return sheet_of(file, as_document(files.content(file)))
     except StorageError as error:
         return Sheet(file, BLANK, {}, problems=(Problem("broken", 1, str(error)),))
 

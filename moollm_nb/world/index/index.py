@@ -13,6 +13,7 @@ from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.files import Stamp
 from moollm_nb.storage.forkable import ForkableDict
 from moollm_nb.storage.transaction import Transaction
+from moollm_nb.storage.yaml.documents import Document
 from moollm_nb.world import folders
 from moollm_nb.world.compass import Point, position_in
 from moollm_nb.world.dialects import values
@@ -228,8 +229,8 @@ class Index:
         self._cache.depend_on(unread)
 
     def _read_place(self, file: str, words: Words) -> set[Label]:
-        text = self._text_of(file)
-        if not any(word in text for word in words):
+        content = self._content_of(file)
+        if isinstance(content, bytes) and not any(map(text_of(content).__contains__, words)):
             return set()
         thing = read_thing(self._files, file)
         if not (thing.is_room or _declares_a_place(file)):
@@ -252,24 +253,26 @@ class Index:
         labels: set[Label] = {_ADVENTURE} if file.lower().startswith("adventure.") else set()
         is_place = _declares_a_place(file)
         if is_thing_name(paths.name(file)) or is_character_file(file):
-            before = self._labels.get(file, ())
-            if _ROAMER in before and ("skimmed", paths.ROOT) not in before:  # It has been wanted.
+            before, content = self._labels.get(file, ()), self._content_of(file)
+            was_wanted = _ROAMER in before and ("skimmed", paths.ROOT) not in before
+            signs = (
+                skimming.skim(file, content)
+                if isinstance(content, bytes) and not was_wanted
+                else None
+            )
+            if signs is None or signs.places is None:
                 labels |= self._read_roamer(file)
                 is_place |= read_thing(self._files, file).is_room
             else:
-                text = self._text_of(file)
-                labels |= self._skim_roamer(file, text)
-                is_place |= skimming.may_be_a_room(text)
+                labels |= (
+                    {_ROAMER, *(("skimmed", each) for each in signs.places)}
+                    if signs.places
+                    else set()
+                )
+                is_place |= signs.may_be_a_room
         if is_place:
             labels |= {_PLACE, *(("unread", words) for words in self._sought)}
         self._label(file, frozenset(labels))
-
-    def _skim_roamer(self, file: str, text: str) -> set[Label]:
-        if not skimming.may_be_a_roamer(file, text):
-            return set()
-        if places := skimming.places_in_text(file, text):
-            return {_ROAMER, *(("skimmed", place) for place in places)}
-        return self._read_roamer(file)
 
     def _label_folder(self, folder: str) -> None:
         name = paths.name(folder)
@@ -289,11 +292,11 @@ class Index:
             self._folders.editable(paths.parent(path), dict)[paths.name(path)] = None
             self.scan(path)
 
-    def _text_of(self, file: str) -> str:
+    def _content_of(self, file: str) -> bytes | Document:
         try:
-            return text_of(self._files.read(file) or b"")
+            return self._files.content(file) or b""
         except StorageError:
-            return ""
+            return b""
 
     def _forget(self, path: str) -> None:
         for name in self._folders.get(path, ()):

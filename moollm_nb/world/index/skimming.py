@@ -2,8 +2,10 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from moollm_nb.storage import paths
+from moollm_nb.storage.encodings import text_of
 from moollm_nb.world.dialects import values
 
 # A pattern for each word, since one that begins with a plain word is found many times faster.
@@ -26,6 +28,19 @@ _BEFORE_A_SIGN = re.compile(r"""(?:.*(?:[{\[,]|type["']?\s*:|[&!]\S+\s))?[\s"'?-
 IN_A_MOUNT = "@"
 
 
+class Signs(NamedTuple):
+    places: frozenset[str] | None  # Where it may be, if it roams. None if only parsing can tell.
+    may_be_a_room: bool
+
+
+@lru_cache(maxsize=64)
+def skim(file: str, raw: bytes) -> Signs:
+    text = text_of(raw)
+    places = _places_in_text(file, text) if _may_be_a_roamer(file, text) else frozenset()
+    return Signs(places, any(sign.search(text) for sign in _SIGNS_OF_A_ROOM))
+
+
+@lru_cache(maxsize=4096)
 def label_of(folder: str) -> str:
     """Return the name that the index knows a folder by."""
     return IN_A_MOUNT if folder[0] == "@" else values.fold(paths.name(folder))
@@ -40,7 +55,7 @@ def places_of(file: str, *places: str) -> frozenset[str]:
     return frozenset([*map(values.fold, names), *mounted, paths.ROOT])
 
 
-def places_in_text(file: str, text: str) -> frozenset[str] | None:
+def _places_in_text(file: str, text: str) -> frozenset[str] | None:
     """Its labels and perhaps more, found with no parsing. None if that cannot be done safely."""
     places = []
     for written, next_line in (found for each in _PLACES for found in each.findall(text)):
@@ -54,12 +69,7 @@ def places_in_text(file: str, text: str) -> frozenset[str] | None:
     return places_of(file, *places)
 
 
-def may_be_a_room(text: str) -> bool:
-    """Say whether a thing may have a wrapper or a type that makes it a room too."""
-    return any(sign.search(text) for sign in _SIGNS_OF_A_ROOM)
-
-
-def may_be_a_roamer(file: str, text: str) -> bool:
+def _may_be_a_roamer(file: str, text: str) -> bool:
     """Say whether it may have a home, or a name, wrapper or type that makes it a character."""
     if paths.name(file).lower().startswith(_PEOPLE):
         return True
