@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from moollm_nb.commands.vocabulary import Command, Form, Slot, Vocabulary, verbs_in
 from moollm_nb.rules.turn import Turn
@@ -16,20 +16,15 @@ _WORD = re.compile(r'"[^"]*"(?=\s|$)|\S+')
 Span = tuple[Slot, int, int]  # A slot, and the words that go to it.
 
 
-class Words:
-    """A line, as words that remember where they were."""
+class Words(list[str]):
+    """A line's words, in lower case. They remember how and where they were typed."""
 
     def __init__(self, line: str) -> None:
         if len(line) > LONGEST_LINE:
             raise CommandError(f"A command may have at most {LONGEST_LINE:,} characters.")
         self.line = line
         self._found = list(_WORD.finditer(line))
-
-    def __len__(self) -> int:
-        return len(self._found)
-
-    def __getitem__(self, index: int) -> str:
-        return self._found[index][0].lower()
+        self.extend([each[0].lower() for each in self._found])
 
     def raw(self, start: int, end: int | None = None) -> str:
         found = self._found[start:end]
@@ -42,8 +37,7 @@ class Words:
         return text[1:-1] if is_quoted else text
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(NamedTuple):
     """A command, with its slots filled."""
 
     command: Command

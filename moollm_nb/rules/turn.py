@@ -56,20 +56,24 @@ class Turn(Struct, frozen=True, eq=False):
 
     @property
     def actor(self) -> Character:
-        return self._read_actor(self.actor_file)
+        return self.files.cache.get(Turn._read_actor, self, self.actor_file)
 
     @property
     def here(self) -> Room:
         if self.place and (room := self.atlas.room(self.place)):
             return room
-        return self._find_here(self.actor_file)
+        return self.files.cache.get(Turn._find_here, self, self.actor_file)
+
+    @property
+    def _own_room(self) -> Room:
+        return self.files.cache.get(Turn._find_here, self, self.actor_file)
 
     @property
     def is_actor_in_reach(self) -> bool:
         """False only for a hook whose room, with its regions, the actor is not in."""
         if not self.hook_room:
             return True
-        room = self._find_here(self.actor_file)
+        room = self._own_room
         while room.path != self.hook_room and room.is_region and room.parent:
             room = room.parent
         return room.path == self.hook_room
@@ -106,8 +110,7 @@ class Turn(Struct, frozen=True, eq=False):
 
     def as_played(self) -> Turn:
         """The turn of whichever character the player is playing."""
-        other = records.load(self.files, "players", self.player_file, Mind).playing_as
-        file = other if other and self.files.kind(other) else self.player_file
+        file = self._played_by(self.player_file)
         return self if file == self.actor_file else self.but(actor_file=file)
 
     @contextmanager
@@ -158,7 +161,7 @@ class Turn(Struct, frozen=True, eq=False):
         if self.files.kind(self.actor_file):
             return
         shelf = paths.parent(paths.parent(self.actor_file))
-        about = {"name": self.actor.name, "location": f"{self._find_here(self.actor_file).path}/"}
+        about = {"name": self.actor.name, "location": f"{self._own_room.path}/"}
         if not self.files.kind(shelf):
             meta = {"type": "system", "purpose": "Players' characters", "requires_room_yml": False}
             self.write_yaml(f"{shelf}/.meta.yml", {"meta": meta})
@@ -173,6 +176,10 @@ class Turn(Struct, frozen=True, eq=False):
             raise CommandError(f"Cannot edit {sheet.file}: {error}") from error
 
     @remembered
+    def _played_by(self, player_file: str) -> str:
+        other = records.load(self.files, "players", player_file, Mind).playing_as
+        return other if other and self.files.kind(other) else player_file
+
     def _read_actor(self, file: str) -> Character:
         found = read_thing(self.files, file)
         if not self.files.kind(file):
@@ -182,7 +189,6 @@ class Turn(Struct, frozen=True, eq=False):
             return found
         return Character(found.id, found.path, "file", found.sheet)
 
-    @remembered
     def _find_here(self, actor_file: str) -> Room:
         room = whereabouts.room_named_by(self.atlas, self.actor.location)
         if room is None and actor_file != self.player_file:

@@ -20,11 +20,10 @@ _NEVER = -1
 class _Reading:
     __slots__ = ("asked_of", "checked_in", "sources", "value")
 
-    def __init__(self) -> None:
-        self.value: Any = None
-        self.checked_in = _NEVER  # The last round in which it was known to hold.
-        self.sources: list[Key] = []
-        self.asked_of: object = None  # For one that has no sources: whom to ask again.
+    value: Any
+    checked_in: int  # The last round in which it was known to hold.
+    sources: list[Key]
+    asked_of: object  # For an answer that came straight from some files: which.
 
 
 class Cache:
@@ -37,23 +36,19 @@ class Cache:
         self._readings: dict[Key, _Reading] = {}
         self._readers: defaultdict[Key, set[Key]] = defaultdict(set)
         self._round = 0
+        self._doubts = False
 
-    def get(
-        self, compute: Callable[[Any, K], T], owner: Any, about: K, is_source: bool = False
-    ) -> T:
-        """Return `compute(owner, about)`, as it was worked out before if that still holds.
-
-        A source is a question put straight to the files. It is put again in each new round.
-        """
+    def get(self, compute: Callable[[Any, K], T], owner: Any, about: K) -> T:
+        """Return `compute(owner, about)`, as it was worked out before if that still holds."""
         if self.written:
             self.catch_up()
         key, outer = (compute, about), self.open
         if outer is not None:
             outer.sources.append(key)
         reading = self._readings.get(key)
-        if reading is None or (reading.checked_in != self._round and not self._holds(key)):
-            reading = _Reading()
-            reading.asked_of, self.open = (owner, None) if is_source else (None, reading)
+        if reading is None or (reading.checked_in != self._round and not self._holds(key, reading)):
+            self.open = reading = _Reading()
+            reading.sources, reading.checked_in = [], _NEVER
             try:
                 reading.value = compute(owner, about)
                 reading.checked_in = self._round
@@ -65,16 +60,38 @@ class Cache:
         value: T = reading.value
         return value
 
+    def ask(self, question: Callable[[Any, K], T], files: Any, about: K) -> T:
+        """Put a question straight to some files, as a source of the reading that is open.
+
+        Where others may change the files, the answer is kept, to compare with in the next round.
+        """
+        key, reading = (question, about), self.open
+        if reading is None:
+            return question(files, about)
+        reading.sources.append(key)
+        if not self._doubts:
+            return question(files, about)
+        known = self._readings.get(key)
+        if known is None or (known.checked_in != self._round and not self._holds(key, known)):
+            self._readings[key] = known = _Reading()
+            known.sources, known.checked_in, known.asked_of = [], _NEVER, files
+            known.value = question(files, about)
+            known.checked_in = self._round
+        value: T = known.value
+        return value
+
     def depend_on(self, key: Key) -> None:
         """Make the open reading depend on something whose owner calls `drop` when it changes."""
         if self.open is not None:
             self.open.sources.append(key)
 
-    def drop(self, key: Key) -> None:
-        """Forget a reading, and all that were read from it."""
-        self._readings.pop(key, None)
-        for reader in self._readers.pop(key, ()):
-            self.drop(reader)
+    def drop(self, *keys: Key) -> None:
+        """Forget some readings, and all that were read from them."""
+        stale = list(keys)
+        for key in stale:
+            self._readings.pop(key, None)
+            if key in self._readers:
+                stale += self._readers.pop(key)
 
     def catch_up(self) -> None:
         """Tell whoever keeps an index of the paths that have been written."""
@@ -91,7 +108,7 @@ class Cache:
     def begin(self, doubt: bool) -> None:
         """Start a transaction. With `doubt`, each reading is checked against its files again."""
         self.open = None
-        self._round += doubt
+        self._doubts, self._round = doubt, self._round + doubt
         if len(self._readings) + len(self._readers) > 2 * MOST_READINGS:
             self.clear()
 
@@ -99,36 +116,32 @@ class Cache:
         self._readings.clear()
         self._readers.clear()
 
-    def _holds(self, key: Key) -> bool:
+    def _holds(self, key: Any, reading: _Reading) -> bool:
         """Check a reading against the files as they are now, and drop it if they differ."""
-        reading = self._readings.get(key)
-        if reading is None:  # A reading's sources stay as long as it does, so `depend_on` gave it.
-            return True
-        if reading.checked_in == self._round:
-            return True
-        if reading.checked_in != _NEVER and (
-            all(map(self._holds, reading.sources))
-            if reading.asked_of is None
-            else _gives_again(key, reading)
-        ):
+        holds = reading.checked_in != _NEVER
+        if holds and hasattr(reading, "asked_of"):
+            try:
+                holds = key[0](reading.asked_of, key[1]) == reading.value
+            except Exception:  # It will be raised again, for whoever wanted the reading.
+                holds = False
+        for each in reading.sources:
+            source = self._readings.get(
+                each
+            )  # None if `depend_on` gave it, and it has not changed.
+            if not holds or (
+                source and source.checked_in != self._round and not self._holds(each, source)
+            ):
+                holds = False
+                break
+        if holds:
             reading.checked_in = self._round
-            return True
-        self.drop(key)
-        return False
-
-
-def _gives_again(key: Any, reading: _Reading) -> bool:
-    ask, about = key
-    try:
-        return bool(ask(reading.asked_of, about) == reading.value)
-    except Exception:  # It will be raised again for whoever wanted the reading.
-        return False
+        else:
+            self.drop(key)
+        return holds
 
 
 class _NoCache(Cache):
-    def get(
-        self, compute: Callable[[Any, K], T], owner: Any, about: K, is_source: bool = False
-    ) -> T:
+    def get(self, compute: Callable[[Any, K], T], owner: Any, about: K) -> T:
         return compute(owner, about)
 
 

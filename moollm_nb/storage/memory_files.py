@@ -47,9 +47,9 @@ class MemoryFiles(Files):
     def put(self, path: str, content: bytes | None, permissions: Permissions | None = None) -> None:
         """Write a file or, with no content, make a folder. The folders around it are made too."""
         kind: Kind = "folder" if content is None else "file"
-        if path not in self._entries:
+        if self._entries.get(path) is None:
             folder = paths.parent(path)
-            if folder not in self._entries:
+            if self._entries.get(folder) is None:
                 self.put(folder, None)
             self._names_in(folder)[paths.name(path)] = kind
             self._entries[path] = {} if content is None else content
@@ -62,7 +62,8 @@ class MemoryFiles(Files):
         """Remove a file, or a folder that is empty."""
         if path in self._entries:
             self._names_in(paths.parent(path)).pop(paths.name(path), None)
-            self._unusual.discard(path)
+            if self._unusual.get(path):
+                self._unusual.discard(path)
             self._entries.discard(path)
 
     def fork(self) -> Self:

@@ -14,19 +14,23 @@ def child(folder: str, name: str) -> str:
     return name if folder == ROOT else f"{folder}/{name}"
 
 
+@lru_cache(maxsize=4096)
 def parent(path: str) -> str:
     return path.rpartition("/")[0] or ROOT
 
 
+@lru_cache(maxsize=4096)
 def name(path: str) -> str:
     return path.rpartition("/")[2]
 
 
+@lru_cache(maxsize=4096)
 def stem(path: str) -> str:
     """The name without its last extension."""
     return name(path).rpartition(".")[0] or name(path)
 
 
+@lru_cache(maxsize=4096)
 def suffix(path: str) -> str:
     return name(path)[len(stem(path)) :]
 

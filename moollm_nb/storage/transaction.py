@@ -69,14 +69,13 @@ class Transaction(Overlay):
         self.under, self.is_committed, self.cache = self.latest.under, False, NO_CACHE
 
     def kind(self, path: str) -> Kind | None:
-        return self.cache.get(_KIND, self, path, True) if self.cache.open else _KIND(self, path)
+        return self.cache.ask(_KIND, self, path) if self.cache.open else _KIND(self, path)
 
     def content(self, path: str) -> bytes | Draft | None:
-        return self.cache.get(_READ, self, path, True) if self.cache.open else _READ(self, path)
+        return self.cache.ask(_READ, self, path) if self.cache.open else _READ(self, path)
 
     def listing(self, folder: str) -> Mapping[str, Kind]:
-        cache = self.cache
-        return cache.get(_LISTING, self, folder, True) if cache.open else _LISTING(self, folder)
+        return self.cache.ask(_LISTING, self, folder)
 
     def mode(self, path: str) -> Mode:
         is_new = path in self._entries and not self.under.kind(path)
@@ -186,19 +185,21 @@ class Transaction(Overlay):
 
     def changes(self) -> list[Change]:
         """The net effect. No path is in two changes, so each can be checked and undone alone."""
+        if not self._entries:
+            return []
         moves = {
             entry.origin: path
             for path, entry in self._entries.items()
             if isinstance(entry, Moved)
             and not self.under.kind(path)
-            and not self.kind(entry.origin)
+            and not _KIND(self, entry.origin)
         }
         arrivals = set(moves.values())
         made: list[Change] = []
         changed: list[Change] = [Move(origin, path) for origin, path in moves.items()]
         removed: list[Change] = []
         for path in sorted(self._entries.keys() - moves.keys() - arrivals):
-            was, now = self.under.kind(path), self.kind(path)
+            was, now = self.under.kind(path), _KIND(self, path)
             if now == "folder" and not was:
                 made.append(MakeFolder(path, self.mode(path)))
             elif was == "folder" and not now:
@@ -217,8 +218,9 @@ class Transaction(Overlay):
 
     def _put(self, path: str, entry: Entry, kind: Kind, mode: Mode = None) -> None:
         _check_allowed(path)
-        now = _KIND(self, path)
-        for found in (now, self.under.kind(path)):
+        was = self.under.kind(path)
+        now = _KIND(self, path) if path in self._entries else was
+        for found in (now, was):
             if found and found != kind:
                 raise StorageError(f"{path} is a {found}, where a {kind} is needed.")
         if not now:
@@ -233,11 +235,11 @@ class Transaction(Overlay):
     def _note_change(self, path: str, comes_or_goes: bool) -> None:
         """Drop the readings that came from a path. An edit leaves its folder's listing alone."""
         self.kept.written.add(path)
-        self.kept.drop((_READ, path))
         if comes_or_goes:
-            self.kept.drop((_KIND, path))
-            self.kept.drop((_LISTING, path))
-            self.kept.drop((_LISTING, paths.parent(path)))
+            around = (_LISTING, paths.parent(path))
+            self.kept.drop((_READ, path), (_KIND, path), (_LISTING, path), around)
+        else:
+            self.kept.drop((_READ, path))
 
 
 @lru_cache(maxsize=1024)

@@ -211,7 +211,7 @@ class Atlas:
             return question(self.index, *about)
 
     def _ask_mount(self, question: Callable[[Atlas, str], T], path: str) -> T:
-        return self.files.cache.get(question, self, path, is_source=True)
+        return self.files.cache.ask(question, self, path)
 
     def _resolve(self, start: str, written: str) -> str | None:
         path = paths.resolve(start, written)

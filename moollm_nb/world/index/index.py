@@ -4,7 +4,9 @@ Each file and folder has labels, and the index finds paths by label. It only say
 an answer is always confirmed by reading the file.
 """
 
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from functools import lru_cache
+from itertools import filterfalse
 from typing import Self
 
 from moollm_nb.storage import paths
@@ -18,7 +20,7 @@ from moollm_nb.world import folders
 from moollm_nb.world.compass import Point, position_in
 from moollm_nb.world.dialects import values
 from moollm_nb.world.index import skimming
-from moollm_nb.world.things import Character, is_character_file, is_thing_name, read_thing
+from moollm_nb.world.things import Character, Thing, is_character_file, is_thing_name, read_thing
 
 Label = tuple[str, Hashable]
 Words = tuple[str, ...]
@@ -29,6 +31,7 @@ _PLACE: Label = ("place", None)  # A file that may declare a room, or a containe
 _ROAMER: Label = ("roamer", None)  # A character or a thing with a home, or what may be one.
 _ADVENTURE: Label = ("adventure", None)
 _UNSETTLED: Label = ("unsettled", None)
+_NONE: frozenset[Label] = frozenset()
 _POSITION: Words = ("world_position",)
 
 
@@ -74,7 +77,7 @@ class Index:
         return bool(self._with(_ADVENTURE))
 
     def is_crowded_and_no_room(self, folder: str) -> bool:
-        if len(self._folders.get(folder, ())) <= CROWD:
+        if len(self._folders.get(folder) or ()) <= CROWD:
             return False
         return folder not in self._with(("room", skimming.label_of(folder)))
 
@@ -107,33 +110,30 @@ class Index:
         self._catch_up()
         return self._folders
 
-    def entries(self, folder: str) -> Collection[str]:
-        """Return the names of the folders and the YAML files in a folder."""
-        entries: Collection[str] = self._folders.get(folder, ())
-        return entries
+    def entries(self, folder: str) -> Mapping[str, Stamp | None]:
+        """Return the stamp of each YAML file in a folder, and None for each folder in it."""
+        return self._folders.get(folder) or {}
 
     def subfolders(self, folder: str) -> list[str]:
         self._catch_up()
-        return [name for name, stamp in self._folders.get(folder, {}).items() if stamp is None]
+        return [name for name, stamp in (self._folders.get(folder) or {}).items() if stamp is None]
 
     def yaml_files(self) -> list[str]:
-        entries = ((at, *entry) for at in self.folders() for entry in self._folders[at].items())
+        entries = ((at, *entry) for at in self.folders() for entry in self.entries(at).items())
         return sorted(paths.child(at, name) for at, name, stamp in entries if stamp is not None)
 
     def note(self, changed: Iterable[str]) -> None:
         """Take in paths that have changed."""
-        for path in sorted(changed):
-            if folders.is_in_ignored(path):
-                continue
-            folder = paths.parent(path)
-            if path in self._folders:
-                if not self._files.kind(path):
+        for path in sorted(filterfalse(folders.is_in_ignored, changed)):
+            folder, kind = paths.parent(path), self._files.kind(path)
+            if self._folders.get(path) is not None:
+                if not kind:
                     self._folders.editable(folder, dict).pop(paths.name(path), None)
                     self._forget(path)
-            elif paths.is_yaml(path) and folder in self._folders and self._is_no_folder(path):
-                self.recheck(path)
-            else:
+            elif kind == "folder" or self._folders.get(folder) is None:
                 self._scan_the_way_to(path)
+            elif paths.is_yaml(path):
+                self.recheck(path)
 
     def refresh(self, changed: Iterable[str]) -> None:
         """Take in folders in which something may have changed."""
@@ -154,7 +154,7 @@ class Index:
 
     def scan(self, folder: str) -> None:
         """Take in what a folder holds now, and all that is in any folder that is new."""
-        old, stamps = self._folders.get(folder, {}), self._files.yaml_stamps(folder)
+        old, stamps = (self._folders.get(folder) or {}), self._files.yaml_stamps(folder)
         new = {name: stamp for name, stamp in stamps.items() if not folders.is_ignored(name)}
         self._folders[folder] = new
         for name in old.keys() - new.keys():
@@ -170,7 +170,7 @@ class Index:
     def recheck(self, file: str) -> None:
         """Take in a YAML file, if it has changed."""
         folder, name, stamp = paths.parent(file), paths.name(file), self._files.stamp(file)
-        if folder not in self._folders or stamp == self._folders[folder].get(name):
+        if (known := self._folders.get(folder)) is None or stamp == known.get(name):
             return
         if stamp is None:
             self._forget(file)
@@ -187,13 +187,14 @@ class Index:
 
     def _with(self, label: Label) -> Collection[str]:
         """Return the paths with a label. A reading that asks is dropped when they change."""
-        self._catch_up()
+        if self._cache.written:
+            self._cache.catch_up()
         self._cache.depend_on(label)
-        found: Collection[str] = self._labelled.get(label, ())
+        found: Collection[str] = self._labelled.get(label) or ()
         return found
 
     def _label(self, path: str, labels: frozenset[Label]) -> None:
-        before = self._labels.get(path, frozenset())
+        before = self._labels.get(path) or _NONE
         if labels == before:
             return
         self._labels[path] = before | labels | {_UNSETTLED}  # In case of an interrupt.
@@ -212,19 +213,22 @@ class Index:
 
     def _near(self, kind: str, folder: str) -> list[str]:
         """Most files are never wanted, so each is only skimmed until its place is asked about."""
-        self._catch_up()
         place = skimming.label_of(folder)
-        for file in list(self._labelled.get(("skimmed", place), ())):
-            others = {each for each in self._labels[file] if each[0] not in ("skimmed", "roamer")}
-            self._label(file, frozenset(others | self._read_roamer(file)))
-        return sorted([*self._with(("skimmed", place)), *self._with((kind, place))])
+        self._catch_up()
+        for file in list(self._labelled.get(("skimmed", place)) or ()):
+            others = {e for e in self._labels.get(file) or () if e[0] not in ("skimmed", "roamer")}
+            self._label(file, frozenset(others | _roamer_labels(read_thing(self._files, file))))
+        self._cache.depend_on(("skimmed", place))
+        return sorted(self._with((kind, place)))
 
     def _read_places(self, words: Words) -> None:
         """Parse the places that are new or changed, if their text has one of the words."""
         self._catch_up()
         unread = ("unread", words)
-        for file in list(self._labelled.get(unread if words in self._sought else _PLACE, ())):
-            self._label(file, self._labels[file] - {unread} | self._read_place(file, words))
+        for file in list(self._labelled.get(unread if words in self._sought else _PLACE) or ()):
+            self._label(
+                file, (self._labels.get(file) or _NONE) - {unread} | self._read_place(file, words)
+            )
         self._sought |= {words}
         self._cache.depend_on(unread)
 
@@ -241,28 +245,18 @@ class Index:
         said = {*fields, *values.mapping(fields.get("inherits")), *values.words(fields.get("type"))}
         return set() if said.isdisjoint(words) else {("has", words)}
 
-    def _read_roamer(self, file: str) -> set[Label]:
-        thing = read_thing(self._files, file)
-        if not (isinstance(thing, Character) or thing.has_home):
-            return set()
-        kind = "character" if isinstance(thing, Character) else "homed"
-        places = skimming.places_of(file, thing.location, values.text(thing.fields.get("home")))
-        return {_ROAMER, *((kind, place) for place in places)}
-
     def _label_file(self, file: str) -> None:
         labels: set[Label] = {_ADVENTURE} if file.lower().startswith("adventure.") else set()
         is_place = _declares_a_place(file)
         if is_thing_name(paths.name(file)) or is_character_file(file):
-            before, content = self._labels.get(file, ()), self._content_of(file)
+            before = self._labels.get(file) or _NONE
             was_wanted = _ROAMER in before and ("skimmed", paths.ROOT) not in before
-            signs = (
-                skimming.skim(file, content)
-                if isinstance(content, bytes) and not was_wanted
-                else None
-            )
+            content = None if was_wanted else self._content_of(file)
+            signs = skimming.skim(file, content) if isinstance(content, bytes) else None
             if signs is None or signs.places is None:
-                labels |= self._read_roamer(file)
-                is_place |= read_thing(self._files, file).is_room
+                thing = read_thing(self._files, file)
+                labels |= _roamer_labels(thing)
+                is_place |= thing.is_room
             else:
                 labels |= (
                     {_ROAMER, *(("skimmed", each) for each in signs.places)}
@@ -277,12 +271,9 @@ class Index:
     def _label_folder(self, folder: str) -> None:
         name = paths.name(folder)
         labels: set[Label] = {("folder", name)} if name in folders.SYSTEM else set()
-        if any(each.lower() in ("room.yml", "room.yaml") for each in self._folders[folder]):
+        if any(each.lower() in ("room.yml", "room.yaml") for each in self.entries(folder)):
             labels |= {_ROOM, ("room", skimming.label_of(folder))}
         self._label(folder, frozenset(labels))
-
-    def _is_no_folder(self, path: str) -> bool:
-        return self._files.kind(path) != "folder"
 
     def _scan_the_way_to(self, path: str) -> None:
         """Take in the first folder on the way that is not yet known, if it is there."""
@@ -299,11 +290,27 @@ class Index:
             return b""
 
     def _forget(self, path: str) -> None:
-        for name in self._folders.get(path, ()):
+        for name in self._folders.get(path) or ():
             self._forget(paths.child(path, name))
-        self._folders.discard(path)
-        self._label(path, frozenset())
+        if self._folders.get(path) is not None:
+            self._folders.discard(path)
+        self._label(path, _NONE)
 
 
+def _roamer_labels(thing: Thing) -> frozenset[Label]:
+    if not (isinstance(thing, Character) or thing.has_home):
+        return _NONE
+    kind = "character" if isinstance(thing, Character) else "homed"
+    return _near_all(kind, thing.path, thing.location, values.text(thing.fields.get("home")))
+
+
+@lru_cache(maxsize=4096)
+def _near_all(kind: str, file: str, location: str, home: str) -> frozenset[Label]:
+    return frozenset(
+        [_ROAMER, *((kind, each) for each in skimming.places_of(file, location, home))]
+    )
+
+
+@lru_cache(maxsize=4096)
 def _declares_a_place(file: str) -> bool:
     return paths.stem(file).lower() in ("room", "container")

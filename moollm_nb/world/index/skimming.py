@@ -46,7 +46,6 @@ def label_of(folder: str) -> str:
     return IN_A_MOUNT if folder[0] == "@" else values.fold(paths.name(folder))
 
 
-@lru_cache(maxsize=4096)
 def places_of(file: str, *places: str) -> frozenset[str]:
     """A location is read forgivingly, so any part of it, or of the file's own path, may count."""
     parts = set(re.split(r"[/#\\]", "/".join((file, *places))))
