@@ -4,19 +4,17 @@ import logging
 import os
 import threading
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
 
+from moollm_nb.commands.background import MakeWatcher
 from moollm_nb.storage import paths
+from moollm_nb.storage.watching.watcher import Watcher
 from moollm_nb.world.world import World
-
-if TYPE_CHECKING:
-    from moollm_nb.storage.watching.watcher import Watcher
 
 MOST_WATCHED = 400  # In a bigger world, only the folders near the player are watched.
 
 
 class Followers:
-    """The watcher runs only while somebody follows."""
+    """The callbacks that follow a world. Its folders are watched only while there are some."""
 
     def __init__(self, world: World, nearby: Callable[[], Iterable[str]]) -> None:
         self._world = world
@@ -26,19 +24,18 @@ class Followers:
         self._aimed: tuple[Watcher, set[str]] | None = None
         self._guard = threading.Lock()
 
-    def add(self, callback: Callable[[], None]) -> Callable[[], None]:
-        from moollm_nb.storage.watching.watcher import Watcher
-
+    def add(self, callback: Callable[[], None], watcher: MakeWatcher | None) -> Callable[[], None]:
+        """Add a callback, and return a function that removes it."""
         key = object()
         with self._guard:
             self._callbacks[key] = callback
-            if self._world.patrol:  # Nothing else can change a world in memory.
-                self._watcher = self._watcher or Watcher(self._changed_outside)
+            if watcher and self._world.patrol:  # Nothing else can change a world in memory.
+                self._watcher = self._watcher or watcher(self._changed_outside)
         self._aim()
         return lambda: self._remove(key)
 
     def are_watching_everything(self) -> bool:
-        """If so the index hears of every edit, and the views are called again when it does."""
+        """Say whether every folder is watched, so that the index hears of every edit."""
         return self._watcher is not None and len(self._world.index.folders()) <= MOST_WATCHED
 
     def notify(self) -> None:
@@ -68,7 +65,7 @@ class Followers:
                 logging.getLogger(__name__).exception("A view could not follow the world.")
 
     def _aim(self) -> bool:
-        """Watch the right folders, and say whether they are not those that were watched."""
+        """Watch the folders that matter now, and say whether that set has changed."""
         if (watcher := self._watcher) is None:
             return False
         with self._world.store.mutex:

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from moollm_nb.chat import ChatError, ChatLog
 from moollm_nb.commands import completion, hooks, interpreter
+from moollm_nb.commands.background import THREADS
 from moollm_nb.commands.feature import Rulebook
 from moollm_nb.commands.following import Followers
 from moollm_nb.commands.reply import Block, Deferred, Reply, Text, as_reply, settled
@@ -54,6 +55,7 @@ class Session:
         self.progress: Callable[[int, int], None] = lambda done, total: None
         self._use(rulebook)
         states.provide(Session, self)
+        self.background = THREADS  # Replace it before any view or live run begins.
         self.closed = False
         self.claim: Claim | None = None
         self._why_closed = "This world has been closed."
@@ -78,7 +80,9 @@ class Session:
             if self._turn:
                 raise CommandError("A world cannot be forked in the middle of a command.")
             world = forking.fork(self.world)
-            return Session(world, self._rulebook, self.player_file, self.seed, self.states.fork())
+            fork = Session(world, self._rulebook, self.player_file, self.seed, self.states.fork())
+            fork.background = self.background
+            return fork
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -143,7 +147,7 @@ class Session:
 
     def follow(self, callback: Callable[[], None]) -> Callable[[], None]:
         """Call back, from any thread, when the world may have changed. Returns how to stop."""
-        return self._followers.add(callback)
+        return self._followers.add(callback, self.background.watcher)
 
     def notify(self) -> None:
         """Tell the views of a change that no command made."""

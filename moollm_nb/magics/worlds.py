@@ -58,19 +58,23 @@ def play(
     """Play a fresh copy of a world folder, or of a bundled world."""
     from moollm_nb.player import current_or_none, play_instead_of
 
-    return _take_seat(play_instead_of(current_or_none(), source, into, _seed(seed), _name(player)))
+    return _make_current_and_look(
+        play_instead_of(current_or_none(), source, into, _seed(seed), _name(player))
+    )
 
 
 @subcommand("open PATH [--player NAME] [--seed N]")
 def open_in_place(path: str, player: str | None = None, seed: str = "0") -> Result:
     """Open a world in place: commands change its files."""
-    return _take_seat(moollm_nb.open_world(path, player=_name(player), seed=_seed(seed)))
+    return _make_current_and_look(
+        moollm_nb.open_world(path, player=_name(player), seed=_seed(seed))
+    )
 
 
 @subcommand("new PATH [--player NAME] [--seed N]")
 def new(path: str, player: str | None = None, seed: str = "0") -> Result:
     """Start a world of one empty room, and open it in place."""
-    return _take_seat(moollm_nb.new_world(path, player=_name(player), seed=_seed(seed)))
+    return _make_current_and_look(moollm_nb.new_world(path, player=_name(player), seed=_seed(seed)))
 
 
 @subcommand("mount NAME PATH")
@@ -80,7 +84,7 @@ def mount(name_and_path: str) -> Result:
     if not path.strip():
         raise CommandError("PATH is missing. Write: %world mount NAME PATH")
     room = playing.player().mount(name, unquoted(path))
-    return _said(f"Mounted {room.path}, read-only. To go there: %room enter {room.path}", room)
+    return _result_of(f"Mounted {room.path}, read-only. To go there: %room enter {room.path}", room)
 
 
 @subcommand("trust")
@@ -100,14 +104,14 @@ def model(name_and_url: str, **written: str) -> Result:
         raise CommandError("That is too many words. Write: %world model NAME [BASE-URL]")
     options = {flag.replace("-", "_"): _amounts(flag, text) for flag, text in written.items()}
     playing.player().use_model(name, *rest, **options)
-    return _said(f"Characters now speak through {name}. To see what it uses: %room cost")
+    return _result_of(f"Characters now speak through {name}. To see what it uses: %room cost")
 
 
 @subcommand("record FILE")
 def record(file: str) -> Result:
     """Save every exchange with the model."""
     playing.player().record(file)
-    return _said(f"Recording to {file}. To use it later: %world replay {file}")
+    return _result_of(f"Recording to {file}. To use it later: %world replay {file}")
 
 
 @subcommand("replay FILE")
@@ -117,7 +121,7 @@ def replay(file: str) -> Result:
     from moollm_nb.features.conversation.voices import Troupe
 
     recorded = playing.session().states.get(Troupe).model.name
-    return _said(f"Replaying {file}, a recording of {recorded}. No model will be called.")
+    return _result_of(f"Replaying {file}, a recording of {recorded}. No model will be called.")
 
 
 def run(line: str) -> Result:
@@ -152,13 +156,13 @@ def _status() -> Result:
     return moollm_nb.Result(Reply(state, Table(("Write", "To"), rows), bundled, value=player))
 
 
-def _said(sentence: str, value: object = None) -> Result:
+def _result_of(sentence: str, value: object = None) -> Result:
     from moollm_nb.commands.reply import Reply
 
     return moollm_nb.Result(Reply(sentence, value=value))
 
 
-def _take_seat(player: Player) -> Result:
+def _make_current_and_look(player: Player) -> Result:
     from moollm_nb.player import make_current, opening_of
 
     return opening_of(make_current(player))

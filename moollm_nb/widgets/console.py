@@ -1,15 +1,14 @@
 """The console: every view of the room in one layout, round a command line."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import count
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import traitlets
 from ipywidgets import Box
 
 from moollm_nb.commands.reply import Block, Frames, Item, Listing, Menu, Reply, Text, Title
+from moollm_nb.commands.session import Session
 from moollm_nb.features.floor.verbs import FloorPlan
 from moollm_nb.render.html import as_html
 from moollm_nb.render.text import one_line
@@ -19,9 +18,6 @@ from moollm_nb.widgets.inventory import InventoryView
 from moollm_nb.widgets.map import MapView
 from moollm_nb.widgets.view import View
 from moollm_nb.world.errors import CommandError
-
-if TYPE_CHECKING:
-    from moollm_nb.commands.session import Session
 
 MOST_ENTRIES = 40
 MOST_HISTORY = 200

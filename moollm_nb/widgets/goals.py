@@ -8,13 +8,13 @@ import traitlets
 
 from moollm_nb.commands.reply import Reply
 from moollm_nb.render.html import as_html
-from moollm_nb.widgets.view import Glimpse
+from moollm_nb.widgets.view import CommandView
 
 if TYPE_CHECKING:
     from moollm_nb.commands.session import Session
 
 
-class GoalsView(Glimpse):
+class GoalsView(CommandView):
     markup = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, session: Session) -> None:

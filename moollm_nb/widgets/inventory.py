@@ -1,18 +1,14 @@
 """The live inventory."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import traitlets
 
 from moollm_nb.commands.reply import Block, Choice, Item, Listing, Reply
+from moollm_nb.commands.session import Session
 from moollm_nb.render.html import block_html
 from moollm_nb.render.text import one_line
-from moollm_nb.widgets.view import Glimpse
-
-if TYPE_CHECKING:
-    from moollm_nb.commands.session import Session
+from moollm_nb.widgets.view import CommandView
 
 
 def show_inventory(session: Session) -> None:
@@ -20,7 +16,7 @@ def show_inventory(session: Session) -> None:
     InventoryView(session).show()
 
 
-class InventoryView(Glimpse):
+class InventoryView(CommandView):
     sections = traitlets.List[dict[str, Any]]().tag(sync=True)
 
     def __init__(self, session: Session) -> None:

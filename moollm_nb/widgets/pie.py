@@ -1,18 +1,14 @@
 """The live pie menu."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import traitlets
 
 from moollm_nb.commands.reply import Menu, Reply
+from moollm_nb.commands.session import Session
 from moollm_nb.render.slices import Ring, Seating, Slice
 from moollm_nb.render.text import one_line, printable
-from moollm_nb.widgets.view import Glimpse
-
-if TYPE_CHECKING:
-    from moollm_nb.commands.session import Session
+from moollm_nb.widgets.view import CommandView
 
 
 def show_pie(session: Session, args: str = "") -> None:
@@ -20,7 +16,7 @@ def show_pie(session: Session, args: str = "") -> None:
     PieView(session, args).show()
 
 
-class PieView(Glimpse):
+class PieView(CommandView):
     menu = traitlets.Dict().tag(sync=True)
 
     def __init__(self, session: Session, thing: str = "") -> None:

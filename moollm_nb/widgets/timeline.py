@@ -9,13 +9,13 @@ import traitlets
 from moollm_nb.commands.reply import Reply, Title
 from moollm_nb.render.html import block_html
 from moollm_nb.render.text import one_line
-from moollm_nb.widgets.view import Glimpse
+from moollm_nb.widgets.view import CommandView
 
 if TYPE_CHECKING:
     from moollm_nb.commands.session import Session
 
 
-class TimelineView(Glimpse):
+class TimelineView(CommandView):
     """At the far right it follows the present. Anywhere else it stays put."""
 
     moment = traitlets.Dict().tag(sync=True)

@@ -1,30 +1,26 @@
-"""What every live view does: follow the world, run what is chosen, and say what went wrong."""
-
-from __future__ import annotations
+"""The base of every live view: it follows the world, runs what is chosen, and shows errors."""
 
 import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import traitlets
 from anywidget import AnyWidget
 from IPython.display import display
 
+from moollm_nb.commands.background import THREADS
 from moollm_nb.commands.reply import Reply
-from moollm_nb.commands.session import in_a_view
+from moollm_nb.commands.session import Session, in_a_view
 from moollm_nb.render.html import as_html
 from moollm_nb.render.text import as_text, one_line
 from moollm_nb.widgets import assets, cells
 from moollm_nb.widgets.cells import close_all
 from moollm_nb.world.errors import CommandError
 
-if TYPE_CHECKING:
-    from moollm_nb.commands.session import Session
-
-__all__ = ["Glimpse", "View", "close_all"]
+__all__ = ["CommandView", "View", "close_all"]
 
 GATHER_SECONDS = 0.03  # The first change is drawn at once. Those this soon after it, together.
 
@@ -53,6 +49,7 @@ class View(AnyWidget):
     def __init__(self, name: str, session: Session | None = None) -> None:
         self._esm, self._css = assets.script(name), assets.styles(name)
         self.session = session
+        self._start_thread = (session.background if session else THREADS).start
         self.relay: Callable[[str], None] | None = None  # Runs commands in this view's stead.
         self._unfollow: Callable[[], object] | None = None
         self._following = threading.Lock()
@@ -66,7 +63,7 @@ class View(AnyWidget):
         raise NotImplementedError
 
     def picture(self) -> Reply:
-        """What the last refresh saw, to leave in the saved notebook."""
+        """Return what the last refresh saw, to leave in the saved notebook."""
         raise NotImplementedError
 
     def receive(self, message: dict[str, Any]) -> None:
@@ -92,7 +89,8 @@ class View(AnyWidget):
                 self._unfollow = self.session.follow(self.refresh_soon)
             with self._drawing:
                 self.refresh()
-            threading.Thread(target=self._keep_drawing, name="moollm-view", daemon=True).start()
+            if self._start_thread:
+                self._start_thread("moollm-view", self._keep_drawing)
         except BaseException:
             self.close()
             raise
@@ -107,12 +105,15 @@ class View(AnyWidget):
         display(self.whole())  # type: ignore[no-untyped-call]
 
     def whole(self) -> object:
-        """The widget that `show` displays."""
+        """Return the widget that `show` displays."""
         return self
 
     def refresh_soon(self) -> None:
-        """Ask for a refresh, from any thread, and return at once."""
-        self._stale.set()
+        """Ask for a refresh, from any thread. Where there are no threads, it is done at once."""
+        if self._start_thread:
+            self._stale.set()
+        elif not self._stopped:
+            self._redraw()
 
     def close(self) -> None:
         """Stop following the world and free the widget."""
@@ -173,7 +174,7 @@ class View(AnyWidget):
         setattr(self, trait, one_line(problem))
 
 
-class Glimpse(View):
+class CommandView(View):
     """A view of what one command would reply just now. A subclass writes `draw`."""
 
     session: Session

@@ -1,0 +1,32 @@
+"""The threads and the file watcher that a session is given. A browser's Python has neither."""
+
+import contextvars
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from moollm_nb.storage.watching.watcher import Watcher
+
+Work = Callable[[], object]
+MakeWatcher = Callable[[Callable[[set[str]], None]], Watcher]
+
+
+def start_thread(name: str, work: Work) -> Work:
+    """Start some work on a thread of its own, and return a function that waits for its end."""
+    # The context tells a kernel which cell the thread's output belongs under.
+    context = contextvars.copy_context()
+    thread = threading.Thread(target=context.run, args=(work,), name=name, daemon=True)
+    thread.start()
+    return thread.join
+
+
+@dataclass(frozen=True)
+class Background:
+    """How to work between commands. Either part is None where it cannot be had."""
+
+    start: Callable[[str, Work], Work] | None = start_thread
+    watcher: MakeWatcher | None = Watcher
+
+
+THREADS = Background()
+NO_THREADS = Background(start=None, watcher=None)
