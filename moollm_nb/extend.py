@@ -1,6 +1,6 @@
 """The names that a feature is written with. docs/extending.md has a whole example."""
 
-from moollm_nb.commands.feature import Feature
+from moollm_nb.commands.feature import Feature, SavedState
 from moollm_nb.commands.hooks import after_command, before_verb, on_unknown_word
 from moollm_nb.commands.reply import Block, Code, Item, Listing, Reply, Table, Text, Title
 from moollm_nb.commands.vocabulary import Slot, View, command
@@ -19,6 +19,7 @@ __all__ = [
     "Listing",
     "NoMatch",
     "Reply",
+    "SavedState",
     "Slot",
     "Table",
     "Text",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
+from functools import wraps
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -66,9 +67,13 @@ class Player:
     """A character in an open world. Get one from `play` or `open_world`."""
 
     def __init__(self, session: Session, opened: str) -> None:
-        self._session = session
+        self._own_session = session
         self._opened = opened
         session.states.provide(Player, self)
+
+    @property
+    def _session(self) -> Session:
+        return self._own_session.or_running_fork()
 
     def __repr__(self) -> str:
         if self._session.closed:
@@ -137,7 +142,12 @@ class Player:
             raise CommandError('A command needs a pattern, as in: @me.command("paint THING WORD")')
 
         def register(function: H) -> H:
-            self._session.add_command(Command(function, patterns, character, topic="Yours"))
+            @wraps(function)
+            def call(turn: Turn, *slots: object) -> Reply | str | None:
+                with turn.state(Session).within(turn):  # So `me.do` is done by whoever acts.
+                    return function(turn, *slots)
+
+            self._session.add_command(Command(call, patterns, character, topic="Yours"))
             return function
 
         return register

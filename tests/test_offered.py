@@ -14,8 +14,9 @@ from moollm_nb.magics.vocabulary import LIVE_VIEWS, MAGICS
 from moollm_nb.magics.worlds import SUBCOMMANDS
 from tests.vocabulary import VOCABULARY
 
-PACKAGES = ["moollm_nb", "moollm_nb.chat", "moollm_nb.conversation"]
-WHOLE_CLASSES = ["Player", "Result", "ChatLog", "Listener"]  # Of others, what the manual lists.
+PACKAGES = ["moollm_nb", "moollm_nb.chat", "moollm_nb.conversation", "moollm_nb.extend"]
+# Of other classes, only the members that the manual lists are offered.
+WHOLE_CLASSES = ["Player", "Result", "ChatLog", "Listener", "SavedState"]
 PROGRAMS = {
     "moollm-nb": "moollm_nb.cli",
     **{f"simple-room-{name}": f"moollm_nb.chat.{name}" for name in ("send", "monitor", "scan")},

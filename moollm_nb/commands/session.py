@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from moollm_nb.chat import ChatError, ChatLog
 from moollm_nb.commands import completion, hooks, interpreter
@@ -33,6 +33,7 @@ TRIES = 3  # An editor may save a file between our reading it and our writing it
 MOST_NOTICES = 10
 
 _in_view = ContextVar("in_view", default=False)
+_running: ContextVar["Session | None"] = ContextVar("running", default=None)
 
 
 @contextmanager
@@ -56,6 +57,7 @@ class Session:
         self._use(rulebook)
         states.provide(Session, self)
         self.background = THREADS  # Replace it before any view or live run begins.
+        self._lineage: list[object] = [None]  # It holds the parent's, if this is a fork.
         self.closed = False
         self.claim: Claim | None = None
         self._why_closed = "This world has been closed."
@@ -81,8 +83,19 @@ class Session:
                 raise CommandError("A world cannot be forked in the middle of a command.")
             world = forking.fork(self.world)
             fork = Session(world, self._rulebook, self.player_file, self.seed, self.states.fork())
-            fork.background = self.background
+            fork.background, fork._lineage = self.background, [self._lineage]
             return fork
+
+    def or_running_fork(self) -> "Session":
+        """Return this session or, while a fork of it is running a command here, that fork.
+
+        So a user's function that closes over `me` acts on the fork that it is called in.
+        """
+        running = _running.get() or self
+        lineage: Any = running._lineage
+        while lineage and lineage is not self._lineage:
+            lineage = lineage[0]
+        return running if lineage else self
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -91,7 +104,7 @@ class Session:
     def add_command(self, command: Command) -> None:
         """Add a verb to this session alone."""
         with self.world.store.mutex:
-            vocabulary = self.vocabulary.extended([command], first=True)
+            vocabulary = self.vocabulary.with_own(command)
             self._use(replace(self._rulebook, vocabulary=vocabulary))
         self.notify()
 
@@ -99,8 +112,12 @@ class Session:
         """Run a command. It happens whole, or raises CommandError and changes nothing."""
         if self.is_in_a_step():
             return self.change(line, lambda turn: settled(_answer(turn, line)))
-        with refusing_on(StorageError):
-            return self.finish(self.start(line))
+        token = _running.set(self)
+        try:
+            with refusing_on(StorageError):
+                return self.finish(self.start(line))
+        finally:
+            _running.reset(token)
 
     def start(self, line: str) -> Reply:
         """Run a command's step, and leave its slow work for `finish`."""
@@ -188,10 +205,11 @@ class Session:
     @contextmanager
     def within(self, turn: Turn) -> Iterator[None]:
         """Let a user's function give commands as whoever is acting, in the step under way."""
-        outer, self._turn = self._turn, turn
+        outer, self._turn, token = self._turn, turn, _running.set(self)
         try:
             yield
         finally:
+            _running.reset(token)
             self._turn = outer
 
     def close(self) -> None:

@@ -37,7 +37,11 @@ class Slot:
 
 @dataclass(frozen=True)
 class View:
-    """A live view of a command's reply, which `%room COMMAND` shows. The script is an ES module."""
+    """A live view of a command's reply, which `%room COMMAND` shows.
+
+    The script is an ES module. Its default export is called with `{ element, data, run }` whenever
+    the reply changes, and `data` is the reply's value.
+    """
 
     command: str
     script: str
@@ -99,26 +103,43 @@ def command(
 
 
 class Vocabulary:
-    """It never changes, so sessions can share one. `extended` gives another."""
+    """The commands, slots and views that a session knows. It never changes, so it can be shared."""
 
     def __init__(self) -> None:
         self.commands: tuple[Command, ...] = ()
         self.slots: Mapping[str, Slot] = {}
         self.views: Mapping[str, View] = {}
         self.forms: Mapping[str, tuple[Form, ...]] = {}  # By verb, in the order to try them.
+        self._own: tuple[Command, ...] = ()  # Those added to one session, the newest first,
+        self._without_own = self  # and what they were added to.
 
-    def extended(self, parts: Iterable[object], first: bool = False) -> "Vocabulary":
-        """Return this with more. A bad pattern is refused, and a second definition replaces one.
+    def with_own(self, command: Command) -> "Vocabulary":
+        """Return this with a session's own command, which is tried before any other of its verb.
 
-        With `first`, the new commands are tried before others that have the same verb.
+        It replaces its earlier definition, and whatever that had overridden comes back.
         """
+        self._check(command)
+        own = (command, *(each for each in self._own if not _redefines(command, each)))
+        more = self._without_own.extended(own)
+        more.forms = {
+            verb: tuple(sorted(forms, key=lambda form: form.command not in own))
+            for verb, forms in more.forms.items()
+        }
+        more._own, more._without_own = own, self._without_own
+        return more
+
+    def extended(self, parts: Iterable[object]) -> "Vocabulary":
+        """Return this with more parts. A new form replaces an old one of the same words."""
         parts, more = list(parts), Vocabulary()
         more.slots = {**self.slots, **{e.name: e for e in parts if isinstance(e, Slot)}}
-        more.views = {**self.views, **{e.command: e for e in parts if isinstance(e, View)}}
+        more.views = {
+            **self.views,
+            **{view_name(e.command): e for e in parts if isinstance(e, View)},
+        }
         new = [each for each in parts if isinstance(each, Command)]
         for each in new:
             more._check(each)
-        old = [each for each in self.commands if not any(_redefines(e, each) for e in new)]
+        old = [each for each in self.commands if not any(_covers(e, each) for e in new)]
         more.commands = (*old, *new)
         forms: dict[str, tuple[Form, ...]] = {}
         taken = {(verb, shape) for each in new for verb, shape, _ in more._forms_of(each)}
@@ -126,11 +147,9 @@ class Vocabulary:
             for verb, shape, form in more._forms_of(each):
                 if each in new or (verb, shape) not in taken:
                     forms[verb] = (*forms.get(verb, ()), form)
-        if first:
-            forms = {
-                verb: tuple(sorted(found, key=lambda form: form.command not in new))
-                for verb, found in forms.items()
-            }
+        for name in more.views:
+            if "".join(name.split()[:1]) not in forms:
+                raise CommandError(f'There is a view of "{name}", but no such command.')
         more.forms = forms
         return more
 
@@ -146,7 +165,7 @@ class Vocabulary:
         return any(check(text) for form in forms if (check := form.command.is_unfinished))
 
     def _forms_of(self, command: Command) -> Iterator[tuple[str, tuple[str, ...], Form]]:
-        """Yield the fullest first, so that `key from box` is not taken for one thing's name."""
+        """Yield a command's forms, the fullest first, so that `key from box` is not one name."""
         for pattern in command.patterns:
             groups = _groups_in(pattern)[1:]
             for kept in product(
@@ -185,12 +204,21 @@ class Vocabulary:
                 return f"there is no slot {word}, and other words go in lower case.{hint}"
             if not all(word.split("|")):
                 return f"{word} needs a word on each side of every |."
+        if any(word.startswith(('"', "#")) for word in words):
+            return 'no word can begin with " or #, which a command line reads in another way.'
+        if inspect.iscoroutinefunction(inspect.unwrap(function)):
+            return "its function cannot be async."
         slots = [word for word in words if word in self.slots]
         try:
             inspect.signature(function).bind("turn", *slots)
         except TypeError:
             return f"its function must take ({', '.join(['turn', *map(str.lower, slots)])})."
         return ""
+
+
+def view_name(line: str) -> str:
+    """Return a command line as `Vocabulary.views` is keyed: in lower case, with single spaces."""
+    return " ".join(line.lower().split())
 
 
 def verbs_in(pattern: str) -> list[str]:
@@ -202,9 +230,17 @@ def _groups_in(pattern: str) -> list[tuple[bool, list[str]]]:
     return [(not word, (word or run).split()) for run, word in _GROUP.findall(pattern)]
 
 
+def _covers(new: Command, old: Command) -> bool:
+    """Say whether a command has all the patterns of another."""
+    return set(new.patterns) >= set(old.patterns)
+
+
 def _redefines(new: Command, old: Command) -> bool:
-    """Say whether it has all the same patterns, or is the same function written again."""
-    names = [(f.__module__, getattr(f, "__qualname__", "")) for f in (new.run, old.run)]
-    is_rewritten = names[0] == names[1] and not names[0][1].endswith(("<lambda>", "_"))
-    is_same_verb = not set(new.verbs).isdisjoint(old.verbs)
-    return set(new.patterns) >= set(old.patterns) or (is_rewritten and is_same_verb)
+    """Say whether a command covers another, or is the same `def` compiled again.
+
+    Running a cell again compiles it again. The functions that a loop makes share their code.
+    """
+    now, before = (getattr(inspect.unwrap(each.run), "__code__", None) for each in (new, old))
+    if now and before and now is not before and now.co_name not in ("<lambda>", "_"):
+        return now.co_qualname == before.co_qualname or _covers(new, old)
+    return _covers(new, old)

@@ -32,7 +32,7 @@ def _with_packages(rulebook: Rulebook) -> Rulebook:
             rulebook = rulebook.with_feature(
                 found if isinstance(found, Feature) else Feature(found)
             )
-        except Exception as error:  # One broken package must not shut every world.
+        except (Exception, SystemExit) as error:  # One broken package must not shut every world.
             problem = f"The feature {entry.name} was left out. {type(error).__name__}: {error}"
             rulebook = replace(rulebook, problems=(*rulebook.problems, problem))
     return rulebook

@@ -18,6 +18,7 @@ from moollm_nb.world.errors import CommandError, NoMatch
 
 if TYPE_CHECKING:
     from moollm_nb.commands.session import Session
+    from moollm_nb.commands.vocabulary import View
     from moollm_nb.player import Player, Result
 
 
@@ -37,8 +38,17 @@ def run(command: str) -> Result:
         session().progress = lambda done, total: None
 
 
+def declared_view(line: str) -> View | None:
+    """Return the view that a feature has declared for a line, unless an exit has that name."""
+    from moollm_nb.commands.vocabulary import view_name
+    from moollm_nb.features.installed import rulebook
+
+    view = rulebook().vocabulary.views.get(view_name(line))
+    return view if view and view_name(line) not in player().here.exits else None
+
+
 def given_back(command: str, result: Result) -> object:
-    """`x = %room next` is the very value that was thrown. Any other command gives its Result."""
+    """Return what `x = %room ...` assigns: the thrown value for NEXT, and otherwise the Result."""
     from moollm_nb.world.things import Thing
 
     is_data = command.lower() == "next" and not isinstance(result.value, Thing | None)
@@ -54,7 +64,7 @@ def _offering_cells(result: Result) -> Result:
 
 
 def _variable_thrown_by(command: str) -> tuple[object, str, str] | None:
-    """Only here, in a magic, is a notebook's variable ever read."""
+    """Return the value, exit and name if a THROW names a notebook's variable and no thing."""
     from moollm_nb.rules import reach
 
     found = re.fullmatch(r"(?i:throw)\s+(\w+)\s+(?:(?i:to|through)\s+)?(.+)", command.strip())

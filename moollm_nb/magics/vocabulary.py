@@ -33,7 +33,7 @@ def world(line: str) -> Result:
 def room(line: str, cell: str | None = None) -> object:
     """Run a command, as in `%room get lamp`. Alone, look around. `%room help` lists the commands.
 
-    `%room console`, `floor`, `goals` and `timeline` are live views.
+    `%room console`, `floor`, `goals` and `timeline` are live views. A feature may add more.
     `%%room` runs one command a line, and stops at a mistake. Lines that begin with # are skipped.
     `%%room --from NAME` restores a checkpoint first, so the cell can be run again and again.
     """
@@ -44,6 +44,11 @@ def room(line: str, cell: str | None = None) -> object:
         return None
     if cell is not None:
         return playing.run_script(line, cell)
+    if declared := playing.declared_view(line):
+        from moollm_nb.widgets.feature import FeatureView
+
+        FeatureView(playing.session(), declared).show()
+        return None
     return playing.given_back(word, playing.run(line.strip() or "look"))
 
 

@@ -9,7 +9,7 @@ _CSS_IMPORT = re.compile(r'^@import "\./([\w-]+\.css)";$', re.MULTILINE)
 
 
 def script(name: str) -> str:
-    """A module with those it imports set in line, as a widget is sent one piece of text."""
+    """Return a module with its imports set in line, since a widget is sent one piece of text."""
     included = set()
 
     def inline(module: str) -> str:
@@ -22,7 +22,7 @@ def script(name: str) -> str:
 
 
 def styles(name: str) -> str:
-    """The styles that all views share, then those of one, with any that it imports."""
+    """Return the styles that all views share, then those of one, with any that it imports."""
     return _read("base.css") + _CSS_IMPORT.sub(lambda found: _read(found[1]), _read(f"{name}.css"))
 
 

@@ -45,14 +45,14 @@ def _before_cell(_info: object) -> None:
 
 
 def _running_cell() -> str | None:
-    """Its id, or its source where the front end sends no id."""
+    """Return the running cell's id, or its source where the front end sends no id."""
     request = _request()
     cell = request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code")
     return str(cell) if cell else None
 
 
 def _request() -> dict[str, Any]:
-    """The message that the kernel is answering. A shell without a kernel has none."""
+    """Return the message that the kernel is answering. A shell without a kernel has none."""
     return getattr(_shell(), "parent_header", None) or {}
 
 

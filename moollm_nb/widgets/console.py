@@ -128,7 +128,7 @@ def _is_on_the_floor(block: Block) -> bool:
 
 
 def _news(blocks: Iterable[Block], look: Reply) -> Iterator[Block]:
-    """A reply, less what the other panes already show."""
+    """Yield a reply's blocks, less what the other panes already show."""
     for block in blocks:
         if isinstance(block, Title) and block in look.blocks:
             yield Text(f"You are in {block.text}.")

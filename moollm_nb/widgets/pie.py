@@ -29,7 +29,7 @@ class PieView(CommandView):
 
 
 def menu_sent(title: str, ring: Ring) -> dict[str, Any]:
-    """A menu as the front end takes it."""
+    """Return a menu as the JSON data that the front end draws."""
     return {"label": one_line(title), "submenu": list(map(_sent, ring))}
 
 

@@ -42,7 +42,7 @@ class Inotify:
         self._steps: set[tuple[int, bytes]] = set()
 
     def watch(self, folders: Iterable[str]) -> set[str]:
-        """Watch just these. Returns those that are not the folder they were before."""
+        """Watch just these folders. Return the paths that have come to mean another folder."""
         before, old_watches = self._folders, self._watches()
         wanted = list(folders)
         steps = {step for folder in wanted for step in (Path(folder), *Path(folder).parents)}
@@ -53,17 +53,18 @@ class Inotify:
         self._folders = {folder: self._add(folder, _CONTENTS) for folder in wanted}
         for watch in old_watches - self._watches():
             self._calls.inotify_rm_watch(self._descriptor, watch)
-        return {folder for folder, watch in self._folders.items() if watch != before.get(folder)}
+        return {path for path, watch in self._folders.items() if watch != before.get(path, watch)}
 
     def wait(self, seconds: float) -> None:
         """Block until there is news, `wake` is called or the time is up."""
-        self._waiting.poll(seconds * 1000)
+        if self._alarm in dict(self._waiting.poll(seconds * 1000)):
+            os.read(self._alarm, 4096)
 
     def wake(self) -> None:
         os.write(self._alarm_button, b"!")
 
     def changed(self) -> set[str]:
-        """The folders with news since the last call."""
+        """Return the folders with news since the last call."""
         events = set(self._events())
         watches = {watch for watch, _ in events}
         if -1 in watches:  # The kernel's queue overflowed.
@@ -78,7 +79,7 @@ class Inotify:
             os.close(descriptor)
 
     def _add(self, folder: str, mask: int) -> int:
-        """The watch's number, or -1 if the folder is missing or the watches have run out."""
+        """Add a watch and return its number, or -1 if the folder is missing or none is left."""
         with suppress(UnicodeError):
             return int(self._calls.inotify_add_watch(self._descriptor, folder, mask | _HOW))
         return -1

@@ -1,4 +1,7 @@
-"""Tells when something in a folder may have changed: by inotify, with a slow poll beside it."""
+"""Tells when something in a folder may have changed: by inotify, with a slow poll beside it.
+
+All the watchers of a process share one inotify instance, and one thread that waits on it.
+"""
 
 from __future__ import annotations
 
@@ -9,6 +12,8 @@ import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from moollm_nb.storage.processes import after_fork
 
 if TYPE_CHECKING:
     from moollm_nb.storage.watching.inotify import Inotify
@@ -21,82 +26,164 @@ _log.addHandler(logging.NullHandler())  # What a thread prints lands in some unr
 
 
 class Watcher:
-    """Calls `on_change`, on a thread of its own, with the folders that are worth a look.
+    """Calls `on_change` with the folders that are worth a look, one call at a time.
 
-    A call is a hint: one change may be told twice, and many may be told as one.
+    A call is a hint: one change may be told twice, and many may be told as one. Calls are made on
+    a thread that lasts only while there is news, so a slow callback holds up no other watcher.
     """
 
     def __init__(self, on_change: Callable[[set[str]], None], poll_seconds: float = 2.0) -> None:
         self._on_change = on_change
         self._poll_seconds = poll_seconds
+        self._next_poll = time.monotonic() + poll_seconds
         self._fingerprints: dict[str, int | None] = {}
-        self._inotify = _open_inotify()
-        self._lock = threading.Lock()
-        self._closed = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="moollm-watcher", daemon=True)
-        self._thread.start()
+        self._untold: set[str] = set()
+        self._caller: threading.Thread | None = None
+        _shared.add(self)
 
     def watch(self, folders: Iterable[str | Path]) -> None:
         """Watch just these folders, and not those inside them. They need not exist."""
         wanted = {os.path.abspath(folder) for folder in folders}
-        with self._lock:
+        with _shared.lock:
             known = self._fingerprints
-            if self._closed.is_set() or wanted == known.keys():
+            if self not in _shared.watchers or wanted == known.keys():
                 return
-            if self._inotify:
-                self._inotify.watch(wanted)
+            _shared.update_watches(wanted)
             self._fingerprints = {
                 folder: known[folder] if folder in known else _fingerprint(folder)
                 for folder in wanted
             }
+            if known.keys() - wanted:
+                _shared.update_watches()
 
     def close(self) -> None:
         """Stop watching. The callback may call this too."""
-        with self._lock:
-            if self._inotify and not self._closed.is_set():
-                self._inotify.wake()
-            self._closed.set()
-        if threading.current_thread() is not self._thread:
-            self._thread.join(timeout=2)  # The callback may be waiting for the caller's lock.
+        _shared.remove(self)
+        with _shared.lock:
+            caller = self._caller
+        if caller and caller is not threading.current_thread():
+            caller.join(timeout=2)  # The callback may be waiting for a lock that we hold.
 
-    def _run(self) -> None:
-        next_poll = time.monotonic() + self._poll_seconds
-        while not self._closed.is_set():
-            idle_since = time.monotonic()
-            changed = self._wait(max(0, next_poll - idle_since))
-            now = time.monotonic()
-            if now >= next_poll:
-                changed |= self._poll()
-                next_poll = time.monotonic() + self._poll_seconds
-            if changed and not self._closed.is_set():
-                self._tell(changed)
-                if now - idle_since < BURST_SECONDS:
-                    self._closed.wait(GATHER_SECONDS)
+    def _poll(self) -> None:
+        before = self._fingerprints
+        self._fingerprints = now = {folder: _fingerprint(folder) for folder in before}
+        self._next_poll = time.monotonic() + self._poll_seconds
+        if changed := {folder for folder in now if now[folder] != before[folder]}:
+            _shared.update_watches()  # A watch that failed before may work now.
+            self._hear(changed)
+
+    def _hear(self, changed: set[str]) -> bool:
+        """Note which of our folders have changed, and say whether that began a call."""
+        self._untold |= changed & self._fingerprints.keys()
+        if self._caller or not self._untold:
+            return False
+        caller = threading.Thread(target=self._call_back, name="moollm-callback", daemon=True)
+        try:
+            caller.start()
+        except RuntimeError:  # No thread can be had just now. The news waits for the next.
+            return False
+        self._caller = caller
+        return True
+
+    def _call_back(self) -> None:
+        pause = BURST_SECONDS
+        while changed := self._take_news():
+            try:
+                self._on_change(changed)
+            except BaseException:
+                _log.exception("A watcher's callback failed")
+            time.sleep(pause)
+            pause = GATHER_SECONDS
+
+    def _take_news(self) -> set[str]:
+        with _shared.lock:
+            changed, self._untold = self._untold, set()
+            if changed and self in _shared.watchers:
+                return changed
+            self._caller = None
+            return set()
+
+
+class _SharedWatch:
+    """The process's inotify instance and its thread, which last while there is any Watcher."""
+
+    def __init__(self) -> None:
+        self._reset()
+        after_fork(self, _SharedWatch._leave_the_parents_watches)
+
+    def _reset(self) -> None:
+        self.lock = threading.RLock()  # The garbage collector may close a view at any point.
+        self.watchers: set[Watcher] = set()
+        self._inotify: Inotify | None = None
+        self._alarm = threading.Event()  # What the thread waits on where there is no inotify.
+        self._thread: threading.Thread | None = None
+
+    def add(self, watcher: Watcher) -> None:
+        with self.lock:
+            if not self._thread:
+                self._inotify, self._alarm = _open_inotify(), threading.Event()
+                thread = threading.Thread(
+                    target=self._run, args=(self._inotify, self._alarm), name="moollm-watcher"
+                )
+                thread.daemon = True
+                thread.start()
+                self._thread = thread
+            self.watchers.add(watcher)
+            self._wake()  # Its first poll may be due before any other.
+
+    def remove(self, watcher: Watcher) -> None:
+        with self.lock:
+            if watcher not in self.watchers:
+                return
+            self.watchers.remove(watcher)
+            if self.watchers:
+                self.update_watches()
+                return
+            self._wake()
+            thread, self._thread, self._inotify = self._thread, None, None
+        if thread and thread is not threading.current_thread():
+            thread.join(timeout=2)
+
+    def update_watches(self, more: Iterable[str] = ()) -> None:
+        """Have inotify watch every watcher's folders, and some more. Hold the lock to call it."""
+        if self._inotify:
+            folders = set(more).union(*(each._fingerprints for each in self.watchers))
+            self._tell(self._inotify.watch(folders))
+
+    def _leave_the_parents_watches(self) -> None:
         if self._inotify:
             self._inotify.close()
+        self._reset()
 
-    def _wait(self, seconds: float) -> set[str]:
-        if not self._inotify:
-            self._closed.wait(seconds)
-            return set()
-        self._inotify.wait(seconds)
-        with self._lock:
-            return self._inotify.changed()
+    def _wake(self) -> None:
+        if self._inotify:
+            self._inotify.wake()
+        self._alarm.set()
 
-    def _poll(self) -> set[str]:
-        with self._lock:
-            before = self._fingerprints
-            self._fingerprints = now = {folder: _fingerprint(folder) for folder in before}
-            changed = {folder for folder in now if now[folder] != before[folder]}
-            if changed and self._inotify:
-                self._inotify.watch(now)  # A watch that failed before may work now.
-            return changed
+    def _tell(self, changed: set[str]) -> int:
+        """Pass news to every watcher, and count the calls that it began."""
+        return sum(each._hear(changed) for each in list(self.watchers))
 
-    def _tell(self, changed: set[str]) -> None:
-        try:
-            self._on_change(changed)
-        except (Exception, SystemExit):
-            _log.exception("A watcher's callback failed")
+    def _run(self, inotify: Inotify | None, alarm: threading.Event) -> None:
+        while True:
+            with self.lock:
+                if self._thread is not threading.current_thread():
+                    break
+                alarm.clear()
+                changed = inotify.changed() if inotify else set()
+                is_burst = changed and not self._tell(changed)
+                for each in list(self.watchers):
+                    if each._next_poll <= time.monotonic():
+                        each._poll()
+                next_poll = min((each._next_poll for each in self.watchers), default=0)
+            if is_burst:
+                time.sleep(BURST_SECONDS)
+            (inotify or alarm).wait(max(0, next_poll - time.monotonic()))
+        if inotify:
+            inotify.close()
+
+
+_shared = _SharedWatch()
 
 
 def _open_inotify() -> Inotify | None:
@@ -109,7 +196,7 @@ def _open_inotify() -> Inotify | None:
 
 
 def _fingerprint(folder: str) -> int | None:
-    """A number that changes when the folder's entries do, or the contents of its files."""
+    """Return a number that changes when the folder's entries do, or the contents of its files."""
     try:
         with os.scandir(folder) as entries:
             return hash((os.stat(folder).st_ino, frozenset(map(_version, entries))))
