@@ -17,7 +17,7 @@ function drawFeature({ model, body, watch, run }) {
   const element = html("div");
   const notice = html("div", { class: "moollm-notice moollm-error", role: "alert" });
   const loading = loadDrawing(model.get("script"));
-  body.append(element, notice);
+  body.append(html("style", {}, model.get("styles")), element, notice);
   watch("content", async ({ json, fault }) => {
     try {
       const draw = await loading;

@@ -15,11 +15,12 @@ LONGEST_JSON = 1_000_000  # Characters. All of it is sent again at each change.
 
 class FeatureView(CommandView):
     script = traitlets.Unicode().tag(sync=True)
+    styles = traitlets.Unicode().tag(sync=True)  # Not `_css`: anywidget keeps one for each class.
     content = traitlets.Dict().tag(sync=True)  # The value as "json", or else a "fault".
 
     def __init__(self, session: Session, declared: vocabulary.View) -> None:
-        super().__init__("feature", session, declared.command, more_styles=declared.styles)
-        self.script = declared.script
+        super().__init__("feature", session, declared.command)
+        self.script, self.styles = declared.script, declared.styles
 
     def refresh(self) -> None:
         """Draw every reply, since its value may change while its blocks do not."""

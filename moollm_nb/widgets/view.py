@@ -46,8 +46,8 @@ class View(AnyWidget):
     ended = traitlets.Bool().tag(sync=True)  # Its world has been closed.
     framed = traitlets.Bool(True).tag(sync=True)  # False inside a widget that has its own frame.
 
-    def __init__(self, name: str, session: Session | None = None, more_styles: str = "") -> None:
-        self._esm, self._css = assets.script(name), assets.styles(name) + more_styles
+    def __init__(self, name: str, session: Session | None = None) -> None:
+        self._esm, self._css = assets.script(name), assets.styles(name)
         self.session = session
         self._start_thread = (session.background if session else THREADS).start
         self.relay: Callable[[str], None] | None = None  # Runs commands in this view's stead.
@@ -179,8 +179,8 @@ class CommandView(View):
 
     session: Session
 
-    def __init__(self, name: str, session: Session, command: str, more_styles: str = "") -> None:
-        super().__init__(name, session, more_styles)
+    def __init__(self, name: str, session: Session, command: str) -> None:
+        super().__init__(name, session)
         self.command = command
         self._seen: Reply | None = None
 
