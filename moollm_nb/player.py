@@ -124,7 +124,10 @@ class Player:
 
     def fork(self) -> Player:
         """Return an independent Player on a copy of the world that is only in memory."""
-        return Player(self._session.fork(), "Playing a fork, in memory.")
+        fork = Player(self._session.fork(), "Playing a fork, in memory.")
+        if self._troupe.model:
+            fork._troupe.offer_model(fork._session.states.get(ModelAccess))
+        return fork
 
     def save(self, folder: str | Path) -> Path:
         """Write the world, with its history, into a new or empty folder, and return that."""

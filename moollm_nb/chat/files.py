@@ -8,6 +8,7 @@ from moollm_nb.chat.errors import ChatError
 from moollm_nb.chat.names import checked
 from moollm_nb.storage.permissions import BINARY, NO_LINKS, make_folder, open_shared
 
+VERSION = b"1\n"  # What a folder of logs has in its `.version`.
 _NO_WAITING: int = getattr(os, "O_NONBLOCK", 0)  # Opening a pipe would wait for ever.
 _WORLD_FOLDER = os.path.join(os.sep, ".moollm", "chat")
 
@@ -31,7 +32,7 @@ def prepare_folder(path: str) -> None:
     if not os.path.lexists(version):
         _make_folders(folder)
         with suppress(OSError), open(open_shared(version, os.O_WRONLY), "wb") as file:
-            file.write(b"1\n")
+            file.write(VERSION)
 
 
 def open_to_append(path: str) -> int:

@@ -55,8 +55,22 @@ class ChatLog:
         """Append a message, by default as $SIMPLE_AGENT_ID, and return its record."""
         from moollm_nb.chat import writing
 
-        line = writing.append(self._path, writing.compose(text, agent, kind, seq, id, ts))
+        line = self.append(writing.compose(text, agent, kind, seq, id, ts))
         return next(records_in([line]))
+
+    def append(self, fields: dict[str, str | int]) -> bytes:
+        """Add a record that `writing.compose` has checked, and return its line."""
+        from moollm_nb.chat import writing
+
+        return writing.append(self._path, fields)
+
+    def stamp(self) -> object:
+        """Return a value that changes whenever the log does."""
+        try:
+            found = os.stat(self._path)
+        except OSError as error:
+            return error.errno
+        return found.st_ino, found.st_size, found.st_mtime_ns
 
     def tail(self, n: int = 20, *, agent: str | None = None) -> list[Record]:
         """The last n records, or the last n of one agent's, oldest first."""

@@ -34,9 +34,14 @@ def compose(
     return fields if seq is None else fields | {"seq": seq}
 
 
+def line_of(fields: dict[str, str | int]) -> bytes:
+    """Encode a record as a line of a log."""
+    return json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
+
+
 def append(path: str, fields: dict[str, str | int]) -> bytes:
     """Add a record to a log as one line, and return the line."""
-    line = json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
+    line = line_of(fields)
     try:
         log = files.open_to_append(path)
         try:

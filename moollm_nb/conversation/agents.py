@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakSet
@@ -54,6 +55,12 @@ class Agent:
         self.file = ""  # Where a world's character is written. A room's `npcs` all share one.
         self.has_body = False  # Only a character with a file to itself can act.
         self.rooms: WeakSet[Conversation] = WeakSet()
+
+    def copy(self) -> Agent:
+        """Return an agent like this one that is in no conversation yet."""
+        twin = copy(self)
+        twin.retorts, twin.rooms = list(self.retorts), WeakSet()
+        return twin
 
     def __repr__(self) -> str:
         return f"<Agent {self.name}>"

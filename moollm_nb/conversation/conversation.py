@@ -12,12 +12,12 @@ from moollm_nb.conversation import pictures, prompts, renaming, routing
 from moollm_nb.conversation.agents import Agent, checked_name, find, named
 from moollm_nb.conversation.attending import Attendant
 from moollm_nb.conversation.exchanges import Exchange
+from moollm_nb.conversation.folders import Shelf
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.minutes import Minutes
 from moollm_nb.conversation.models import Model
 from moollm_nb.conversation.proposals import Deed, Proposal
 from moollm_nb.conversation.requests import Answer, OnText, Request, Source
-from moollm_nb.conversation.state import Shelf
 from moollm_nb.conversation.transcript import Transcript
 from moollm_nb.conversation.turns import Floor
 from moollm_nb.conversation.usage import Usage
@@ -137,7 +137,8 @@ class Conversation(Minutes):
 
     def listen(self) -> Attendant:
         """Answer what others add to the log, in the background, until this is closed."""
-        return Attendant(self, self._log_failures)
+        with refusing_on(ChatError):
+            return Attendant(self, self._log_failures)
 
     def rename(self, old: str, new: str) -> Renamed:
         """Rename an agent in every room that it sits in. If any would refuse, nothing changes."""

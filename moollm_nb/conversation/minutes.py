@@ -11,8 +11,9 @@ from typing import Any
 from msgspec import structs
 
 from moollm_nb.conversation.agents import find
+from moollm_nb.conversation.folders import Shelf
 from moollm_nb.conversation.roster import Roster
-from moollm_nb.conversation.state import Artifact, Settings, Shelf, State, settings_from
+from moollm_nb.conversation.state import Artifact, Settings, State, settings_from
 from moollm_nb.conversation.usage import Usage
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Sized
+from copy import copy
 from pathlib import Path
 from typing import Any, Self
 
@@ -19,6 +20,14 @@ from moollm_nb.world.errors import CommandError
 HOW_TO_SET = "Set one with %world model NAME [BASE-URL], or %world replay FILE."
 
 
+class _Account:
+    """A budget and what has been spent of it. A model shares it with its forks."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget, self.spent = budget, Usage()
+        self.lock = threading.RLock()  # Or two calls could both fit the same budget.
+
+
 class Model:
     """A language model. It is false until `use` or `replay` has said which."""
 
@@ -26,8 +35,7 @@ class Model:
         self.spent = Usage()
         self._source: Source | None = None
         self._recorder: Recorder | None = None
-        self._budget, self._budgeted = Budget(), Usage()
-        self._one_at_a_time = threading.RLock()  # Or two calls could both fit the same budget.
+        self._account = _Account(Budget())
 
     def __bool__(self) -> bool:
         return self._source is not None
@@ -62,7 +70,7 @@ class Model:
             raise CommandError("A model needs a name, and a time-out and reply tokens above 0.")
         limits, service = Budget(budget, token_budget), Service(base_url, timeout)
         self._source = Endpoint(name, service, Prices(*prices), reply_tokens, temperature)
-        self._budget, self._budgeted = limits, Usage()
+        self._account = _Account(limits)
         return self
 
     def record(self, file: str | Path) -> Self:
@@ -75,8 +83,15 @@ class Model:
     def replay(self, file: str | Path) -> Self:
         """Serve a recording's answers in place of a model's."""
         self._source = Replay(Path(file).expanduser())
-        self._recorder, self._budget = None, Budget()
+        self._recorder, self._account = None, _Account(Budget())
         return self
+
+    def fork(self) -> Self:
+        """Return a copy that shares the budget. A replay goes on separately in each."""
+        fork = copy(self)
+        if isinstance(self._source, Replay):
+            fork._source = self._source.fork()
+        return fork
 
     def require(self, purpose: str) -> None:
         if not self:
@@ -94,10 +109,10 @@ class Model:
         if source is None:
             raise ModelError(f"That needs a model. {HOW_TO_SET}")
         request = structs.replace(request, system=_sound(request.system), user=_sound(request.user))
-        used = Usage()
+        used, account = Usage(), self._account
         try:
-            with self._one_at_a_time:
-                self._budget.check(self._budgeted, source.at_most(request))
+            with account.lock:
+                account.budget.check(account.spent, source.at_most(request))
                 try:
                     answer = source.answer(request, on_text)
                     used = answer.usage
@@ -105,7 +120,7 @@ class Model:
                     used = stop.usage
                     raise
                 finally:
-                    self.spent, self._budgeted = self.spent + used, self._budgeted + used
+                    self.spent, account.spent = self.spent + used, account.spent + used
                 answer = structs.replace(answer, text=_sound(answer.text))
                 if self._recorder:
                     self._recorder.add(request, answer)

@@ -97,8 +97,9 @@ def illustrate(room: Conversation, agent: Agent, subject: str) -> Picture:
         raise CommandError(f"{agent.name} has had a picture this turn already: {last_file}.")
     source, suffix, content = _draw(room, subject)
     with room.changing() as state:
-        file = f"picture-{len(list(room.shelf.folder.glob('picture-*'))) + 1:03}.{suffix}"
-        while room.shelf.path(file).exists():
+        earlier = [each for each in room.shelf.names() if each.startswith("picture-")]
+        file = f"picture-{len(earlier) + 1:03}.{suffix}"
+        while file in earlier:
             file = file.replace(".", "a.")
         room.shelf.write(file, content)
         state.pictures[agent.id] = (turn, file)

@@ -1,6 +1,7 @@
 """Saving a model's exchanges, and serving them again with no key and no network."""
 
 from collections import Counter, defaultdict
+from copy import copy
 from itertools import zip_longest
 from pathlib import Path
 
@@ -59,6 +60,12 @@ class Replay:
         for take in self._takes:
             self._answers[_key(take.request)].append(take.answer)
         self.name = ", ".join(dict.fromkeys(take.answer.model for take in self._takes))
+
+    def fork(self) -> "Replay":
+        """Return a replay that goes on from the same point, independently."""
+        fork = copy(self)
+        fork._served = self._served.copy()
+        return fork
 
     def at_most(self, request: Request) -> Usage:
         return Usage()

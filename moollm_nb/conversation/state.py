@@ -1,19 +1,14 @@
-"""All that a conversation keeps besides its messages, and the folder that it is kept in."""
+"""All that a conversation keeps besides its messages."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
 from moollm_nb.conversation.usage import Usage
-from moollm_nb.storage.lock import SystemLock
-from moollm_nb.storage.permissions import make_folder, open_shared
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, did_you_mean, offer
 
@@ -84,8 +79,8 @@ class State(Struct, omit_defaults=True):
     renamed: dict[str, str] = {}  # From an agent's name in the template to its name now.
 
 
-def _encoded(state: State) -> bytes:
-    """Only what can be read back is saved, or one slip would leave the room unusable."""
+def encoded(state: State) -> bytes:
+    """Encode the state as JSON. What could not be read back is refused."""
     try:
         content = msgspec.json.encode(state)
         msgspec.json.decode(content, type=State)
@@ -98,73 +93,3 @@ def _encoded(state: State) -> bytes:
 
 def _plain(error: Exception) -> str:
     return str(error).replace("`", "").replace("- at $.", "for ")
-
-
-class Shelf:
-    """A conversation's folder, which any number of processes share. Reading makes nothing."""
-
-    def __init__(self, folder: Path, prepare: Callable[[], object] = lambda: None) -> None:
-        self.folder = folder
-        self._prepare = prepare
-
-    def path(self, name: str) -> Path:
-        """A world may come with these files, so none of them may be a link."""
-        file = self.folder / name
-        for step in (file, self.folder, self.folder.parent):
-            if step.is_symlink():
-                raise CommandError(f"{step} is a symbolic link, and a conversation follows none.")
-        return file
-
-    def make(self) -> None:
-        if not self.path("state.json").parent.is_dir():
-            self._prepare()
-            with self._plainly():
-                for each in reversed([self.folder, *self.folder.parents]):
-                    if not each.exists():
-                        make_folder(str(each))
-
-    def read(self, name: str) -> bytes:
-        with self._plainly():
-            file = self.path(name)
-            return file.read_bytes() if file.is_file() else b""
-
-    def write(self, name: str, content: bytes) -> None:
-        with self._plainly():
-            draft = self.path(f"{name}.new")
-            draft.unlink(missing_ok=True)
-            with open(open_shared(str(draft), os.O_WRONLY), "wb") as file:
-                file.write(content)
-            draft.replace(self.path(name))
-
-    def load(self) -> State:
-        try:
-            return msgspec.json.decode(self.read("state.json") or b"{}", type=State)
-        except (ValueError, RecursionError) as error:
-            file = self.path("state.json")
-            raise CommandError(f"{file} is damaged ({error}). Mend it or remove it.") from None
-
-    @contextmanager
-    def changing(self) -> Iterator[State]:
-        with self.locked("state.lock"):
-            state = self.load()
-            yield state
-            self.write("state.json", _encoded(state))
-
-    @contextmanager
-    def locked(self, name: str) -> Iterator[None]:
-        with self._plainly():
-            file = self.path(name)
-            self.make()
-            lock = SystemLock(str(file))
-        lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
-
-    @contextmanager
-    def _plainly(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise CommandError(f"Cannot use {self.folder}: {error.strerror}.") from None

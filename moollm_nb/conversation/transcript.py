@@ -1,15 +1,15 @@
 """A conversation's messages: the room's chat log, with the whispers that are kept out of it."""
 
 import json
+import uuid
 import zlib
 from collections import defaultdict, deque
 from dataclasses import replace
 from typing import Any
 
 from moollm_nb.chat import ChatError, ChatLog, Record, writing
+from moollm_nb.conversation.folders import Shelf
 from moollm_nb.conversation.messages import Message
-from moollm_nb.conversation.state import Shelf
-from moollm_nb.rules.speech import new_id
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import refusing_on
 
@@ -28,10 +28,10 @@ class Transcript:
 
     @property
     def whispers(self) -> ChatLog:
-        return ChatLog("whispers", self._shelf.path("whispers.log").parent)
+        return self._shelf.log("whispers")
 
     def post(self, message: Message) -> Message:
-        message = replace(message, id=message.id or new_id())
+        message = replace(message, id=message.id or uuid.uuid4().hex)
         self.own.append(message.id)
         text = REPLAYED * message.replayed + message.text
         kind = "system" if message.kind == "system" else "msg"
@@ -47,12 +47,12 @@ class Transcript:
                 more["after"] = "".join(id_of(each) for each in self.log.tail(1))
             fields = writing.compose(text, message.sender, kind, None, message.id, None)
             fields |= {key: each for key, each in more.items() if each}  # type: ignore[misc]
-            writing.append(str((self.whispers if message.to else self.log).path), fields)
+            (self.whispers if message.to else self.log).append(fields)
         return message
 
     def latest(self) -> list[Message]:
         """A turn asks for this many times, so it is read again only if a log has changed."""
-        stamps = (_stamp(self.log), _stamp(self.whispers))
+        stamps = (self.log.stamp(), self.whispers.stamp())
         seen, messages = self._latest
         if stamps != seen:
             messages = self._read()
@@ -102,11 +102,3 @@ def _more(record: Record) -> dict[str, Any]:
         return {}
     fields: dict[str, Any] = json.loads(record.json, parse_int=float)
     return fields
-
-
-def _stamp(log: ChatLog) -> object:
-    try:
-        found = log.path.stat()
-    except OSError as error:
-        return error.errno
-    return found.st_ino, found.st_size, found.st_mtime_ns

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from moollm_nb.conversation import routing
@@ -24,7 +23,7 @@ ROUTED = "*"  # Stands for whoever is chosen, so that two kernels do not both ch
 
 # The thread that has each floor, by the room's folder. A rerun cell makes a second Conversation
 # for the same room, and a thread that asked for the floor through both would wait for ever.
-_holders: dict[Path, int] = {}
+_holders: dict[Hashable, int] = {}
 
 
 class Floor:
@@ -63,12 +62,12 @@ class Floor:
             raise CommandError("That cannot be done in the middle of an agent's turn.")
         shelf = self.room.shelf
         with shelf.locked("floor.lock"):
-            self.exchange, _holders[shelf.folder] = exchange, threading.get_ident()
+            self.exchange, _holders[shelf.key] = exchange, threading.get_ident()
             try:
                 yield
             finally:
                 self.exchange = None
-                _holders.pop(shelf.folder, None)
+                _holders.pop(shelf.key, None)
                 self.room.notify()
 
     @contextmanager
@@ -120,7 +119,7 @@ class Floor:
         return any(each.human for some in asked for each in some)
 
     def _is_ours(self) -> bool:
-        return _holders.get(self.room.shelf.folder) == threading.get_ident()
+        return _holders.get(self.room.shelf.key) == threading.get_ident()
 
     def _is_answerable(self, message: Message, agents: list[Agent], exchange: Exchange) -> bool:
         return any(Cue(self.room, each, message, exchange).can_be_taken() for each in agents)

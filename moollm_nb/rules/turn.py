@@ -11,11 +11,13 @@ from typing import Any, TypeVar
 from msgspec import Struct, field, structs
 
 from moollm_nb.chat import ChatLog
+from moollm_nb.chat.memory_log import MemoryLog
 from moollm_nb.chat.names import log_name
 from moollm_nb.rules.state import States
 from moollm_nb.storage import paths, records
 from moollm_nb.storage.cache import remembered
 from moollm_nb.storage.errors import StorageError
+from moollm_nb.storage.memory_store import MemoryStore
 from moollm_nb.storage.transaction import Transaction
 from moollm_nb.storage.yaml import drafts, splice
 from moollm_nb.storage.yaml.documents import Document, Keys
@@ -92,6 +94,8 @@ class Turn(Struct, frozen=True, eq=False):
         return self.chat_log_of(self.here)
 
     def chat_log_of(self, room: Room) -> ChatLog:
+        if isinstance(store := self.world.store, MemoryStore):
+            return MemoryLog(log_name(room.path), f"{paths.HOME}/chat", store)
         return ChatLog(log_name(room.path), self.world.root / paths.HOME / "chat")
 
     def state(self, kind: type[S]) -> S:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from moollm_nb.chat.memory_log import MemoryLog
 from moollm_nb.chat.records import Record, printable, printable_lines
 from moollm_nb.chat.times import clock
 from moollm_nb.commands.reply import Block, Code, Item, Listing, Reply, Table, Text
@@ -65,7 +66,9 @@ def chat_active(turn: Turn, seconds: float | None) -> Reply:
 @command("chat path")
 def chat_path(turn: Turn) -> Reply:
     """Show where this room's log is kept."""
-    path = turn.chat_log.path
+    if isinstance(log := turn.chat_log, MemoryLog):
+        return Reply(f"This log is in memory. Saving the fork writes it to {log.file}.")
+    path = log.path
     return Reply(Code(str(path)), value=path)
 
 

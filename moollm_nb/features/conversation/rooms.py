@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from moollm_nb.chat.names import agent_id, log_name
 from moollm_nb.conversation import proposals, renaming
 from moollm_nb.conversation.agents import LONGEST_NAME, Agent, Function
 from moollm_nb.conversation.conversation import Conversation
+from moollm_nb.conversation.folders import MemoryFolder, Shelf
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.models import Model
 from moollm_nb.conversation.packs import world_settings
 from moollm_nb.conversation.prompts import sections
 from moollm_nb.conversation.proposals import Deed, Proposal, Seat
 from moollm_nb.conversation.renaming import Renamed
-from moollm_nb.conversation.state import Shelf, settings_from
+from moollm_nb.conversation.state import settings_from
 from moollm_nb.conversation.transcript import REPLAYED, Transcript
 from moollm_nb.extend import CommandError, Turn
 from moollm_nb.rules import cards, context, hooks, speech
 from moollm_nb.storage import paths
 from moollm_nb.storage.encodings import decode
+from moollm_nb.storage.memory_store import MemoryStore
 from moollm_nb.storage.yaml.emit import to_yaml
 from moollm_nb.world import opening
 from moollm_nb.world.actions import retorts_of
@@ -32,6 +35,15 @@ LONGEST_FILE = 6000  # Characters of one character's file that go in a prompt.
 PLAYER_TYPES = {"player", "player-character"}
 
 Functions = Mapping[tuple[str, str], Function]  # By a character's file and id.
+
+
+@dataclass(frozen=True)
+class Additions:
+    """What Python has added to a room's conversation. No file holds it, so a fork is handed it."""
+
+    agents: list[Agent]
+    workers: list[Agent]
+    image_model: str
 
 
 class RoomConversation(Conversation):
@@ -53,6 +65,19 @@ class RoomConversation(Conversation):
         if "image_model" in changes:
             self._image_model = checked.image_model
         super().configure(**{name: each for name, each in changes.items() if name != "image_model"})
+
+    def additions(self) -> Additions:
+        agents, workers = (
+            [each.copy() for each in some] for some in (self._members, self._workers)
+        )
+        return Additions(agents, workers, self._image_model)
+
+    def inherit(self, additions: Additions) -> None:
+        self._members = [each.copy() for each in additions.agents]
+        self._workers = [each.copy() for each in additions.workers]
+        self._image_model = additions.image_model
+        for each in self._members:
+            each.rooms.add(self)
 
     def scenery(self) -> str:
         return self._seat.read(lambda turn: _scenery(turn, self._room(turn)))
@@ -154,7 +179,12 @@ def _papers_of(turn: Turn, room: Room, seat: Seat) -> tuple[Shelf, Transcript]:
     def establish() -> None:
         seat.read(lambda _: world.store.establish())
 
-    shelf = Shelf(world.root / paths.HOME / "conversations" / log_name(room.path), establish)
+    folder = f"{paths.HOME}/conversations/{log_name(room.path)}"
+    shelf: Shelf
+    if isinstance(world.store, MemoryStore):
+        shelf = MemoryFolder(folder, world.store, establish)
+    else:
+        shelf = Shelf(world.root / folder, establish)
     return shelf, Transcript(turn.chat_log_of(room), shelf, turn.state(speech.Spoken).ids)
 
 

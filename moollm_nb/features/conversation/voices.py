@@ -6,22 +6,26 @@ from moollm_nb.conversation.proposals import Seat
 from moollm_nb.conversation.requests import Request
 from moollm_nb.conversation.usage import ModelError
 from moollm_nb.extend import CommandError
-from moollm_nb.features.conversation.rooms import RoomConversation, as_agent
+from moollm_nb.features.conversation.rooms import Additions, RoomConversation, as_agent
 from moollm_nb.rules.model_access import ModelAccess
 
 
 class Troupe:
-    """It lives in the kernel's memory, where no world's file can change it."""
+    """A session's model, functions and conversations. No world's file can change them."""
 
     def __init__(self) -> None:
         self.model = Model()
         self._functions: dict[tuple[str, str], Function] = {}  # By a character's file and id.
         self._rooms: dict[str, RoomConversation] = {}
+        self._inherited: dict[str, Additions] = {}  # By room, from before a fork.
 
     def __deepcopy__(self, _: object) -> "Troupe":
         """A fork has the same voices, and asks the same model under the same budget."""
         fork = Troupe()
-        fork.model, fork._functions = self.model, self._functions.copy()
+        fork.model, fork._functions = self.model.fork(), self._functions.copy()
+        fork._inherited = self._inherited | {
+            path: room.additions() for path, room in self._rooms.items()
+        }
         return fork
 
     def here(self, seat: Seat) -> RoomConversation:
@@ -29,7 +33,10 @@ class Troupe:
 
     def at(self, seat: Seat, path: str) -> RoomConversation:
         if path not in self._rooms:
-            self._rooms.setdefault(path, RoomConversation(seat, path, self.model, self._functions))
+            room = RoomConversation(seat, path, self.model, self._functions)
+            if path in self._inherited:
+                room.inherit(self._inherited[path])
+            self._rooms.setdefault(path, room)
         return self._rooms[path]
 
     def offer_model(self, access: ModelAccess) -> None:
