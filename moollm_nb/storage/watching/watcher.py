@@ -11,6 +11,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
 from moollm_nb.storage.processes import after_fork
@@ -29,7 +30,7 @@ class Watcher:
     """Calls `on_change` with the folders that are worth a look, one call at a time.
 
     A call is a hint: one change may be told twice, and many may be told as one. Calls are made on
-    a thread that lasts only while there is news, so a slow callback holds up no other watcher.
+    a thread that is lent to this watcher, so a slow callback holds up no other watcher.
     """
 
     def __init__(self, on_change: Callable[[set[str]], None], poll_seconds: float = 2.0) -> None:
@@ -38,7 +39,7 @@ class Watcher:
         self._next_poll = time.monotonic() + poll_seconds
         self._fingerprints: dict[str, int | None] = {}
         self._untold: set[str] = set()
-        self._caller: threading.Thread | None = None
+        self._caller: _Caller | None = None
         _shared.add(self)
 
     def watch(self, folders: Iterable[str | Path]) -> None:
@@ -77,17 +78,25 @@ class Watcher:
         self._untold |= changed & self._fingerprints.keys()
         if self._caller or not self._untold:
             return False
-        caller = threading.Thread(target=self._call_back, name="moollm-callback", daemon=True)
         try:
-            caller.start()
+            self._caller, _shared.spare = _shared.spare or _Caller(), None
         except RuntimeError:  # No thread can be had just now. The news waits for the next.
             return False
-        self._caller = caller
+        self._caller.jobs.put(self)
         return True
 
-    def _call_back(self) -> None:
+    def _call_back(self) -> bool:
+        """Make calls until there is no news. Say whether this thread is now the spare one."""
         pause = BURST_SECONDS
-        while changed := self._take_news():
+        while True:
+            with _shared.lock:
+                changed, self._untold = self._untold, set()
+                is_open = self in _shared.watchers
+                if not (changed and is_open):
+                    caller, self._caller = self._caller, None
+                    if is_open and not _shared.spare:
+                        _shared.spare = caller
+                    return _shared.spare is caller
             try:
                 self._on_change(changed)
             except BaseException:
@@ -95,13 +104,18 @@ class Watcher:
             time.sleep(pause)
             pause = GATHER_SECONDS
 
-    def _take_news(self) -> set[str]:
-        with _shared.lock:
-            changed, self._untold = self._untold, set()
-            if changed and self in _shared.watchers:
-                return changed
-            self._caller = None
-            return set()
+
+class _Caller(threading.Thread):
+    """A thread that makes watchers' calls. One is kept spare, since starting one takes time."""
+
+    def __init__(self) -> None:
+        super().__init__(name="moollm-callback", daemon=True)
+        self.jobs: SimpleQueue[Watcher | None] = SimpleQueue()
+        self.start()
+
+    def run(self) -> None:
+        while (watcher := self.jobs.get()) and watcher._call_back():
+            del watcher  # A spare thread must not keep a closed world alive.
 
 
 class _SharedWatch:
@@ -114,6 +128,7 @@ class _SharedWatch:
     def _reset(self) -> None:
         self.lock = threading.RLock()  # The garbage collector may close a view at any point.
         self.watchers: set[Watcher] = set()
+        self.spare: _Caller | None = None
         self._inotify: Inotify | None = None
         self._alarm = threading.Event()  # What the thread waits on where there is no inotify.
         self._thread: threading.Thread | None = None
@@ -128,6 +143,7 @@ class _SharedWatch:
                 thread.daemon = True
                 thread.start()
                 self._thread = thread
+            self.spare = self.spare or _Caller()
             self.watchers.add(watcher)
             self._wake()  # Its first poll may be due before any other.
 
@@ -140,9 +156,13 @@ class _SharedWatch:
                 self.update_watches()
                 return
             self._wake()
-            thread, self._thread, self._inotify = self._thread, None, None
-        if thread and thread is not threading.current_thread():
-            thread.join(timeout=2)
+            if self.spare:
+                self.spare.jobs.put(None)
+            ending = self._thread, self.spare
+            self._thread = self.spare = self._inotify = None
+        for thread in ending:
+            if thread and thread is not threading.current_thread():
+                thread.join(timeout=2)
 
     def update_watches(self, more: Iterable[str] = ()) -> None:
         """Have inotify watch every watcher's folders, and some more. Hold the lock to call it."""
