@@ -16,7 +16,7 @@ from moollm_nb.commands.vocabulary import Command, Handler
 from moollm_nb.conversation import Conversation
 from moollm_nb.conversation.agents import Function
 from moollm_nb.features import installed
-from moollm_nb.features.conversation.voices import Troupe
+from moollm_nb.features.conversation.voices import Conversations
 from moollm_nb.features.pipelines import payloads, stages, thrown_values
 from moollm_nb.render.text import as_text
 from moollm_nb.rules import movement, places, reach, ways
@@ -125,8 +125,8 @@ class Player:
     def fork(self) -> Player:
         """Return an independent Player on a copy of the world that is only in memory."""
         fork = Player(self._session.fork(), "Playing a fork, in memory.")
-        if self._troupe.model:
-            fork._troupe.offer_model(fork._session.states.get(ModelAccess))
+        if self._conversations.model:
+            fork._conversations.offer_model(fork._session.states.get(ModelAccess))
         return fork
 
     def save(self, folder: str | Path) -> Path:
@@ -226,7 +226,7 @@ class Player:
     @property
     def conversation(self) -> Conversation:
         """The conversation of the room that you are in."""
-        return self._troupe.here(self._session)
+        return self._conversations.here(self._session)
 
     def agent(self, name: str) -> Callable[[A], A]:
         """Decorate a function `(message)` to speak for a character, or as a new voice here.
@@ -235,31 +235,31 @@ class Player:
         """
 
         def register(function: A) -> A:
-            self._troupe.cast(self._session, name, function)
+            self._conversations.cast(self._session, name, function)
             return function
 
         return register
 
     def use_model(self, name: str, base_url: str | None = None, **options: Any) -> None:
         """Let characters speak through an OpenAI-compatible endpoint. See `Model.use`."""
-        self._troupe.model.use(name, base_url, **options)
-        self._troupe.offer_model(self._session.states.get(ModelAccess))
+        self._conversations.model.use(name, base_url, **options)
+        self._conversations.offer_model(self._session.states.get(ModelAccess))
 
     def record(self, file: str | Path) -> None:
         """Save every exchange with the model from now on."""
-        self._troupe.model.record(file)
+        self._conversations.model.record(file)
 
     def replay(self, file: str | Path) -> None:
         """Serve a recording in place of a model. It needs no key and no network."""
-        self._troupe.model.replay(file)
-        self._troupe.offer_model(self._session.states.get(ModelAccess))
+        self._conversations.model.replay(file)
+        self._conversations.offer_model(self._session.states.get(ModelAccess))
 
     def close(self) -> None:
         self._session.close()
 
     @property
-    def _troupe(self) -> Troupe:
-        return self._session.states.get(Troupe)
+    def _conversations(self) -> Conversations:
+        return self._session.states.get(Conversations)
 
 
 def play(

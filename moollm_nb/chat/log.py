@@ -55,16 +55,16 @@ class ChatLog:
         """Append a message, by default as $SIMPLE_AGENT_ID, and return its record."""
         from moollm_nb.chat import writing
 
-        line = self.append(writing.compose(text, agent, kind, seq, id, ts))
+        line = self._append(writing.compose(text, agent, kind, seq, id, ts))
         return next(records_in([line]))
 
-    def append(self, fields: dict[str, str | int]) -> bytes:
+    def _append(self, fields: dict[str, str | int]) -> bytes:
         """Add a record that `writing.compose` has checked, and return its line."""
         from moollm_nb.chat import writing
 
         return writing.append(self._path, fields)
 
-    def stamp(self) -> object:
+    def _stamp(self) -> object:
         """Return a value that changes whenever the log does."""
         try:
             found = os.stat(self._path)

@@ -33,7 +33,7 @@ class MemoryLog(ChatLog):
     def listen(self, *_: object, **__: object) -> NoReturn:
         raise ChatError(ONLY_IN_MEMORY)
 
-    def append(self, fields: dict[str, str | int]) -> bytes:
+    def _append(self, fields: dict[str, str | int]) -> bytes:
         line, version = writing.line_of(fields), paths.child(self._folder, ".version")
         with self._store.mutex:
             if self._store.files.kind(self.file) == "folder":
@@ -45,7 +45,7 @@ class MemoryLog(ChatLog):
             self._store.files.put(self.file, earlier + b"\n" * is_torn + line)
         return line
 
-    def stamp(self) -> object:
+    def _stamp(self) -> object:
         return len(self._content())
 
     def _blocks(self) -> Iterator[bytes]:

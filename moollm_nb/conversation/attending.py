@@ -55,8 +55,8 @@ class Attendant:
     def _work(self) -> None:
         while record := self._next():
             exchange = Exchange()
-            with self._room.floor.reporting(exchange, "An agent"):
-                self._room.floor.answer(message_of(record), exchange)
+            with self._room.turns.reporting(exchange, "An agent"):
+                self._room.turns.answer(message_of(record), exchange)
             self._on_exchange(exchange)
 
     def _next(self) -> Record | None:

@@ -12,14 +12,14 @@ from moollm_nb.conversation import pictures, prompts, renaming, routing
 from moollm_nb.conversation.agents import Agent, checked_name, find, named
 from moollm_nb.conversation.attending import Attendant
 from moollm_nb.conversation.exchanges import Exchange
-from moollm_nb.conversation.folders import Shelf
+from moollm_nb.conversation.folders import ConversationFolder
 from moollm_nb.conversation.messages import Message
-from moollm_nb.conversation.minutes import Minutes
 from moollm_nb.conversation.models import Model
-from moollm_nb.conversation.proposals import Deed, Proposal
+from moollm_nb.conversation.proposals import Attempt, Proposal
 from moollm_nb.conversation.requests import Answer, OnText, Request, Source
+from moollm_nb.conversation.saved import SavedConversation
 from moollm_nb.conversation.transcript import Transcript
-from moollm_nb.conversation.turns import Floor
+from moollm_nb.conversation.turns import TurnTaking
 from moollm_nb.conversation.usage import Usage
 from moollm_nb.world.errors import CommandError, refusing_on
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from moollm_nb.conversation.renaming import Renamed
 
 
-class Conversation(Minutes):
+class Conversation(SavedConversation):
     """Agents around the chat log `name`, in the standard folder of logs unless one is given."""
 
     def __init__(
@@ -40,15 +40,17 @@ class Conversation(Minutes):
     ) -> None:
         with refusing_on(ChatError):
             log = ChatLog(name, folder)
-        shelf = Shelf(log.path.parent / "conversations" / f"{name}.d")
-        self._open(name, shelf, Transcript(log, shelf), Model() if model is None else model)
+        storage = ConversationFolder(log.path.parent / "conversations" / f"{name}.d")
+        self._open(name, storage, Transcript(log, storage), Model() if model is None else model)
         self.agents = list(agents)
 
-    def _open(self, name: str, shelf: Shelf, script: Transcript, model: Model) -> None:
-        super().__init__(shelf)
+    def _open(
+        self, name: str, storage: ConversationFolder, script: Transcript, model: Model
+    ) -> None:
+        super().__init__(storage)
         self.name, self.script, self.model = name, script, model
         self.draw: Callable[[], str] | None = None  # Makes an SVG of the place.
-        self.floor = Floor(self)
+        self.turns = TurnTaking(self)
 
     def __repr__(self) -> str:
         return f"<Conversation {self.name}: {', '.join(each.name for each in self.agents)}>"
@@ -79,17 +81,17 @@ class Conversation(Minutes):
     @property
     def typing(self) -> dict[str, str]:
         """Who is taking a turn in this process, with their words so far."""
-        return self.floor.typing
+        return self.turns.typing
 
     @property
     def waiting_for_human(self) -> bool:
         """An agent has addressed a human, and nothing more will happen until one speaks."""
-        return not self.floor.exchange and self.floor.awaits_a_human()
+        return not self.turns.exchange and self.turns.awaits_a_human()
 
     @property
     def processing(self) -> bool:
         """An exchange is under way, though it may be only waiting for a human."""
-        return bool(self.floor.exchange) or self.floor.awaits_a_human()
+        return bool(self.turns.exchange) or self.turns.awaits_a_human()
 
     def say(
         self,
@@ -113,7 +115,7 @@ class Conversation(Minutes):
         via = "" if speaker.human else "Python"
         self.check_free()
         said = self.post(Message(speaker.id, text, self._ids(to), via))
-        return self._outcome(self.floor.answer(said, Exchange(said, note, keep_situation)))
+        return self._outcome(self.turns.answer(said, Exchange(said, note, keep_situation)))
 
     def begin(self) -> list[Message]:
         """Send the `begin` setting to the leader, who opens the conversation."""
@@ -133,7 +135,7 @@ class Conversation(Minutes):
         opener = (human or leader).id
         self.post(Message(opener, "began the conversation.", kind="system"))
         cue = Message(opener, instruction)
-        return self.floor.answer(cue, Exchange(cue), by=leader)
+        return self.turns.answer(cue, Exchange(cue), by=leader)
 
     def listen(self) -> Attendant:
         """Answer what others add to the log, in the background, until this is closed."""
@@ -210,9 +212,9 @@ class Conversation(Minutes):
     def commands_for(self, agent: Agent) -> list[str]:
         return []
 
-    def carry_out(self, proposals: Sequence[Proposal]) -> list[Deed]:
+    def carry_out(self, proposals: Sequence[Proposal]) -> list[Attempt]:
         why = "There is no world here to act in."
-        return [Deed(each.agent.name, each.command, why) for each in proposals]
+        return [Attempt(each.agent.name, each.command, why) for each in proposals]
 
     def check_open(self) -> None:
         """Refuse if nothing more may be written."""

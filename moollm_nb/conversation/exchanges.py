@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.pictures import Picture
-from moollm_nb.conversation.proposals import Deed
+from moollm_nb.conversation.proposals import Attempt
 from moollm_nb.conversation.usage import ModelError
 from moollm_nb.world.errors import CommandError
 
@@ -18,7 +18,7 @@ class Exchange:
     note: str = ""  # For the moderator's first decision.
     keep_situation: bool = False
     messages: list[Message] = field(default_factory=list)
-    deeds: list[Deed] = field(default_factory=list)
+    deeds: list[Attempt] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     errors: list[CommandError] = field(default_factory=list)

@@ -18,7 +18,7 @@ from moollm_nb.storage.permissions import make_folder, open_shared
 from moollm_nb.world.errors import CommandError
 
 
-class Shelf:
+class ConversationFolder:
     """A conversation's folder, which any number of processes share. Reading makes nothing."""
 
     def __init__(self, folder: Path, prepare: Callable[[], object] = lambda: None) -> None:
@@ -96,7 +96,7 @@ class Shelf:
             raise CommandError(f"Cannot use {self.folder}: {error.strerror}.") from None
 
 
-class MemoryFolder(Shelf):
+class MemoryFolder(ConversationFolder):
     """A conversation's folder among the files of a fork."""
 
     def __init__(self, folder: str, store: MemoryStore, prepare: Callable[[], object]) -> None:

@@ -97,11 +97,11 @@ def illustrate(room: Conversation, agent: Agent, subject: str) -> Picture:
         raise CommandError(f"{agent.name} has had a picture this turn already: {last_file}.")
     source, suffix, content = _draw(room, subject)
     with room.changing() as state:
-        earlier = [each for each in room.shelf.names() if each.startswith("picture-")]
+        earlier = [each for each in room.storage.names() if each.startswith("picture-")]
         file = f"picture-{len(earlier) + 1:03}.{suffix}"
         while file in earlier:
             file = file.replace(".", "a.")
-        room.shelf.write(file, content)
+        room.storage.write(file, content)
         state.pictures[agent.id] = (turn, file)
     room.post(Message(agent.id, f"drew {file} ({source}): {subject}", kind="system"))
     return Picture(agent.name, subject, source, file, content)

@@ -33,7 +33,7 @@ def rename(agent: Agent, name: str) -> Renamed:
         if rival := room.rival(agent, name):
             raise CommandError(f"In {room.name}, somebody is called {rival.name} already.")
     # A cell that is rerun opens its room again, and still that room is to be told only once.
-    rooms = list({room.shelf.key: room for room in rooms}.values())
+    rooms = list({room.storage.key: room for room in rooms}.values())
     led = [room for room in rooms if leads(room, agent)]
     old, old_id = agent.name, agent.id
     agent.name, agent.id = name, agent_id(name)

@@ -47,7 +47,7 @@ class Roster:
         return found if found and found.human else None
 
     def add(self: Any, agent: Agent) -> bool:
-        """Seat an agent. False if it is here already."""
+        """Add an agent. False if it is here already."""
         if not self._admit(_an_agent(agent)):
             return False
         agent.rooms.add(self)

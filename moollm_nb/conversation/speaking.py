@@ -47,7 +47,7 @@ class Cue:
         if wishes := [Proposal(agent, each.text) for each in utterance.orders if each.verb == "DO"]:
             exchange.deeds += room.carry_out(wishes)
         for order in utterance.orders:
-            with room.floor.reporting(exchange, agent.name):
+            with room.turns.reporting(exchange, agent.name):
                 self._obey(order, reply)
         if not reply.to and (subject := pictures.wanted(room.settings, utterance)):
             exchange.pictures.append(pictures.illustrate(room, agent, subject))
@@ -59,7 +59,7 @@ class Cue:
         if line := self._retort():
             return Message(agent.id, line, via="script")
         prompts.compact(room, agent)
-        room.floor.claim(self._answered_too(), agent.id)
+        room.turns.claim(self._answered_too(), agent.id)
         instruction = "" if message.id else message.text  # An opening is not in the log.
         answer = room.consult(agent, prompts.prompt_for(room, agent, instruction), self._show)
         return Message(agent.id, answer.text, via=answer.model, replayed=answer.replayed)
@@ -78,7 +78,7 @@ class Cue:
         if addressed and all(each.id != agent.id for each in addressed):
             return ""
         words = utterances.read(line, agent.name).words
-        lately = self.room.floor.since_a_human() if message.via else []
+        lately = self.room.turns.since_a_human() if message.via else []
         return "" if any((each.sender, each.text) == (agent.id, words) for each in lately) else line
 
     def _call(self, function: Function) -> str:
@@ -96,7 +96,7 @@ class Cue:
 
     def _show(self, text: str) -> None:
         name = self.agent.name
-        self.room.floor.show(name, "" if self.message.to else utterances.words_so_far(text, name))
+        self.room.turns.show(name, "" if self.message.to else utterances.words_so_far(text, name))
 
     def _post(self, message: Message) -> None:
         posted = self.room.post(message)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from moollm_nb.chat import ChatError, ChatLog, Record, writing
-from moollm_nb.conversation.folders import Shelf
+from moollm_nb.conversation.folders import ConversationFolder
 from moollm_nb.conversation.messages import Message
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import refusing_on
@@ -20,15 +20,17 @@ REPLAYED = "[replayed] "  # In the text itself, so that no reader of the log can
 class Transcript:
     """Each message is appended as it is said. Nothing is ever rewritten."""
 
-    def __init__(self, log: ChatLog, shelf: Shelf, own: deque[str] | None = None) -> None:
+    def __init__(
+        self, log: ChatLog, storage: ConversationFolder, own: deque[str] | None = None
+    ) -> None:
         self.log = log
         self.own = deque[str](maxlen=REACH) if own is None else own  # The ids of those we sent.
-        self._shelf = shelf
+        self._storage = storage
         self._latest: tuple[object, list[Message]] = (None, [])
 
     @property
     def whispers(self) -> ChatLog:
-        return self._shelf.log("whispers")
+        return self._storage.log("whispers")
 
     def post(self, message: Message) -> Message:
         message = replace(message, id=message.id or uuid.uuid4().hex)
@@ -43,16 +45,16 @@ class Transcript:
         }
         with refusing_on(ChatError):
             if message.to:  # Timestamps are too coarse to give it its place.
-                self._shelf.make()
+                self._storage.make()
                 more["after"] = "".join(id_of(each) for each in self.log.tail(1))
             fields = writing.compose(text, message.sender, kind, None, message.id, None)
             fields |= {key: each for key, each in more.items() if each}  # type: ignore[misc]
-            (self.whispers if message.to else self.log).append(fields)
+            (self.whispers if message.to else self.log)._append(fields)
         return message
 
     def latest(self) -> list[Message]:
         """A turn asks for this many times, so it is read again only if a log has changed."""
-        stamps = (self.log.stamp(), self.whispers.stamp())
+        stamps = (self.log._stamp(), self.whispers._stamp())
         seen, messages = self._latest
         if stamps != seen:
             messages = self._read()

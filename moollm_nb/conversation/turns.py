@@ -1,4 +1,4 @@
-"""Taking turns. One exchange at a time has the floor, across every kernel in the room."""
+"""Taking turns. Only one exchange runs at a time, across every kernel in the room."""
 
 from __future__ import annotations
 
@@ -21,12 +21,12 @@ if TYPE_CHECKING:
 TURNS_REMEMBERED = 2000
 ROUTED = "*"  # Stands for whoever is chosen, so that two kernels do not both choose.
 
-# The thread that has each floor, by the room's folder. A rerun cell makes a second Conversation
-# for the same room, and a thread that asked for the floor through both would wait for ever.
+# The thread that runs each exchange, by the room's folder. A rerun cell makes a second Conversation
+# for the same room, and a thread that began an exchange through both would wait for ever.
 _holders: dict[Hashable, int] = {}
 
 
-class Floor:
+class TurnTaking:
     """Gives out the turns of one conversation."""
 
     def __init__(self, room: Conversation) -> None:
@@ -60,14 +60,14 @@ class Floor:
     def held(self, exchange: Exchange) -> Iterator[None]:
         if self._is_ours():
             raise CommandError("That cannot be done in the middle of an agent's turn.")
-        shelf = self.room.shelf
-        with shelf.locked("floor.lock"):
-            self.exchange, _holders[shelf.key] = exchange, threading.get_ident()
+        storage = self.room.storage
+        with storage.locked("floor.lock"):
+            self.exchange, _holders[storage.key] = exchange, threading.get_ident()
             try:
                 yield
             finally:
                 self.exchange = None
-                _holders.pop(shelf.key, None)
+                _holders.pop(storage.key, None)
                 self.room.notify()
 
     @contextmanager
@@ -85,7 +85,7 @@ class Floor:
 
     @contextmanager
     def reporting(self, exchange: Exchange, who: str) -> Iterator[None]:
-        """One agent's failure costs nobody else their turn."""
+        """Catch and report an agent's failure, so that the others still get their turns."""
         try:
             yield
         except Exception as error:
@@ -97,13 +97,13 @@ class Floor:
         """Take the turn of answering these. False if it was taken before, in any kernel."""
         if not (keys := [f"{each.id} {taker}" for each in messages if each.id]):
             return True
-        with self.room.shelf.changing() as state:
+        with self.room.storage.changing() as state:
             new = [key for key in keys if key not in state.taken]
             state.taken = [*state.taken, *new][-TURNS_REMEMBERED:]
         return new == keys
 
     def since_a_human(self) -> list[Message]:
-        """The agents' lines since a human last had the floor."""
+        """The agents' lines since a human last spoke."""
         agents, lines = self.room.agents, []
         is_human = {each.id: each.human for each in agents}
         for each in reversed(self.room.transcript):
@@ -119,7 +119,7 @@ class Floor:
         return any(each.human for some in asked for each in some)
 
     def _is_ours(self) -> bool:
-        return _holders.get(self.room.shelf.key) == threading.get_ident()
+        return _holders.get(self.room.storage.key) == threading.get_ident()
 
     def _is_answerable(self, message: Message, agents: list[Agent], exchange: Exchange) -> bool:
         return any(Cue(self.room, each, message, exchange).can_be_taken() for each in agents)
@@ -179,7 +179,7 @@ class Floor:
         return [pick]
 
     def _add_what_others_ran(self, message: Message, exchange: Exchange) -> None:
-        """Another kernel may have had the floor first, and its turns belong in this output."""
+        """Add to the exchange any answers that another kernel gave first."""
         history = self.room.transcript
         ids = [each.id for each in history]
         if message.id in ids:

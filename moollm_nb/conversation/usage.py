@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from msgspec import Struct, structs
 
-from moollm_nb.rules.context import CHARACTERS_A_TOKEN
 from moollm_nb.world.errors import CommandError
+
+CHARACTERS_A_TOKEN = 4  # It decides how much history a prompt has, so recordings depend on it.
 
 
 class ModelError(CommandError):

@@ -118,9 +118,9 @@ def record(file: str) -> Result:
 def replay(file: str) -> Result:
     """Serve a recording in place of a model, with no key and no network."""
     playing.player().replay(file)
-    from moollm_nb.features.conversation.voices import Troupe
+    from moollm_nb.features.conversation.voices import Conversations
 
-    recorded = playing.session().states.get(Troupe).model.name
+    recorded = playing.session().states.get(Conversations).model.name
     return _result_of(f"Replaying {file}, a recording of {recorded}. No model will be called.")
 
 

@@ -51,7 +51,7 @@ def show_named_chat(name: str) -> None:
 
 
 @dataclass(frozen=True)
-class Seat:
+class ShownLog:
     """A log, what to call it, and who we are in it."""
 
     log: ChatLog
@@ -70,7 +70,7 @@ class ChatView(View):
     mood = traitlets.Unicode().tag(sync=True)  # Why nobody is.
 
     def __init__(self, session: Session | None = None, log: ChatLog | None = None) -> None:
-        self._fixed = Seat(log, log.room, agent_or_default(None)) if log else None
+        self._fixed = ShownLog(log, log.room, agent_or_default(None)) if log else None
         self._hearing: Hearing | None = None
         self._attending = ExitStack()
         self._expiry: threading.Timer | None = None
@@ -83,21 +83,28 @@ class ChatView(View):
         if self._stopped:
             return
         with refusing_on(ChatError), self.hold_sync():
-            seat = self._seat()
-            hearing = self._listen_to(seat)
-            hint = ", or /whisper NAME …" if seat.conversation else ""
-            self.room = {"title": seat.title, "me": seat.me, "hint": hint, **_shell_lines(seat.log)}
+            shown_log = self._shown_log()
+            hearing = self._listen_to(shown_log)
+            hint = ", or /whisper NAME …" if shown_log.conversation else ""
+            self.room = {
+                "title": shown_log.title,
+                "me": shown_log.me,
+                "hint": hint,
+                **_shell_lines(shown_log.log),
+            }
             self._draw_page(hearing)
             self._draw_active(hearing)
-            self._draw_floor(seat.conversation)
+            self._draw_typing(shown_log.conversation)
             if hearing.failure:
                 raise hearing.failure
 
     def picture(self) -> Reply:
-        seat = self._seat()
-        said, joining = seat.log.tail(RECENT), _shell_lines(seat.log, relative=True)
+        shown_log = self._shown_log()
+        with refusing_on(ChatError):
+            said = shown_log.log.tail(RECENT)
+            joining = _shell_lines(shown_log.log, relative=True)
         shell = Folded("Join from a shell", (Code("\n".join(joining.values())),))
-        return Reply(Title(seat.title, "chat"), transcript(said) if said else SILENCE, shell)
+        return Reply(Title(shown_log.title, "chat"), transcript(said) if said else SILENCE, shell)
 
     def receive(self, message: dict[str, Any]) -> None:
         match message:
@@ -122,9 +129,9 @@ class ChatView(View):
             self._attending.close()
             self._hearing = None
 
-    def _seat(self) -> Seat:
+    def _shown_log(self) -> ShownLog:
         if self.session:
-            return self.session.read(_seat_of_player)
+            return self.session.read(_shown_log_of_player)
         assert self._fixed, "A chat view needs a session or a log."
         return self._fixed
 
@@ -138,8 +145,8 @@ class ChatView(View):
             threading.Thread(target=self._finish, args=(self.session, rest), daemon=True).start()
             return
         with refusing_on(ChatError):
-            seat = self._seat()
-            seat.log.send(words, agent=seat.me)
+            shown_log = self._shown_log()
+            shown_log.log.send(words, agent=shown_log.me)
 
     def _finish(self, session: Session, reply: Reply) -> None:
         """Wait for the agents on a thread of its own, so that the kernel stays free."""
@@ -160,13 +167,13 @@ class ChatView(View):
         if blocks and not self._stopped:
             self.answer = as_html(Reply(*blocks))
 
-    def _listen_to(self, seat: Seat) -> Hearing:
-        heard, room = self._hearing, seat.conversation
-        if not heard or (heard.log.path, heard.me) != (seat.log.path, seat.me):
+    def _listen_to(self, shown_log: ShownLog) -> Hearing:
+        heard, room = self._hearing, shown_log.conversation
+        if not heard or (heard.log.path, heard.me) != (shown_log.log.path, shown_log.me):
             self._stop_listening()
             self._edition, self._depth = next(self._editions), PAGE
             self.page, self.active, self.answer = {}, [], ""
-            self._hearing = heard = Hearing(seat.log, seat.me, room, self.refresh_soon)
+            self._hearing = heard = Hearing(shown_log.log, shown_log.me, room, self.refresh_soon)
             self._attending.callback(heard.close)
             if room:
                 self._attending.enter_context(Attendant(room, self._answered))
@@ -174,7 +181,7 @@ class ChatView(View):
                 self._attending.callback(room.on_change.pop, key, None)
         return heard
 
-    def _draw_floor(self, room: Conversation | None) -> None:
+    def _draw_typing(self, room: Conversation | None) -> None:
         if room is None:
             return
         self.typing = [[_id_of(room, who), excerpt(words)] for who, words in room.typing.items()]
@@ -208,8 +215,8 @@ class ChatView(View):
             self._expiry.start()
 
 
-def _seat_of_player(turn: Turn) -> Seat:
-    return Seat(
+def _shown_log_of_player(turn: Turn) -> ShownLog:
+    return ShownLog(
         turn.chat_log, one_line(turn.here.name), agent_id(turn.actor.id), conversation_of(turn)
     )
 

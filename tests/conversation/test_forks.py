@@ -8,7 +8,8 @@ from moollm_nb.conversation import Model
 from moollm_nb.conversation.recordings import Recorder
 from moollm_nb.conversation.requests import Answer, Request
 from moollm_nb.conversation.usage import Usage
-from moollm_nb.player import play
+from moollm_nb.player import play, session_of
+from moollm_nb.widgets.chat import ChatView
 from moollm_nb.world.errors import CommandError
 
 LINES = ["say hello", "whisper echo psst", "adjourn", "resume", "chat count", "chat grep hello"]
@@ -65,3 +66,8 @@ def test_a_replay_goes_on_separately_in_each_fork(tmp_path):
     model = Model().replay(tmp_path / "tape")
     model.ask(request)
     assert [each.ask(request).text for each in (model.fork(), model.fork(), model)] == ["two"] * 3
+
+
+def test_the_chat_view_of_a_fork_says_why_it_cannot_follow(me):
+    with pytest.raises(CommandError, match="only in memory"):
+        ChatView(session_of(me.fork())).show()

@@ -173,7 +173,7 @@ def test_a_bad_setting_changes_nothing(room_of, setting, why):
 
 def test_damaged_state_is_named_and_left_alone(room_of):
     room = room_of()
-    (file := room.shelf.path("state.json")).write_text("{oops")
+    (file := room.storage.path("state.json")).write_text("{oops")
     with pytest.raises(CommandError, match=r"state\.json is damaged"):
         room.adjourn()
     assert file.read_text() == "{oops"

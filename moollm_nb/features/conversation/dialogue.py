@@ -7,7 +7,7 @@ from moollm_nb.conversation.agents import Agent
 from moollm_nb.conversation.exchanges import Exchange
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.pictures import Picture
-from moollm_nb.conversation.proposals import Deed
+from moollm_nb.conversation.proposals import Attempt
 from moollm_nb.extend import Block, Reply, Table, Text
 
 
@@ -42,7 +42,7 @@ def reply_to(exchange: Exchange, agents: Sequence[Agent], listener: str) -> Repl
 def aftermath(exchange: Exchange) -> list[Block]:
     """All that came of an exchange but the words."""
     return [
-        *deeds_table(exchange.deeds),
+        *attempts_table(exchange.deeds),
         *map(Illustration, exchange.pictures),
         *(Text(each, "aside") for each in exchange.remarks),
         *(Text(each, "warning") for each in dict.fromkeys(map(str, exchange.errors))),
@@ -60,7 +60,7 @@ def credit(source: str, replayed: bool) -> str:
     return f"replayed from {source}" if replayed else source
 
 
-def deeds_table(deeds: Sequence[Deed]) -> list[Block]:
+def attempts_table(deeds: Sequence[Attempt]) -> list[Block]:
     rows = tuple(
         (each.who, each.command, f"{'Done' if each.done else 'Refused'}. {each.outcome}".strip())
         for each in deeds

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from moollm_nb.conversation.agents import Agent
 from moollm_nb.conversation.models import malformed, object_in, shape
 from moollm_nb.conversation.prompts import sections
-from moollm_nb.conversation.proposals import Deed, Proposal
+from moollm_nb.conversation.proposals import Attempt, Proposal
 from moollm_nb.conversation.requests import Answer, Request
 from moollm_nb.features.conversation.rooms import RoomConversation
 
@@ -19,15 +19,15 @@ TASK = (
 
 
 def read_effect(
-    room: RoomConversation, actor: Agent, deed: str, effect: str, verbs: Sequence[str]
-) -> tuple[Answer, list[Deed]]:
+    room: RoomConversation, actor: Agent, attempt: str, effect: str, verbs: Sequence[str]
+) -> tuple[Answer, list[Attempt]]:
     """The commands are the actor's own, so they can do no more than the actor could."""
     lasting = sections(TASK, f"The commands: {'; '.join(verbs)}", room.scenery())
-    verb = deed.split()[0]  # Or the model is apt to do the deed again.
+    verb = attempt.split()[0]  # Or the model is apt to do the attempt again.
     examples = "; ".join(each for each in room.commands_for(actor) if each.split()[0] != verb)
     passing = sections(
         examples and f"Some that fit here: {examples}",
-        f"{actor.name} has just done this: {deed}",
+        f"{actor.name} has just done this: {attempt}",
         f"The author's note: {effect}",
         "Which commands make the note come true? One is usually enough.",
     )

@@ -8,11 +8,11 @@ from itertools import groupby
 from moollm_nb.commands import hooks
 from moollm_nb.commands.reply import Folded, Later
 from moollm_nb.commands.vocabulary import Vocabulary
-from moollm_nb.conversation.proposals import SPEECH
 from moollm_nb.conversation.usage import ModelError
 from moollm_nb.extend import Block, Reply, Table, Text, Turn, command
 from moollm_nb.features.conversation import effects, simulation
-from moollm_nb.features.conversation.dialogue import Dialogue, Speech, credit, deeds_table
+from moollm_nb.features.conversation.acting import SPEECH
+from moollm_nb.features.conversation.dialogue import Dialogue, Speech, attempts_table, credit
 from moollm_nb.features.conversation.rooms import RoomConversation, as_agent
 from moollm_nb.features.conversation.simulation import Scene
 from moollm_nb.features.conversation.talking import conversation_of
@@ -30,7 +30,9 @@ def simulate(turn: Turn, steps: int, topic: str | None) -> Reply:
     def play(room: RoomConversation) -> Reply:
         scene = simulation.simulate(room, steps, topic or "")
         bill = f"One call and {scene.usage.tokens:,} tokens, {_by(scene)}."
-        return Reply(*_script(scene), *deeds_table(scene.deeds), Text(bill, "aside"), value=scene)
+        return Reply(
+            *_script(scene), *attempts_table(scene.deeds), Text(bill, "aside"), value=scene
+        )
 
     return afterwards(turn, play)
 
@@ -52,7 +54,7 @@ def compare(turn: Turn, steps: int, topic: str | None) -> Reply:
 
 
 @hooks.on_prose_effect
-def reading_of(turn: Turn, deed: str, effect: str, note: Text) -> Reply | None:
+def reading_of(turn: Turn, attempt: str, effect: str, note: Text) -> Reply | None:
     """With a model, its reading of a prose effect is carried out. With none, the note stands."""
     if not turn.state(ModelAccess).ask:
         return None
@@ -61,7 +63,7 @@ def reading_of(turn: Turn, deed: str, effect: str, note: Text) -> Reply | None:
     def read() -> Reply:
         try:
             answer, deeds = effects.read_effect(
-                room, actor, deed, effect, _character_verbs(turn.state(Vocabulary))
+                room, actor, attempt, effect, _character_verbs(turn.state(Vocabulary))
             )
         except ModelError as failure:  # The action itself has happened by now.
             return Reply(note, Text(str(failure), "warning"))
@@ -69,7 +71,7 @@ def reading_of(turn: Turn, deed: str, effect: str, note: Text) -> Reply | None:
         if not deeds:
             return Reply(note, Text(f"The model ({reader}) found no command for it.", "aside"))
         heading = Text(f"Author's note, as read by a model ({reader}): {effect}", "aside")
-        return Reply(heading, *deeds_table(deeds))
+        return Reply(heading, *attempts_table(deeds))
 
     return Later(read, otherwise=Reply(note))
 

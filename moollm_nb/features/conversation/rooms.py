@@ -7,19 +7,21 @@ from dataclasses import dataclass
 from typing import Any
 
 from moollm_nb.chat.names import agent_id, log_name
-from moollm_nb.conversation import proposals, renaming
+from moollm_nb.commands.session import Session
+from moollm_nb.conversation import renaming
 from moollm_nb.conversation.agents import LONGEST_NAME, Agent, Function
 from moollm_nb.conversation.conversation import Conversation
-from moollm_nb.conversation.folders import MemoryFolder, Shelf
+from moollm_nb.conversation.folders import ConversationFolder, MemoryFolder
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.models import Model
 from moollm_nb.conversation.packs import world_settings
 from moollm_nb.conversation.prompts import sections
-from moollm_nb.conversation.proposals import Deed, Proposal, Seat
+from moollm_nb.conversation.proposals import Attempt, Proposal
 from moollm_nb.conversation.renaming import Renamed
 from moollm_nb.conversation.state import settings_from
 from moollm_nb.conversation.transcript import REPLAYED, Transcript
 from moollm_nb.extend import CommandError, Turn
+from moollm_nb.features.conversation import acting, dialect
 from moollm_nb.rules import cards, context, hooks, speech
 from moollm_nb.storage import paths
 from moollm_nb.storage.encodings import decode
@@ -47,20 +49,20 @@ class Additions:
 
 
 class RoomConversation(Conversation):
-    """It reads the world afresh whenever it is asked, and holds its lock only for that long."""
+    """A conversation among a room's characters. It locks the world only while it reads it."""
 
-    def __init__(self, seat: Seat, path: str, model: Model, functions: Functions) -> None:
-        self._seat, self._path, self._functions = seat, path, functions
+    def __init__(self, session: Session, path: str, model: Model, functions: Functions) -> None:
+        self._session, self._path, self._functions = session, path, functions
         # The world's own player is human, and so is whoever is in the journal.
-        self._players, self._steps_seen = {seat.read(_usual_player)}, 0
+        self._players, self._steps_seen = {session.read(_usual_player)}, 0
         self._image_model = ""
-        shelf, script = seat.read(lambda turn: _papers_of(turn, self._room(turn), seat))
-        self._open(path, shelf, script, model)
-        if seat.read(lambda turn: hooks.picture_of in turn.listeners):
+        storage, script = session.read(lambda turn: _storage_of(turn, self._room(turn), session))
+        self._open(path, storage, script, model)
+        if session.read(lambda turn: hooks.picture_of in turn.listeners):
             self.draw = self._painted
 
     def configure(self, **changes: Any) -> None:
-        """The image model is an endpoint, so it is kept where no world's file can choose it."""
+        """Change some settings. The image model stays in memory, where no file can choose it."""
         checked = settings_from(changes)
         if "image_model" in changes:
             self._image_model = checked.image_model
@@ -80,50 +82,50 @@ class RoomConversation(Conversation):
             each.rooms.add(self)
 
     def scenery(self) -> str:
-        return self._seat.read(lambda turn: _scenery(turn, self._room(turn)))
+        return self._session.read(lambda turn: _scenery(turn, self._room(turn)))
 
     def commands_for(self, agent: Agent) -> list[str]:
         def suggest(turn: Turn) -> list[str]:
             bodies = (each for each in self._room(turn).characters if each.path == agent.file)
-            return [line for body in bodies for line in proposals.suggestions(turn.taken_by(body))]
+            return [line for body in bodies for line in acting.suggestions(turn.taken_by(body))]
 
-        return self._seat.read(suggest) if agent.has_body else []
+        return self._session.read(suggest) if agent.has_body else []
 
-    def carry_out(self, wishes: Sequence[Proposal]) -> list[Deed]:
-        return proposals.carry_out(self._seat, wishes)
+    def carry_out(self, wishes: Sequence[Proposal]) -> list[Attempt]:
+        return acting.carry_out(self._session, wishes)
 
     def cards_in_play(self) -> list[Agent]:
         def playing(turn: Turn) -> list[Agent]:
             played = (each for each in self._room(turn).things if each.is_activation)
             return [_card(turn, each) for each in played if not cards.is_complete(each)]
 
-        return self._seat.read(playing)
+        return self._session.read(playing)
 
     def count_as_human(self, id: str) -> None:
-        """So that no other kernel's model speaks for a player who has only talked."""
+        """Record a speaker as human, so that no other kernel's model speaks for them."""
         if id not in self._players and id not in self.state.people:
-            with self.shelf.changing() as state:
+            with self.storage.changing() as state:
                 state.people.append(id)
 
     def post(self, message: Message) -> Message:
         posted = super().post(message)
         if not message.to and message.kind != "system":
             words, agent = REPLAYED * message.replayed + message.text, message.sender
-            for send in self._seat.read(
+            for send in self._session.read(
                 lambda turn: list(speech.overhearings(turn, self._room(turn), words, agent))
             ):
                 send()
         return posted
 
     def _painted(self) -> str:
-        return self._seat.read(lambda turn: hooks.picture_of.first(turn, self._room(turn)) or "")
+        return self._session.read(lambda turn: hooks.picture_of.first(turn, self._room(turn)) or "")
 
     def check_open(self) -> None:
-        if self._seat.closed:  # By now its folder may hold a fresh copy of the world.
+        if self._session.closed:  # By now its folder may hold a fresh copy of the world.
             raise CommandError("This world has been closed.")
 
     def check_free(self) -> None:
-        if self._seat.is_in_a_step():
+        if self._session.is_in_a_step():
             raise CommandError("A conversation takes time, so it cannot be part of a command.")
 
     def _residents(self) -> list[Agent]:
@@ -134,10 +136,10 @@ class RoomConversation(Conversation):
             people = self._players.union(self.state.people)
             return residents(turn, self._room(turn), people, self._functions)
 
-        return self._seat.read(read)
+        return self._session.read(read)
 
     def _written_settings(self) -> Mapping[str, Any]:
-        written = self._seat.read(lambda turn: self._room(turn).fields.get("conversation"))
+        written = self._session.read(lambda turn: dialect.settings_of(self._room(turn)))
         try:
             usual = world_settings(written) if isinstance(written, dict) else {}
         except CommandError as error:
@@ -145,7 +147,7 @@ class RoomConversation(Conversation):
         return {**usual, **self.state.settings, "image_model": self._image_model}
 
     def _rename(self, agent: Agent, name: str) -> Renamed:
-        """A character may walk into any room, so its name must be free in all of them."""
+        """Rename an agent. A character's new name must be free in the whole world."""
         if not agent.file:
             return super()._rename(agent, name)
         guest, leader, old = self.rival(agent, name), renaming.leads(self, agent), agent.name
@@ -162,7 +164,7 @@ class RoomConversation(Conversation):
             turn.give_actor_a_file()
             turn.set(turn.taken_by(body).actor.sheet, ("name",), name)
 
-        self._seat.change(f"rename {agent.id} to {name}", rule)
+        self._session.change(f"rename {agent.id} to {name}", rule)
         agent.name = name
         return Renamed(old, name, renaming.repoint(self, agent, old, agent.id, leader))
 
@@ -172,20 +174,20 @@ class RoomConversation(Conversation):
         raise CommandError(f"The room {self._path} is gone.")
 
 
-def _papers_of(turn: Turn, room: Room, seat: Seat) -> tuple[Shelf, Transcript]:
-    """Where a room's conversation is kept."""
+def _storage_of(turn: Turn, room: Room, session: Session) -> tuple[ConversationFolder, Transcript]:
+    """Return the folder and the transcript of a room's conversation."""
     world = turn.world
 
     def establish() -> None:
-        seat.read(lambda _: world.store.establish())
+        session.read(lambda _: world.store.establish())
 
     folder = f"{paths.HOME}/conversations/{log_name(room.path)}"
-    shelf: Shelf
+    storage: ConversationFolder
     if isinstance(world.store, MemoryStore):
-        shelf = MemoryFolder(folder, world.store, establish)
+        storage = MemoryFolder(folder, world.store, establish)
     else:
-        shelf = Shelf(world.root / folder, establish)
-    return shelf, Transcript(turn.chat_log_of(room), shelf, turn.state(speech.Spoken).ids)
+        storage = ConversationFolder(world.root / folder, establish)
+    return storage, Transcript(turn.chat_log_of(room), storage, turn.state(speech.Spoken).ids)
 
 
 def residents(turn: Turn, room: Room, people: Collection[str], functions: Functions) -> list[Agent]:
@@ -195,7 +197,7 @@ def residents(turn: Turn, room: Room, people: Collection[str], functions: Functi
         agent = as_agent(turn, character)
         agents[agent.file, agent.id] = agent
         agent.function = functions.get((agent.file, agent.id))
-        said = values.fold(values.text(character.fields.get("agent")))
+        said = dialect.spoken_for_by(character)
         is_ours = character.path in (turn.actor_file, turn.player_file)
         is_theirs = agent.id in people or _is_a_player(character)
         agent.human = is_ours or said == "human" or (is_theirs and not (said or agent.function))
@@ -204,7 +206,7 @@ def residents(turn: Turn, room: Room, people: Collection[str], functions: Functi
 
 
 def as_agent(turn: Turn, character: Character) -> Agent:
-    """Its description is its file, comments and all."""
+    """Make an agent of a character. Its description is its file, comments and all."""
     agent = _agent(turn, character, character.name)
     agent.file, agent.retorts = character.path, retorts_of(character.sheet)
     agent.has_body = character.form == "file"

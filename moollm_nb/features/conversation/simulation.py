@@ -12,7 +12,7 @@ from moollm_nb.conversation.agents import Agent, named
 from moollm_nb.conversation.exchanges import Exchange
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.models import malformed, object_in, one_of, shape
-from moollm_nb.conversation.proposals import Deed, Proposal
+from moollm_nb.conversation.proposals import Attempt, Proposal
 from moollm_nb.conversation.requests import Answer, OnText, Request
 from moollm_nb.conversation.usage import Usage
 from moollm_nb.extend import CommandError
@@ -46,10 +46,10 @@ class Scene:
     synthesis: str
     model: str
     usage: Usage
-    deeds: tuple[Deed, ...] = ()
+    deeds: tuple[Attempt, ...] = ()
 
 
-class Stage:
+class Simulation:
     """The cast, and what all of them know. Whispers and private artifacts are not part of it."""
 
     def __init__(self, room: RoomConversation, steps: int, topic: str) -> None:
@@ -103,7 +103,7 @@ class Stage:
     def show(self, reply: str) -> None:
         """Let a chat view see the line that the model has reached."""
         for speaker, says in _BEING_SAID.findall(reply[-2000:])[-1:]:
-            self.room.floor.show(speaker, says)
+            self.room.turns.show(speaker, says)
 
     def _numbers(self) -> range:
         return range(1, self.steps + 1)
@@ -143,8 +143,8 @@ class Stage:
     def _shape_of_line(self, speaker: Agent) -> dict[str, Any]:
         others = [each.id for each in self.everyone if each.id != speaker.id]
         commands = self.commands[speaker.id]
-        deed = {"does": one_of([NOTHING, *commands])} if commands else {}
-        return shape(responds_to=one_of([NOBODY, *others]), says=TEXT, **deed)
+        attempt = {"does": one_of([NOTHING, *commands])} if commands else {}
+        return shape(responds_to=one_of([NOBODY, *others]), says=TEXT, **attempt)
 
     def _line(self, answer: Answer, step: int, speaker: Agent, written: object) -> Line:
         fields = values.mapping(written)
@@ -159,9 +159,9 @@ class Stage:
 
 def simulate(room: RoomConversation, steps: int, topic: str = "") -> Scene:
     """Play a scene. Its lines go in the chat log, and its deeds are one step of the world."""
-    stage = Stage(room, steps, topic)
-    with room.floor.held(Exchange()):
-        with room.floor.speaking("Everybody"):
+    stage = Simulation(room, steps, topic)
+    with room.turns.held(Exchange()):
+        with room.turns.speaking("Everybody"):
             scene = stage.at_once(stage.show)
         replayed = bool(scene.usage.replayed)
         for line in scene.lines:
@@ -175,5 +175,5 @@ def simulate(room: RoomConversation, steps: int, topic: str = "") -> Scene:
 
 def compare(room: RoomConversation, steps: int, topic: str = "") -> tuple[Scene, Scene]:
     """Play one scene both ways, as rehearsals: nothing is logged, and nothing is done."""
-    stage = Stage(room, steps, topic)
+    stage = Simulation(room, steps, topic)
     return stage.at_once(), stage.by_pigeon()

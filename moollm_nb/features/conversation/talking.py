@@ -14,12 +14,12 @@ from moollm_nb.conversation.messages import Message
 from moollm_nb.extend import CommandError, NoMatch, Reply, Slot, Turn, command
 from moollm_nb.features.conversation.dialogue import reply_to
 from moollm_nb.features.conversation.rooms import RoomConversation
-from moollm_nb.features.conversation.voices import Troupe
+from moollm_nb.features.conversation.voices import Conversations
 from moollm_nb.rules import speech
 
 
 def conversation_of(turn: Turn) -> RoomConversation:
-    return turn.state(Troupe).at(turn.state(Session), turn.here.path)
+    return turn.state(Conversations).at(turn.state(Session), turn.here.path)
 
 
 def _agents(turn: Turn, text: str) -> list[Agent]:
@@ -67,9 +67,9 @@ def _answers(turn: Turn, said: Message) -> Later:
         _ = conversation_of(turn).settings  # Bad ones are refused now, before anything is logged.
 
     def wait() -> Reply:
-        room = turn.state(Troupe).at(turn.state(Session), path)
+        room = turn.state(Conversations).at(turn.state(Session), path)
         if is_player:
             room.count_as_human(said.sender)
-        return reply_to(room.floor.answer(said, Exchange()), room.agents, said.sender)
+        return reply_to(room.turns.answer(said, Exchange()), room.agents, said.sender)
 
     return Later(wait, otherwise=Reply())

@@ -1,8 +1,8 @@
 """What one player brings to a world's conversations: a model, and functions for characters."""
 
+from moollm_nb.commands.session import Session
 from moollm_nb.conversation.agents import Agent, Function, named
 from moollm_nb.conversation.models import Model
-from moollm_nb.conversation.proposals import Seat
 from moollm_nb.conversation.requests import Request
 from moollm_nb.conversation.usage import ModelError
 from moollm_nb.extend import CommandError
@@ -10,7 +10,7 @@ from moollm_nb.features.conversation.rooms import Additions, RoomConversation, a
 from moollm_nb.rules.model_access import ModelAccess
 
 
-class Troupe:
+class Conversations:
     """A session's model, functions and conversations. No world's file can change them."""
 
     def __init__(self) -> None:
@@ -19,21 +19,21 @@ class Troupe:
         self._rooms: dict[str, RoomConversation] = {}
         self._inherited: dict[str, Additions] = {}  # By room, from before a fork.
 
-    def __deepcopy__(self, _: object) -> "Troupe":
+    def __deepcopy__(self, _: object) -> "Conversations":
         """A fork has the same voices, and asks the same model under the same budget."""
-        fork = Troupe()
+        fork = Conversations()
         fork.model, fork._functions = self.model.fork(), self._functions.copy()
         fork._inherited = self._inherited | {
             path: room.additions() for path, room in self._rooms.items()
         }
         return fork
 
-    def here(self, seat: Seat) -> RoomConversation:
-        return self.at(seat, seat.read(lambda turn: turn.here.path))
+    def here(self, session: Session) -> RoomConversation:
+        return self.at(session, session.read(lambda turn: turn.here.path))
 
-    def at(self, seat: Seat, path: str) -> RoomConversation:
+    def at(self, session: Session, path: str) -> RoomConversation:
         if path not in self._rooms:
-            room = RoomConversation(seat, path, self.model, self._functions)
+            room = RoomConversation(session, path, self.model, self._functions)
             if path in self._inherited:
                 room.inherit(self._inherited[path])
             self._rooms.setdefault(path, room)
@@ -46,15 +46,15 @@ class Troupe:
             lambda: (self.model.spent.replayed, self.model.name),
         )
 
-    def cast(self, seat: Seat, name: str, function: Function) -> None:
+    def cast(self, session: Session, name: str, function: Function) -> None:
         """Have a function speak for a character, or else as a new voice in this room."""
-        everyone = seat.read(lambda turn: [as_agent(turn, c) for c in turn.atlas.characters()])
-        room = self.here(seat)
+        everyone = session.read(lambda turn: [as_agent(turn, c) for c in turn.atlas.characters()])
+        room = self.here(session)
         here = [each for each in room.agents if each.answers_to(name)]
         agent = named(here or everyone, name)
         if agent is None:
             room.add(Agent(name, function.__doc__ or "", function=function))
-        elif agent.file == seat.player_file:
+        elif agent.file == session.player_file:
             raise CommandError(f"You are playing {agent.name}. Give the function another name.")
         elif agent.file:
             self._functions[agent.file, agent.id] = function

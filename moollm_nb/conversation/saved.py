@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import structs
 
 from moollm_nb.conversation.agents import find
-from moollm_nb.conversation.folders import Shelf
+from moollm_nb.conversation.folders import ConversationFolder
 from moollm_nb.conversation.roster import Roster
 from moollm_nb.conversation.state import Artifact, Settings, State, settings_from
 from moollm_nb.conversation.usage import Usage
@@ -21,12 +21,12 @@ from moollm_nb.world.errors import CommandError
 _log = logging.getLogger(__name__)
 
 
-class Minutes(Roster):
+class SavedConversation(Roster):
     """Every change is saved at once, and every kernel in the room reads the same file."""
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, storage: ConversationFolder) -> None:
         super().__init__()
-        self.shelf = shelf
+        self.storage = storage
         # One listener a key, so that subscribers do not displace each other.
         self.on_change: dict[str, Callable[[], object]] = {}
         self.on_error: dict[str, Callable[[CommandError], object]] = {}
@@ -34,11 +34,11 @@ class Minutes(Roster):
 
     @property
     def state(self) -> State:
-        return self.shelf.load()
+        return self.storage.load()
 
     @contextmanager
     def changing(self) -> Iterator[State]:
-        with self.shelf.changing() as state:
+        with self.storage.changing() as state:
             yield state
         self.notify()
 
