@@ -77,8 +77,13 @@ class Edit(_Change, frozen=True):
 
     @classmethod
     def between(cls, path: str, before: bytes, after: bytes) -> Edit:
-        start = _shared_start(before, after)
-        end = _shared_start(before[start:][::-1], after[start:][::-1])
+        """Make the edit that turns `before` into `after`, leaving out the ends they share."""
+        shorter, view = min(len(before), len(after)), memoryview(after)
+        start = _matching_length(shorter, lambda i, j: before.startswith(view[i:j], i))
+        end = _matching_length(
+            shorter - start,
+            lambda i, j: before.startswith(view[len(after) - j : len(after) - i], len(before) - j),
+        )
         old, new = before[start : len(before) - end], after[start : len(after) - end]
         return cls(path, start, old, new, checksum(before), checksum(after))
 
@@ -105,8 +110,16 @@ def checksum(content: bytes) -> int:
     return zlib.crc32(content)
 
 
-def _shared_start(one: bytes, other: bytes) -> int:
-    """How many leading bytes are equal: the highest set bit of their difference says."""
-    length = min(len(one), len(other))
-    difference = int.from_bytes(one[:length]) ^ int.from_bytes(other[:length])
-    return length - (difference.bit_length() + 7) // 8
+def _matching_length(limit: int, matches: Callable[[int, int], bool]) -> int:
+    """Count the bytes, up to `limit`, before the first difference, by halving the range.
+
+    `matches(i, j)` says whether bytes i to j are the same on both sides.
+    """
+    low, high = 0, limit
+    while low < high:
+        middle = (low + high + 1) // 2
+        if matches(low, middle):
+            low = middle
+        else:
+            high = middle - 1
+    return low
