@@ -1,33 +1,23 @@
-"""Flow: processing what waits. No stage holds the world's lock while it works."""
+"""A run takes what waits through the stages, a batch at a time, without the world's lock."""
 
 from __future__ import annotations
 
-import contextvars
-import logging
-import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable
 
-from moollm_nb.chat.records import printable
-from moollm_nb.commands.reply import Later
 from moollm_nb.commands.session import Session
-from moollm_nb.extend import Block, CommandError, Reply, Table, Text, Turn, command
+from moollm_nb.extend import Block, CommandError, Reply, Table, Text, Turn
 from moollm_nb.features.pipelines import batches, stages
 from moollm_nb.features.pipelines.batches import Tally
 from moollm_nb.features.pipelines.queue_verbs import (
-    Stalls,
-    first_waiting,
     upload_note,
     value_in,
-    value_of,
 )
 from moollm_nb.features.pipelines.stages import Item, Result, Stage
-from moollm_nb.rules import hooks, inventory, parcels
+from moollm_nb.rules import parcels
 from moollm_nb.rules.history import undoing
 from moollm_nb.rules.model_access import ModelAccess
-from moollm_nb.rules.parcels import Parcel
-from moollm_nb.storage import paths
 from moollm_nb.storage.watching import finished
 from moollm_nb.world.rooms import Room
 
@@ -35,87 +25,10 @@ BATCH_SECONDS = 0.5  # A batch is committed this often, so an interrupt loses li
 FIRST_BATCH, LARGEST_BATCH = 64, 4096
 RUNS_AN_ITEM, RUNS_ANYWAY = 200, 10_000  # Past both, RUN stops: a cycle may be multiplying items.
 FAILURES_SHOWN = 5
-PAUSE_WORTH_TELLING = 10  # Seconds with no new piece of an upload, in a live run.
-
-_log = logging.getLogger(__name__)
-
-
-def _has_items_waiting(turn: Turn) -> bool:
-    """A stage's exit is often called `next`. While items wait, the word is the command."""
-    return bool(parcels.in_order(turn, turn.here.inbox))
-
-
-@command("next", character=True, beats_exit=_has_items_waiting)
-def next_(turn: Turn) -> Reply:
-    """Process the first item in the inbox. In a room with no processor, put it in the room."""
-    thing, room = first_waiting(turn), turn.here
-    stage = stages.stage_of(turn, room)
-    if stage and thing.path in (f"{room.inbox}/{e.name}" for e in batches.waiting_in(turn, room)):
-        stages.check_ready(stage, turn.states, turn.files)
-        return Later(lambda: Run(turn.state(Session), "next").once(room.path))
-    value, placed = value_of(turn, thing), inventory.transport(turn, thing, room.path)
-    hooks.after_thing_added.run(turn)
-    return Reply(f"{thing.name} is in the room now.", value=placed if value is thing else value)
-
-
-@command("run")
-def run(turn: Turn) -> Reply:
-    """Drain every pipeline in the world. An item that fails is set aside, and the rest go on."""
-    _check_ready(turn)
-    return Later(lambda: Run(turn.state(Session), "run").drain())
-
-
-@command("run now")
-def run_now(turn: Turn) -> Reply:
-    """RUN, and take the files that were held back in case they were still uploading."""
-    turn.atlas.index.refresh_queues()
-    held = batches.uploading(turn)
-    for path in held:
-        parcels.replace(turn, path, Parcel(paths.name(path)))
-    _check_ready(turn)
-
-    def drain() -> Reply:
-        session, live = turn.state(Session), turn.state(Liveness).run
-        if held and live and live.is_under_way:
-            return Reply(f"The live run now takes {', '.join(list(held)[:FAILURES_SHOWN])}.")
-        return Run(session, "run").drain()
-
-    return Later(drain)
-
-
-@command("run live")
-def run_live(turn: Turn) -> Reply:
-    """Process files as they land, in the background, until RUN STOP."""
-    _check_ready(turn)
-    every = stages.every_stage(turn)
-    problems = [problem for stage in every if (problem := _why_not_ready(turn, stage))]
-    if problems and len(problems) == len(every):
-        raise CommandError(problems[0])
-    return Later(lambda: LiveRun.start(turn.state(Session), problems[:FAILURES_SHOWN]))
-
-
-@command("run stop")
-def run_stop(turn: Turn) -> Reply:
-    """End a live run, and say what it did."""
-    return Later(lambda: LiveRun.stop(turn.state(Session)))
-
-
-def _check_ready(turn: Turn) -> None:
-    turn.atlas.index.refresh_queues()
-    for stage in batches.downstream(turn):
-        stages.check_ready(stage, turn.states, turn.files)
-
-
-def _why_not_ready(turn: Turn, stage: Stage) -> str:
-    try:
-        stages.check_ready(stage, turn.states, turn.files)
-    except CommandError as problem:
-        return str(problem)
-    return ""
 
 
 class Run:
-    """Its batches are one command, as far as UNDO is concerned."""
+    """One NEXT, RUN or live run, and what it has done. UNDO takes back its batches together."""
 
     def __init__(
         self,
@@ -272,100 +185,6 @@ class Run:
             if not stage.executor and time.monotonic() > deadline:
                 break
         return done
-
-
-class Liveness:
-    """A session's live run, if it has one. A fork starts with none."""
-
-    run: LiveRun | None = None
-
-    def __deepcopy__(self, _: object) -> Liveness:
-        return Liveness()
-
-
-class LiveRun:
-    """Drains whenever the world changes, and each second for files still being written.
-
-    No command is waiting for its reply, so it logs a warning when something holds it up.
-    """
-
-    def __init__(self, session: Session) -> None:
-        self._session, self._wake, self._ending = session, threading.Event(), False
-        self._warnings: list[str] = []  # Those that still hold. Each was logged when it began to.
-        self._run = Run(session, "run", lambda: self._ending or session.closed, self._note_stalls)
-        self._unfollow = session.follow(self._wake.set)
-        # The context tells a kernel which cell the thread's output belongs under.
-        self._thread = threading.Thread(
-            target=contextvars.copy_context().run,
-            args=(self._serve,),
-            name="moollm-run",
-            daemon=True,
-        )
-        self._thread.start()
-
-    @property
-    def is_under_way(self) -> bool:
-        return not (self._ending or self._session.closed or self._run.warning)
-
-    @classmethod
-    def start(cls, session: Session, problems: list[str]) -> Reply:
-        running, warnings = (
-            session.states.get(Liveness).run,
-            [Text(each, "warning") for each in problems],
-        )
-        if running and running.is_under_way:
-            return Reply("It is already running.", *running.report(), *warnings)
-        earlier = running.report() if running else []
-        session.states.get(Liveness).run = cls(session)
-        news = (
-            "A live run has begun, but files will wait at the stages that are not ready."
-            if problems
-            else "Files are now processed as they land."
-        )
-        return Reply(*earlier, f"{news} To end it: run stop", *warnings)
-
-    @classmethod
-    def stop(cls, session: Session) -> Reply:
-        running, session.states.get(Liveness).run = session.states.get(Liveness).run, None
-        if running is None:
-            raise CommandError("No live run is under way.")
-        running._ending = True
-        running._wake.set()
-        running._thread.join()
-        return Reply(*running.report())
-
-    def report(self) -> list[Block]:
-        return self._run.summary(*self._warnings)
-
-    def _serve(self) -> None:
-        while self.is_under_way:
-            self._wake.clear()
-            try:
-                self._run.drain(is_live=True)
-            except Exception as error:
-                self._warn([f"The live run is stalled. {error}"])
-            self._wake.wait(0 if self._run.warning else 1)
-        if self._run.warning:
-            _log.warning("The live run has ended. %s", self._run.warning)
-        self._session.states.get(Stalls).by_room = {}
-        self._unfollow()
-
-    def _note_stalls(self, stalls: dict[str, str]) -> None:
-        if self._ending:
-            return
-        known = self._session.states.get(Stalls)
-        for room in sorted(known.by_room.keys() - stalls.keys()):
-            _log.warning("The live run is no longer stalled at %s/inbox/.", printable(room))
-        known.by_room = stalls
-        pauses = self._session.read(batches.uploading)
-        held = [upload_note(path) for path in pauses if pauses[path] > PAUSE_WORTH_TELLING]
-        self._warn([*stalls.values(), *held[:FAILURES_SHOWN]])
-
-    def _warn(self, warnings: list[str]) -> None:
-        for each in warnings:
-            if each not in self._warnings and not self._session.closed:
-                _log.warning("%s", printable(each))
-        self._warnings = warnings
 
 
 def _room(turn: Turn, path: str) -> Room:

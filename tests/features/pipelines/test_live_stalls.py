@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from moollm_nb.features.pipelines import running
+from moollm_nb.features.pipelines import live
 from tests.features.pipelines.test_pipeline import LINE, contents, double
 from tests.worlds import do, refused, write_files
 
@@ -58,7 +58,7 @@ def test_a_stall_is_told_once_holds_up_no_other_stage_and_ends(make_world, caplo
 def test_run_stop_says_what_held_the_run_up(make_world, caplog, monkeypatch, content, said):
     from concurrent.futures import ThreadPoolExecutor
 
-    monkeypatch.setattr(running, "PAUSE_WORTH_TELLING", 0)
+    monkeypatch.setattr(live, "PAUSE_WORTH_TELLING", 0)
     me = make_world(LINE | {"b/inbox/n.txt": content})
     with ThreadPoolExecutor() as pool:
         me.stage("b", executor=pool)(len)

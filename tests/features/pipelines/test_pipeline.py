@@ -12,7 +12,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import moollm_nb
-from moollm_nb.features.pipelines import running
+from moollm_nb.features.pipelines import live, running
 from moollm_nb.player import session_of
 from moollm_nb.rules.model_access import ModelAccess
 from tests.worlds import do, files_of, ids, refused, write_files
@@ -426,7 +426,7 @@ def test_a_cycle_that_multiplies_items_ends_a_live_run(make_world, low_limit):
     fork = "routing_rules: [{default: [x, y]}]\nexits: {x: ../b, y: ../b}"
     me = make_world({"a/ROOM.yml": fork, "b/ROOM.yml": "exits: {next: ../a}"} | numbers(1))
     me.do("run live")
-    thread = session_of(me).states.get(running.Liveness).run._thread
+    thread = session_of(me).states.get(live.Liveness).run._wait_for_end.__self__
     thread.join(30)
     assert not thread.is_alive()
     assert "a cycle may be multiplying" in me.do("run stop").text
