@@ -62,6 +62,7 @@ def main() -> None:
         source = write_files(folder / "source", TWO_ROOMS)
         copy = moollm_nb.play(source, into=folder / "copy")
         in_place = moollm_nb.open_world(shutil.copytree(source, folder / "in-place"))
+        tour = moollm_nb.play("tour", into=folder / "tour")
         real = moollm_nb.play(ADVENTURE_4, into=folder / "real")
         real.do("zoom in kitchen")
         real.do("create pebble")
@@ -70,11 +71,19 @@ def main() -> None:
             9,
             partial(cost, textworld_game(folder), lap()),
             partial(our_cost, copy, lap()),
+            partial(our_cost, copy.fork(), lap()),
+            partial(our_cost, tour, lap()),
+            partial(our_cost, tour.fork(), lap()),
             partial(our_cost, in_place, lap(), 10),
             partial(our_cost, real, lap("pebble", "up", "down"), 10),
+            partial(our_cost, real.fork(), lap("pebble", "up", "down"), 10),
         )
     report("TextWorld", f"{1 / theirs:,.0f} a second")
     figures = [f"{1 / each:,.0f} a second, {theirs / each:.2f}x TextWorld" for each in ours]
     report("two rooms, play copy", figures[0], "at least 2x", theirs >= 2 * ours[0])
-    report("two rooms, in place", figures[1])
-    report("adventure-4, play copy", figures[2])
+    report("two rooms, fork", figures[1], "at least 6x", theirs >= 6 * ours[1])
+    others = ("the tour, play copy", "the tour, fork", "two rooms, in place")
+    for name, figure in zip(
+        (*others, "adventure-4, play copy", "adventure-4, fork"), figures[2:], strict=True
+    ):
+        report(name, figure)

@@ -52,6 +52,10 @@ def zoom_out(root: Path) -> float:
     return seconds(partial(draw, moollm_nb.open_world(root)))
 
 
+def fork_cost(me: moollm_nb.Player) -> float:
+    return seconds(lambda: [me.fork() for _ in range(100)]) / 100
+
+
 def memory(source: Path, steps: int) -> tuple[int, int]:
     """The bytes held after opening a copy and taking some steps, and the bytes in its journal."""
     with tempfile.TemporaryDirectory() as folder:
@@ -89,6 +93,9 @@ def main() -> None:
         )
         report_cost("10,000 rooms / 100", others[0], small, at_most=1.5)
         report_cost("10,000 steps / none", others[1], small, at_most=1.5)
+        for rooms, fork in ((100, old.fork()), (10_000, big.fork())):
+            forking, command = least(9, partial(fork_cost, fork), partial(our_cost, fork, lap()))
+            report_cost(f"a fork / a command, {rooms:,} rooms", forking, command, at_most=5)
         maps = (partial(afresh, zoom_out, root) for root in (sources[10_000], ADVENTURE_4))
         report_cost("%zoom_out, 10,000 / adventure-4", *least(5, *maps), at_most=2)
 

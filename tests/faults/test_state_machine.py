@@ -27,6 +27,7 @@ from moollm_nb.commands.verbs.help import by_topic
 from moollm_nb.features.logistics import shipments
 from moollm_nb.player import session_of
 from moollm_nb.rules.history import undoing
+from moollm_nb.storage.store import JOURNAL
 from moollm_nb.world import contents, folders
 from moollm_nb.world.dialects import values
 from moollm_nb.world.rooms import Room
@@ -42,6 +43,7 @@ COMMANDS = VOCABULARY.commands
 HANDLING = [
     each for each in COMMANDS if each.handling or each.topic in ("Logistics", "Stacks", "Time")
 ]
+BY_THE_CLOCK = ("chat", "run live", "run stop")  # What they reply depends on when they are given.
 TIME_TRAVEL = ("undo", "redo", "restore")
 NOT_HISTORY = {"journal.jsonl", "play.json", "lock", "locks", "staging", "chat", "conversations"}
 NOT_HISTORY |= {".gitignore", "contents"}
@@ -52,8 +54,12 @@ GAINS["throw-value"] = {1}
 
 
 def tree_of(me):
+    return tree_at(me.world.root)
+
+
+def tree_at(folder):
     """Every byte that commands answer for: the world's files, and our records about it."""
-    root, found = str(me.world.root), {}
+    root, found = str(folder), {}
     for folder, inner, names in os.walk(root):
         if folder == f"{root}/.moollm":
             inner[:], names = set(inner) - NOT_HISTORY, set(names) - NOT_HISTORY
@@ -108,7 +114,7 @@ def differences(one, other):
 
 
 class Game(RuleBasedStateMachine):
-    """One player in a play copy."""
+    """One player in a play copy, and a fork in memory that is given the same lines."""
 
     def __init__(self, source, makers):
         super().__init__()
@@ -118,6 +124,7 @@ class Game(RuleBasedStateMachine):
         self.start = self.tree = tree_of(self.me)
         self.things = self.read(everything)
         self.is_sound = True
+        self.twin = self.me.fork()
 
     def fresh(self, name):
         me = moollm_nb.play(self.source, into=self.scratch / name / "world", seed=3)
@@ -149,6 +156,13 @@ class Game(RuleBasedStateMachine):
         words = sorted(set(session_of(self.me).complete("")[1]) - VOCABULARY.forms.keys())
         self.attempt(chance.choice(words or ["look"]))
 
+    @rule()
+    def fork_the_fork(self):
+        """The new one has read nothing yet, so it also shows up any stale reading on disk."""
+        earlier, self.twin = self.twin, self.twin.fork()
+        with suppress(CommandError):
+            earlier.do("create stowaway")
+
     def persevere(self, command, chance):
         for _ in range(3):
             line = lines.line_for(command, self.me, chance)
@@ -165,6 +179,7 @@ class Game(RuleBasedStateMachine):
         except (CommandError, AssertionError) as refusal:
             note(f"{line}  # {refusal}")
             assert isinstance(refusal, CommandError) or verb == "expect"
+            self.check_the_twin_agrees(line, str(refusal))
             assert not differences(tree_of(self.me), self.tree), differences(
                 tree_of(self.me), self.tree
             )
@@ -175,11 +190,27 @@ class Game(RuleBasedStateMachine):
             raise
         note(line)
         assert result.text.strip() or verb == "as"
+        self.check_the_twin_agrees(line, result.text)
         if (tree := tree_of(self.me)) != self.tree:
             self.tree = tree
             self.check_conserved(verb)
         self.is_sound = True
         return True
+
+    def check_the_twin_agrees(self, line, reply):
+        try:
+            own = self.twin.do(line).text
+        except (CommandError, AssertionError) as refusal:
+            own = str(refusal)
+        if "A script needs files on disk" in own:
+            self.twin = self.me.fork()
+        elif not line.startswith(BY_THE_CLOCK):
+            assert own == reply, line
+
+    def check_the_twin_saves_the_same_bytes(self):
+        saved = self.twin.save(self.scratch / "saved")
+        assert not (wrong := differences(tree_at(saved), self.tree)), wrong
+        assert (saved / JOURNAL).read_bytes() == (self.me.world.root / JOURNAL).read_bytes()
 
     def check_conserved(self, verb):
         before, self.things = self.things, self.read(everything)
@@ -194,6 +225,7 @@ class Game(RuleBasedStateMachine):
     def teardown(self):
         try:
             if self.is_sound:
+                self.check_the_twin_saves_the_same_bytes()
                 self.check_the_transcript_replays()
                 self.check_undo_restores_every_byte()
         finally:
