@@ -1,13 +1,16 @@
 """A loop of look, get, go and drop, beside TextWorld's. Each reply is read as text."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import moollm_nb
 from benchmarks.measuring import ADVENTURE_4, least, report, seconds
+from moollm_nb.storage import disk_writing
 from tests.worlds import write_files
 
 LAPS = 50
@@ -34,6 +37,12 @@ def cost(do: Callable[[str], object], lines: Sequence[str], laps: int = LAPS) ->
 
 def our_cost(me: moollm_nb.Player, lines: Sequence[str], laps: int = LAPS) -> float:
     return cost(lambda line: me.do(line).text, lines, laps)
+
+
+def without_swapping(me: moollm_nb.Player) -> float:
+    """Seconds a command when a file is replaced by a plain rename, with no call through ctypes."""
+    with patch.object(disk_writing, "replace_quickly", os.replace):
+        return our_cost(me, lap())
 
 
 def textworld_game(folder: Path) -> Callable[[str], str]:
@@ -72,6 +81,7 @@ def main() -> None:
             partial(cost, textworld_game(folder), lap()),
             partial(our_cost, copy, lap()),
             partial(our_cost, copy.fork(), lap()),
+            partial(without_swapping, copy),
             partial(our_cost, tour, lap()),
             partial(our_cost, tour.fork(), lap()),
             partial(our_cost, in_place, lap(), 10),
@@ -82,7 +92,12 @@ def main() -> None:
     figures = [f"{1 / each:,.0f} a second, {theirs / each:.2f}x TextWorld" for each in ours]
     report("two rooms, play copy", figures[0], "at least 2x", theirs >= 2 * ours[0])
     report("two rooms, fork", figures[1], "at least 6x", theirs >= 6 * ours[1])
-    others = ("the tour, play copy", "the tour, fork", "two rooms, in place")
+    others = (
+        "two rooms, with no ctypes swap",
+        "the tour, play copy",
+        "the tour, fork",
+        "two rooms, in place",
+    )
     for name, figure in zip(
         (*others, "adventure-4, play copy", "adventure-4, fork"), figures[2:], strict=True
     ):

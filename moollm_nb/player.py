@@ -369,7 +369,7 @@ def opening_of(player: Player) -> Result:
 
 
 def _shown(path: Path) -> str:
-    """Output has to be the same on every machine, so it holds no absolute path."""
+    """Write a path for output, which must be the same on every machine: never absolute."""
     whole, here = path.absolute(), Path.cwd()
     return (
         whole.relative_to(here) if whole.is_relative_to(here) else Path("…", path.name)

@@ -235,7 +235,7 @@ class Session:
         self.states.provide(Vocabulary, rulebook.vocabulary)
 
     def _leave_the_parents_work(self) -> None:
-        """A forked process has none of the threads that were in a step or following the world."""
+        """In a forked process, forget the parent's step and views, whose threads are gone."""
         self._turn, self._followers = None, Followers(self.world, self._nearby_folders)
 
     def _step(
@@ -318,8 +318,9 @@ class Session:
 
 
 def _unwind(interrupt: KeyboardInterrupt) -> None:
-    """One that lands on the edge of a `with` skips its exit. The lock would then be held for as
-    long as the traceback is, and IPython keeps that.
+    """Release the world's lock after an interrupt, by clearing the frames that hold it.
+
+    An interrupt can skip the exit of a `with` block, and IPython keeps its traceback.
     """
     import traceback
 

@@ -72,7 +72,7 @@ class Turn(Struct, frozen=True, eq=False):
 
     @property
     def is_actor_in_reach(self) -> bool:
-        """False only for a hook whose room, with its regions, the actor is not in."""
+        """Whether the actor is in the room, or a region of the room, whose hook is running."""
         if not self.hook_room:
             return True
         room = self._own_room
@@ -161,7 +161,7 @@ class Turn(Struct, frozen=True, eq=False):
         self.files.write(file, to_yaml(data, comment).encode())
 
     def give_actor_a_file(self) -> None:
-        """A new player is written down at their first change or first word, and not before."""
+        """Write a new player's file, if there is none. That waits for their first change."""
         if self.files.kind(self.actor_file):
             return
         shelf = paths.parent(paths.parent(self.actor_file))

@@ -27,7 +27,7 @@ class _Reading:
 
 
 class Cache:
-    """Use it only while holding the store's mutex."""
+    """The readings of one world. Use it only while holding the store's mutex."""
 
     def __init__(self) -> None:
         self.written: set[str] = set()  # Paths that `on_written` has yet to hear of.

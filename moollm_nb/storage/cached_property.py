@@ -7,8 +7,10 @@ T = TypeVar("T")
 
 
 class cached(Generic[T]):
-    """Python 3.11's `cached_property` shares one lock among all objects. That is slow, and it
-    can deadlock with the world's lock.
+    """Work out a property once for each object.
+
+    Python 3.11's own shares one lock among all objects, which is slow and can deadlock with the
+    world's lock.
     """
 
     def __init__(self, compute: Callable[[Any], T]) -> None:

@@ -28,7 +28,7 @@ from moollm_nb.storage.transaction import Transaction
 
 
 class DiskStore(Store):
-    """If it is `durable`, each step is synced to the disk before its command replies."""
+    """A store in a folder. If it is `durable`, each step is synced before its command replies."""
 
     files: DiskFiles
 

@@ -17,7 +17,7 @@ _ENDING_BYTES = 48  # No step is shorter.
 
 
 class Journal:
-    """Use it only while holding the world's lock."""
+    """The journal's file, held open. Use it only while holding the world's lock."""
 
     def __init__(self, location: str, durable: bool, all_is_news: bool = False) -> None:
         self._read_only: OSError | None = None
@@ -117,7 +117,7 @@ class Journal:
         return self._read(max((self._end or 0) - _ENDING_BYTES, 0), self._end or 0)
 
     def _start_of_last_steps(self, size: int) -> int:
-        """Read backwards, so that a long journal opens as quickly as a short one."""
+        """Find where the recent steps begin, from the end, so that a long journal opens quickly."""
         span = _TAIL_BYTES
         while span < size:
             tail = self._read(size - span, size)

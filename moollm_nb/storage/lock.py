@@ -67,7 +67,7 @@ after_fork(_held, lambda held: held.locations.clear())
 
 
 class Lock:
-    """The system's lock, refusing where a thread would wait for itself for ever."""
+    """A lock between processes. It refuses a thread that holds it already, which would hang."""
 
     def __init__(self, location: str, *also: str) -> None:
         """`also` are files to lock too, which keep others out if the first is deleted in use."""

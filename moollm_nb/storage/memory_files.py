@@ -10,7 +10,7 @@ from moollm_nb.storage.permissions import usual_modes
 
 
 class MemoryFiles(Files):
-    """A fork of it costs the same however many files there are."""
+    """Files in memory. A fork of them costs the same however many there are."""
 
     def __init__(self, source: Files, wanted: Iterable[str]) -> None:
         """Copy some paths, folders first, from other files."""

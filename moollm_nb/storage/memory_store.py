@@ -19,7 +19,7 @@ Chain = tuple[Any, Step] | None  # The latest step, after the chain of those bef
 
 
 class MemoryStore(Store):
-    """Its journal is the file that it began with, then a chain of steps that forks can share."""
+    """A store in memory. Its journal is the file it began with, then a chain of its own steps."""
 
     files: MemoryFiles
 

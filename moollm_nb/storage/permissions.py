@@ -106,7 +106,9 @@ def _is_shared(folder: str) -> bool:
 
 
 def _draft_beside(location: str) -> str:
-    return os.path.join(os.path.dirname(location), f".draft-{os.urandom(6).hex()}")
+    from uuid import uuid4  # Only shared folders need it, and the chat programs start quickly.
+
+    return os.path.join(os.path.dirname(location), f".draft-{uuid4().hex}")
 
 
 def _join_group(location: str, group: int, bits: int) -> None:

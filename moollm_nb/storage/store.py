@@ -24,7 +24,7 @@ IGNORE_ALL = b"# One machine's history of play. Two of them cannot be merged.\n*
 
 
 class Store(ABC):
-    """Nothing is written, not even the lock, until the first transaction that changes something."""
+    """A world's files and history. Nothing is written until a transaction changes something."""
 
     def __init__(self, files: Files, is_shared: bool) -> None:
         self.files = files

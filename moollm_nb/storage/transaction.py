@@ -160,7 +160,7 @@ class Transaction(Overlay):
         self.remove(path)
 
     def free_path(self, folder: str, stem: str, *suffixes: str) -> str:
-        """`folder/stem`, numbered if need be so that it is free with every one of the suffixes."""
+        """Return `folder/stem`, numbered if need be so that it is free with every suffix."""
         candidates = (paths.child(folder, stem + (f"-{n}" if n > 1 else "")) for n in count(1))
         return next(path for path in candidates if not any(self.kind(path + s) for s in suffixes))
 
@@ -184,7 +184,7 @@ class Transaction(Overlay):
                 raise Conflict(path)
 
     def changes(self) -> list[Change]:
-        """The net effect. No path is in two changes, so each can be checked and undone alone."""
+        """Return the net effect. No path is in two changes, so each can be undone alone."""
         if not self._entries:
             return []
         moves = {
@@ -244,7 +244,7 @@ class Transaction(Overlay):
 
 @lru_cache(maxsize=1024)
 def _check_allowed(path: str) -> None:
-    """A journal may come from a stranger, so no path is trusted to stay in the world."""
+    """Refuse a path that leaves the world, or is in a mount or `.git`. Journals can be forged."""
     if path.startswith("@"):
         raise StorageError(
             f"{path.partition('/')[0]} is a mounted folder, and those are read-only."

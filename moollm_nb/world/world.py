@@ -24,7 +24,7 @@ class World:
     """A tree of rooms, kept in whichever store it is handed."""
 
     def __init__(self, store: Store, index: Index | None = None) -> None:
-        """`index` is that of another store with the same files, which saves reading them all."""
+        """Open a store. Given the `index` of one with the same files, it need not read them."""
         self.root = Path(store.files.root)
         self.store = store
         self.mounts: dict[str, Mount] = {}
@@ -80,7 +80,7 @@ class World:
 
 
 class _Rooms(Mapping[str, Room]):
-    """Each room is read when it is asked for."""
+    """A world's rooms by path. Each is read when it is asked for."""
 
     def __init__(self, world: World) -> None:
         self._world = world

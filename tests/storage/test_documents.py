@@ -146,8 +146,8 @@ def test_it_all_works_without_the_c_loader():
 import sys
 sys.modules["yaml._yaml"] = None
 import yaml
-from moollm_nb.storage.documents import parse
-from moollm_nb.storage.splice import set_value
+from moollm_nb.storage.yaml.documents import parse
+from moollm_nb.storage.yaml.splice import set_value
 assert not yaml.__with_libyaml__
 raw = '\ufeffa: "é" b\nc:\td\ne: "\\ud83d\\ude00"\nf: 1  # g\n'.encode()
 assert parse(raw).data == {"a": '"é" b', "c": "d", "e": "😀", "f": 1}

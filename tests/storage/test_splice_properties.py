@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from moollm_nb.storage.encodings import decode
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.yaml.documents import parse
-from moollm_nb.storage.yaml.emit import Pen
+from moollm_nb.storage.yaml.emit import Emitter
 from moollm_nb.storage.yaml.splice import append_value, remove_value, set_value
 
 seeded = settings(max_examples=200)
@@ -63,7 +63,7 @@ class Author:
             yield from self.entry(key, value, margin)
 
     def entry(self, key, value, margin):
-        sign = margin + ("-" if key is None else f"{Pen().inline(key)}:")
+        sign = margin + ("-" if key is None else f"{Emitter().inline(key)}:")
         if value and isinstance(value, dict | list) and self.dice.random() < 0.7:
             if key is None and self.dice.random() < 0.7:
                 text = "\n".join(self.block(value, margin + "  "))
@@ -75,7 +75,7 @@ class Author:
         elif value is None and self.dice.random() < 0.5:
             yield sign + self.remark()
         elif isinstance(value, str) and self.dice.random() < 0.5:
-            head, body = Pen(self.indent).after_key(value)
+            head, body = Emitter(self.indent).after_key(value)
             yield f"{sign} {head}{self.remark()}"
             yield from (margin + line for line in body)
         else:
@@ -83,9 +83,9 @@ class Author:
 
     def flow(self, value, margin):
         if not isinstance(value, dict | list):
-            return Pen().inline(value, self.dice.choice(["", "'", '"']), in_flow=True)
+            return Emitter().inline(value, self.dice.choice(["", "'", '"']), in_flow=True)
         if isinstance(value, dict):
-            parts = [f"{Pen().inline(key)}: {self.flow(v, margin)}" for key, v in value.items()]
+            parts = [f"{Emitter().inline(key)}: {self.flow(v, margin)}" for key, v in value.items()]
         else:
             parts = [self.flow(item, margin) for item in value]
         opening, closing = "{}" if isinstance(value, dict) else "[]"

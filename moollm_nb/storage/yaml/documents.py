@@ -9,7 +9,7 @@ from typing import Any
 
 from moollm_nb.storage.encodings import text_of
 from moollm_nb.storage.yaml import whitespace
-from moollm_nb.storage.yaml.events import Tape
+from moollm_nb.storage.yaml.events import EventList
 from moollm_nb.storage.yaml.loading import (
     MAX_FILE_BYTES,
     Fault,
@@ -77,15 +77,15 @@ _recent = _Recent()
 
 def parse(raw: bytes) -> Document:
     """Read a file's bytes. This never raises: what is wrong is in the document's problems."""
-    return _recent.get(raw) or _recent.keep(_read(raw, tape=None)[0])
+    return _recent.get(raw) or _recent.keep(_read(raw, recorded=None)[0])
 
 
 @lru_cache(maxsize=16)
 def outlined(raw: bytes) -> tuple[Document, Outline]:
     """A document and its outline from one parse. Outlines are bulky, so few are kept."""
-    tape = Tape()
-    document, text, repaired = _read(raw, tape)
-    return _recent.keep(document), Outline(text, repaired, tape)
+    recorded = EventList()
+    document, text, repaired = _read(raw, recorded)
+    return _recent.keep(document), Outline(text, repaired, recorded)
 
 
 def parse_value(text: str) -> Any:
@@ -100,7 +100,7 @@ def parse_value(text: str) -> Any:
     return typed(text) if text else text
 
 
-def _read(raw: bytes, tape: Tape | None) -> tuple[Document, str, str]:
+def _read(raw: bytes, recorded: EventList | None) -> tuple[Document, str, str]:
     """A document, with its text as written and as parsed."""
     text = ""
     try:
@@ -110,22 +110,22 @@ def _read(raw: bytes, tape: Tape | None) -> tuple[Document, str, str]:
         if _HALF_ZEROS.search(text, 0, 100):  # An edit would mix two encodings, so it is not read.
             cause = "it is damaged UTF-16; save it as UTF-8"
             return Document(raw, None, (Problem("broken", 1, cause),)), text, text
-        data, problems, parsed = _read_text(text, tape)
+        data, problems, parsed = _read_text(text, recorded)
     except PastLimit as limit:
         data, problems, parsed = None, [limit.problem], text
-        if tape:
-            tape.clear()
+        if recorded:
+            recorded.clear()
     problems.sort(key=lambda problem: problem.line)
     return Document(raw, data, tuple(problems)), text, parsed
 
 
-def _read_text(text: str, tape: Tape | None) -> tuple[Any, list[Problem], str]:
+def _read_text(text: str, recorded: EventList | None) -> tuple[Any, list[Problem], str]:
     if not whitespace.needs_care(text):
         try:
-            return *load(text, tape=tape), text
+            return *load(text, recorded=recorded), text
         except Fault:
-            if tape:
-                tape.clear()
+            if recorded:
+                recorded.clear()
     attempts = Attempts()
     mended = repair(text, attempts)
     parsed, problems = mended.text, mended.problems
@@ -134,9 +134,9 @@ def _read_text(text: str, tape: Tape | None) -> tuple[Any, list[Problem], str]:
         problems = [*problems, Problem("broken", line, f"not valid YAML: {fault.cause}")]
         parsed = salvage(parsed, attempts)
     try:
-        data, oddities = load(parsed, hidden=True, tape=tape)
+        data, oddities = load(parsed, hidden=True, recorded=recorded)
     except Fault:
         data, oddities = None, []
-        if tape:
-            tape.clear()
+        if recorded:
+            recorded.clear()
     return data, problems + oddities, parsed

@@ -12,7 +12,7 @@ from moollm_nb.storage.cached_property import cached
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.yaml import splice
 from moollm_nb.storage.yaml.documents import Document, outlined, parse
-from moollm_nb.storage.yaml.emit import WIDTH, Pen, Word
+from moollm_nb.storage.yaml.emit import WIDTH, Emitter, Word
 from moollm_nb.storage.yaml.loading import MAX_FILE_BYTES, Keys, typed
 
 _SCALARS = (int, float, bool, str, Word, type(None))
@@ -26,7 +26,7 @@ class _Span(NamedTuple):
     end: int
     written: str
     in_flow: bool
-    pen: Pen
+    emitter: Emitter
 
 
 class Draft(Document):
@@ -71,7 +71,7 @@ def _drafted(document: Document, keys: Keys, value: Any, spelling: str) -> Draft
     if spelling == repr(splice.value_at(document.data, keys)):
         return document if isinstance(document, Draft) else None
     quote = words.get(span, span.written)[0]
-    word = span.pen.inline(value, quote if quote in _QUOTES else "", span.in_flow)
+    word = span.emitter.inline(value, quote if quote in _QUOTES else "", span.in_flow)
     read_back = str(value) if word[0] in _QUOTES else typed(word)
     is_short_line = not isinstance(value, str) or (len(value) <= WIDTH and value.isprintable())
     if not is_short_line or repr(read_back) != spelling:
@@ -99,9 +99,9 @@ def _span_of(document: Document, keys: Keys) -> _Span | None:
     is_apart = text[node.start - 1] in " [" and text[node.end : node.end + 1] in " \n,]}"
     if node.event.kind != "ScalarEvent" or not written or "\n" in written or not is_apart:
         return None
-    pen = Pen(unicode=encodings.holds_unicode(document.raw))
+    emitter = Emitter(unicode=encodings.holds_unicode(document.raw))
     return (
         None
         if node.style in ("|", ">")
-        else _Span(node.start, node.end, written, node.in_flow, pen)
+        else _Span(node.start, node.end, written, node.in_flow, emitter)
     )

@@ -33,8 +33,10 @@ class Word(str):
 def to_yaml(data: Any, comment: str = "") -> str:
     """A whole file: the comment, if any, and then the data in its own order."""
     remarks = [f"# {_NEEDS_ESCAPE.sub(' ', line)}".rstrip() for line in comment.splitlines()]
-    data, pen = as_data(data), Pen()
-    lines = pen.block(data) if data and isinstance(data, dict | list) else [pen.inline(data)]
+    data, emitter = as_data(data), Emitter()
+    lines = (
+        emitter.block(data) if data and isinstance(data, dict | list) else [emitter.inline(data)]
+    )
     return "\n".join([*remarks, *lines]) + "\n"
 
 
@@ -54,7 +56,7 @@ def as_data(value: Any, depth: int = 0) -> Any:
 
 
 @dataclass(frozen=True)
-class Pen:
+class Emitter:
     """A way of writing YAML, so that new lines can match the file they join."""
 
     indent: str = "  "

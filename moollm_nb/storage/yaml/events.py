@@ -18,7 +18,7 @@ class Recorded(NamedTuple):
     tag: str | None
 
 
-class Tape:
+class EventList:
     """The events of one text, by number.
 
     They are held as plain tuples, which the garbage collector ignores. Holding the events

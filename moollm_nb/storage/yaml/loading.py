@@ -15,7 +15,7 @@ from yaml import (
     SequenceEndEvent,
 )
 
-from moollm_nb.storage.yaml.events import Tape
+from moollm_nb.storage.yaml.events import EventList
 
 MAX_FILE_BYTES = 4_000_000
 MAX_NESTING = 100
@@ -88,10 +88,12 @@ def reveal(text: str) -> str:
     return _HIDDEN_CHARACTER.sub(lambda hidden: chr(ord(hidden[0]) - _HIDDEN), text)
 
 
-def load(text: str, *, hidden: bool = False, tape: Tape | None = None) -> tuple[Any, list[Problem]]:
-    """The data in a text and what is odd about it. The events are added to `tape`, if given."""
+def load(
+    text: str, *, hidden: bool = False, recorded: EventList | None = None
+) -> tuple[Any, list[Problem]]:
+    """The data in a text and what is odd about it. The events are added to `recorded`, if given."""
     try:
-        builder = _Builder(text, _events(text, hidden, tape))
+        builder = _Builder(text, _events(text, hidden, recorded))
         return builder.stream(), builder.problems
     except yaml.MarkedYAMLError as error:
         unfinished = (error.context or "").startswith("while scanning")
@@ -105,10 +107,10 @@ def load(text: str, *, hidden: bool = False, tape: Tape | None = None) -> tuple[
         raise Fault(0, str(error).partition("\n")[0]) from None
 
 
-def _events(text: str, hidden: bool, tape: Tape | None) -> Callable[[], Event]:
+def _events(text: str, hidden: bool, recorded: EventList | None) -> Callable[[], Event]:
     next_event: Callable[[], Event] = Loader(text).get_event
     halves = Loader is yaml.BaseLoader and "\\u" in text  # It lets half a character through.
-    if tape is None and not hidden and not halves:
+    if recorded is None and not hidden and not halves:
         return next_event
 
     def next_event_noted() -> Event:
@@ -117,8 +119,8 @@ def _events(text: str, hidden: bool, tape: Tape | None) -> Callable[[], Event]:
             event.value = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         if hidden and type(event) is ScalarEvent:
             event.value = reveal(event.value)
-        if tape is not None and event is not None:
-            tape.record(event)
+        if recorded is not None and event is not None:
+            recorded.record(event)
         return event
 
     return next_event_noted

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from moollm_nb.storage.cached_property import cached
-from moollm_nb.storage.yaml.events import Recorded, Tape
+from moollm_nb.storage.yaml.events import EventList, Recorded
 from moollm_nb.storage.yaml.loading import Keys
 
 _COMMENT = re.compile(r"#.*")
@@ -17,7 +17,7 @@ _LABELS = re.compile(r"(?:[&!][^\s,\]}]*(?:\s|#.*)*)*")
 class Outline:
     """The events that a text gave, once repaired, and the way back to the text as written."""
 
-    def __init__(self, text: str, repaired: str, events: Tape) -> None:
+    def __init__(self, text: str, repaired: str, events: EventList) -> None:
         self.text = text
         self.events = events
         self._repaired = repaired

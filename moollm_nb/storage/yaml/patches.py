@@ -9,22 +9,22 @@ from collections.abc import Iterator
 from typing import Any
 
 from moollm_nb.storage.encodings import Patch
-from moollm_nb.storage.yaml.emit import Pen, indented
+from moollm_nb.storage.yaml.emit import Emitter, indented
 from moollm_nb.storage.yaml.outline import Entry, Node, Outline
 
-Ways = Iterator[list[Patch]]
+Options = Iterator[list[Patch]]
 
 _GAP = re.compile(r"(?:\n[ \t]*(?:#.*)?(?=\n))+")
 
 
-def replace(entry: Entry, value: Any, pen: Pen) -> Ways:
+def replace(entry: Entry, value: Any, emitter: Emitter) -> Options:
     """Give an entry another value."""
     old, outline = entry.value, entry.parent.outline
     quote = old.style if old.style in ("'", '"') else ""
-    head, body = pen.after_key(value) if entry.key else pen.after_dash(value)
+    head, body = emitter.after_key(value) if entry.key else emitter.after_dash(value)
     in_brackets = bool(old.entries) and not old.is_block
     if old.in_flow or in_brackets or (quote and isinstance(value, str) and "\n" not in value):
-        head, body = pen.inline(value, quote, old.in_flow), []
+        head, body = emitter.inline(value, quote, old.in_flow), []
     on_one_line = not body and (not isinstance(value, dict | list) or head[0] in "[{")
     is_written = old.content < old.end and not old.is_block and old.style not in ("|", ">")
     if on_one_line and is_written:
@@ -33,12 +33,12 @@ def replace(entry: Entry, value: Any, pen: Pen) -> Ways:
         after = outline.line_end(old.end)
         yield [Patch(after, after, kept), Patch(start, old.end, head)]
     elif old.in_flow:
-        yield [Patch(entry.start, entry.end, pen.flow_entry(entry.name, value))]
+        yield [Patch(entry.start, entry.end, emitter.flow_entry(entry.name, value))]
     elif entry.sign is not None:
         yield from _rewrite(entry, entry.sign + 1, head, body)
 
 
-def _rewrite(entry: Entry, start: int, head: str, body: list[str]) -> Ways:
+def _rewrite(entry: Entry, start: int, head: str, body: list[str]) -> Options:
     """Write everything after an entry's colon or dash anew."""
     outline, old = entry.parent.outline, entry.value
     first_end = outline.line_end(start)
@@ -53,20 +53,22 @@ def _rewrite(entry: Entry, start: int, head: str, body: list[str]) -> Ways:
         yield [Patch(start, end, first + lines + _comment_lines(entry, first_end, end))]
 
 
-def add(parent: Node, holder: Entry | None, key: str | None, value: Any, pen: Pen) -> Ways:
+def add(
+    parent: Node, holder: Entry | None, key: str | None, value: Any, emitter: Emitter
+) -> Options:
     """Add a key to a map or, with no key, an item to a list. `holder` is the parent's entry."""
     if parent.is_block:
-        yield from _add_lines(parent, pen.entry(key, value), pen)
+        yield from _add_lines(parent, emitter.entry(key, value), emitter)
         return
-    is_simple = not isinstance(value, dict | list) and len(pen.entry(key, value)) == 1
+    is_simple = not isinstance(value, dict | list) and len(emitter.entry(key, value)) == 1
     if holder and holder.key and not parent.in_flow and not is_simple:
         written = parent.outline.text[holder.key.end : parent.end]
         if written in (": []", ": {}"):
-            yield from replace(holder, [value] if key is None else {key: value}, pen)
-    yield _add_in_brackets(parent, key, value, pen)
+            yield from replace(holder, [value] if key is None else {key: value}, emitter)
+    yield _add_in_brackets(parent, key, value, emitter)
 
 
-def _add_lines(parent: Node, lines: list[str], pen: Pen) -> Ways:
+def _add_lines(parent: Node, lines: list[str], emitter: Emitter) -> Options:
     outline, last = parent.outline, parent.entries[-1]
     margin = outline.margin(last.start)
     *_, end = _ends(last)
@@ -82,13 +84,13 @@ def _add_lines(parent: Node, lines: list[str], pen: Pen) -> Ways:
         yield [Patch(end, end, new), Patch(sign, sign + (outline.text[sign:][:1] == "+"), "-")]
 
 
-def _add_in_brackets(parent: Node, key: str | None, value: Any, pen: Pen) -> list[Patch]:
+def _add_in_brackets(parent: Node, key: str | None, value: Any, emitter: Emitter) -> list[Patch]:
     outline = parent.outline
     if not parent.entries:
-        return [Patch(parent.content + 1, parent.content + 1, pen.flow_entry(key, value))]
+        return [Patch(parent.content + 1, parent.content + 1, emitter.flow_entry(key, value))]
     last = parent.entries[-1]
     quote = (last.key or last.value).style
-    new = pen.flow_entry(key, value, quote)
+    new = emitter.flow_entry(key, value, quote)
     line_end = outline.line_end(last.end)
     if not _starts_line(last) or line_end >= parent.end:
         gap = "\n" + outline.margin(last.start) if _starts_line(last) else " "
@@ -99,23 +101,23 @@ def _add_in_brackets(parent: Node, key: str | None, value: Any, pen: Pen) -> lis
     return [Patch(line_end, line_end, line), Patch(last.end, last.end, " " * _is_bare(last) + ",")]
 
 
-def begin(outline: Outline, data: Any, pen: Pen) -> Ways:
+def begin(outline: Outline, data: Any, emitter: Emitter) -> Options:
     """Write all of a file's data: in place of what it has, or else below its comments."""
     text = outline.text
-    lines = "\n".join(pen.block(data)) if data else pen.inline(data)
+    lines = "\n".join(emitter.block(data)) if data else emitter.inline(data)
     for root in outline.roots[:1]:
         if root.start < root.end:
             end = outline.line_end(root.end) if root.is_block else root.end
             kept = _below([comment[0] for comment in outline.comments([root], root.start, end)])
             yield [Patch(root.start, end, lines + kept)]
-            yield [Patch(root.start, end, pen.inline(data) + kept)]
+            yield [Patch(root.start, end, emitter.inline(data) + kept)]
     at_line_start = not text or text.endswith("\n")
     yield [Patch(len(text), len(text), f"{lines}\n" if at_line_start else f"\n{lines}")]
     for root in outline.roots[:1]:
         yield [Patch(root.start, root.start, f"{lines}\n")]
 
 
-def remove(entry: Entry, holder: Entry | None) -> Ways:
+def remove(entry: Entry, holder: Entry | None) -> Options:
     """Take an entry out of its map or list. `holder` is the entry of that map or list."""
     parent, outline = entry.parent, entry.parent.outline
     if not parent.is_block:
@@ -139,7 +141,7 @@ def remove(entry: Entry, holder: Entry | None) -> Ways:
 
 
 def _cuts(outline: Outline, start: int, end: int, kept: str) -> Iterator[Patch]:
-    """Whole lines go with the line end before them, as they came, or else the one after."""
+    """Yield cuts of whole lines: with the line end before them, or else the one after."""
     if start:
         yield Patch(start - 1, end, kept)
     yield Patch(start, min(end + 1, len(outline.text)), f"{kept}\n"[1:])
@@ -191,7 +193,7 @@ def _ends(entry: Entry) -> Iterator[int]:
 
 
 def _ends_and_gap(entry: Entry) -> Iterator[int]:
-    """Those ends, then the end of the blank lines below, which a `|` above might take for text."""
+    """Yield `_ends`, then the end of the blank lines below, which a `|` might take for text."""
     yield from _ends(entry)
     outline = entry.parent.outline
     if gap := _GAP.match(outline.text, outline.line_end(entry.end)):

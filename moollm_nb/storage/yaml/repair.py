@@ -125,7 +125,7 @@ def _suspects(lines: list[str], fault: Fault, attempts: Attempts) -> Iterator[tu
 
 
 def _drawing(lines: list[str], blamed: int) -> Iterator[tuple[int, str, str]]:
-    """The first line under a `|` sets the margin, but in a drawing it is seldom the leftmost."""
+    """Mend a drawing under a `|`, whose first line sets the margin but is not the leftmost."""
     margin = indent_of(lines[blamed])
     if re.match(r" *(?:[\w-]+:(?: |$)|- |$)", lines[blamed]):
         return
@@ -149,7 +149,7 @@ def indent_of(line: str) -> int:
 
 
 def _spellings(line: str) -> Iterator[tuple[str, str]]:
-    """Ways to read a faulty line, the gentlest first, each with what was wrong."""
+    """Options to read a faulty line, the gentlest first, each with what was wrong."""
     if not (parts := _LINE.match(line)) or parts["value"].startswith("\t"):
         return
     lead, key, value, comment = (part or "" for part in parts.groups())

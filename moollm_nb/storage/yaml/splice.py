@@ -13,10 +13,10 @@ from moollm_nb.storage import encodings
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.yaml import patches
 from moollm_nb.storage.yaml.documents import Document, outlined
-from moollm_nb.storage.yaml.emit import Pen, as_data
+from moollm_nb.storage.yaml.emit import Emitter, as_data
 from moollm_nb.storage.yaml.loading import MAX_NESTING, Keys
 from moollm_nb.storage.yaml.outline import Entry, Node, Outline
-from moollm_nb.storage.yaml.patches import Ways
+from moollm_nb.storage.yaml.patches import Options
 
 _MISSING: Any = object()
 _MERGED = "it is merged in from elsewhere with <<"
@@ -29,7 +29,7 @@ def set_value(raw: bytes, keys: Keys, value: Any) -> bytes:
     if _same(edit.old, value):
         return raw
     meant = edit.meant_with(value)
-    return edit.checked(meant, lambda pen: edit.write(meant, edit.keys, pen))
+    return edit.checked(meant, lambda emitter: edit.write(meant, edit.keys, emitter))
 
 
 def append_value(raw: bytes, keys: Keys, value: Any) -> bytes:
@@ -40,7 +40,9 @@ def append_value(raw: bytes, keys: Keys, value: Any) -> bytes:
     if not isinstance(edit.old, list):
         raise edit.refusal(f"{_named(keys)} is {_kind(edit.old)}, not a list")
     meant = edit.meant_with([*edit.old, as_data(value)])
-    return edit.checked(meant, lambda pen: edit.write(meant, (*edit.keys, len(edit.old)), pen))
+    return edit.checked(
+        meant, lambda emitter: edit.write(meant, (*edit.keys, len(edit.old)), emitter)
+    )
 
 
 def remove_value(raw: bytes, keys: Keys) -> bytes:
@@ -53,7 +55,7 @@ def remove_value(raw: bytes, keys: Keys) -> bytes:
     if len(trail) < len(keys):
         if not trail or is_open(trail[-1].value):
             raise edit.refusal(f"cannot remove {_named(keys)}: {_MERGED}")
-        return edit.checked(meant, lambda pen: edit.write(meant, edit.keys[:-1], pen))
+        return edit.checked(meant, lambda emitter: edit.write(meant, edit.keys[:-1], emitter))
     while (fewer := _without_a_duplicate(edit)) is not None:
         edit = _Edit(fewer, keys)
     trail = edit.trail(edit.keys)
@@ -125,23 +127,23 @@ class _Edit:
                 return trail[:depth]
         return trail
 
-    def write(self, meant: Any, keys: Keys, pen: Pen) -> Ways:
+    def write(self, meant: Any, keys: Keys, emitter: Emitter) -> Options:
         """Write out what `meant` has at these keys, from the last entry on the way that exists."""
         trail = self.trail(keys)
         holder = trail[-1] if trail else None
         parent = holder.value if holder else next(reversed(self.outline.top), None)
         if len(trail) < len(keys) and parent and is_open(parent):
             key, value = keys[len(trail)], value_at(meant, keys[: len(trail) + 1])
-            return patches.add(parent, holder, str(key) if parent.is_map else None, value, pen)
+            return patches.add(parent, holder, str(key) if parent.is_map else None, value, emitter)
         if holder:
-            return patches.replace(holder, value_at(meant, keys[: len(trail)]), pen)
-        return patches.begin(self.outline, meant, pen)
+            return patches.replace(holder, value_at(meant, keys[: len(trail)]), emitter)
+        return patches.begin(self.outline, meant, emitter)
 
-    def checked(self, meant: Any, ways: Callable[[Pen], Ways]) -> bytes:
+    def checked(self, meant: Any, ways: Callable[[Emitter], Options]) -> bytes:
         """The first way of patching the file that reads back as meant."""
         raw = self.document.raw
         result = self.document
-        for attempt in _pens_for(raw):
+        for attempt in _emitters_for(raw):
             for way in ways(attempt):
                 result = outlined(encodings.apply(raw, way))[0]
                 if not result.broken and result.data == meant:
@@ -177,14 +179,14 @@ def is_open(node: Node) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _pens_for(raw: bytes) -> tuple[Pen, Pen]:
-    """The one that matches the file, and a plainer one to fall back on."""
-    pen = _pen_of(outlined(raw)[1], encodings.holds_unicode(raw))
-    return pen, dataclasses.replace(pen, prose=False, unicode=False)
+def _emitters_for(raw: bytes) -> tuple[Emitter, Emitter]:
+    """Return the emitter that matches a file, and a plainer one to fall back on."""
+    emitter = _emitter_of(outlined(raw)[1], encodings.holds_unicode(raw))
+    return emitter, dataclasses.replace(emitter, prose=False, unicode=False)
 
 
-def _pen_of(outline: Outline, unicode: bool) -> Pen:
-    """A pen that indents maps and lists as the file first does."""
+def _emitter_of(outline: Outline, unicode: bool) -> Emitter:
+    """An emitter that indents maps and lists as the file first does."""
     indents: dict[bool, str] = {}
     for entry in _nested(outline.top_entries, depth=3):
         outer, inner = outline.margin(entry.start), outline.margin(entry.value.entries[0].start)
@@ -193,7 +195,7 @@ def _pen_of(outline: Outline, unicode: bool) -> Pen:
         if len(indents) == 2:
             break
     indent = indents.get(True) or indents.get(False) or "  "
-    return Pen(indent, indents.get(False, indent), unicode)
+    return Emitter(indent, indents.get(False, indent), unicode)
 
 
 def _nested(entries: list[Entry], depth: int) -> Iterator[Entry]:
@@ -223,7 +225,7 @@ def value_at(data: Any, keys: Keys) -> Any:
 
 
 def _same(old: Any, new: Any) -> bool:
-    """Equal, where 1, 1.0 and true all differ."""
+    """Say whether two values are equal, counting 1, 1.0 and true as different."""
     return bool(old == new) and repr(old) == repr(new)
 
 

@@ -50,7 +50,7 @@ def with_plain_margins(text: str, tab: int | None) -> tuple[str, list[Problem]]:
 
 
 def _plain_margins(lines: list[str], tab: int | None) -> Iterator[str]:
-    """Each line in turn. Under a `|` or `>`, what lies past the margin is prose, and is kept."""
+    """Yield each line with a plain margin. Prose under a `|` or `>` keeps its own spaces."""
     opener: int | None = None
     prose: int | None = None
     for line in lines:

@@ -36,7 +36,7 @@ _POSITION: Words = ("world_position",)
 
 
 class Index:
-    """It sees a transaction's changes at once. Use it only while holding the store's mutex."""
+    """Finds paths by label, as a transaction has them. Use it only under the store's mutex."""
 
     def __init__(self, transaction: Transaction) -> None:
         self._files, self._cache = transaction.latest, transaction.kept
@@ -73,7 +73,7 @@ class Index:
         return list({skimming.label_of(folder) for folder in self._with(_ROOM)})
 
     def has_adventure(self) -> bool:
-        """Asking the files would mean listing the root, which may hold thousands of rooms."""
+        """Say whether there is an ADVENTURE.yml, without listing a root of thousands of rooms."""
         return bool(self._with(_ADVENTURE))
 
     def is_crowded_and_no_room(self, folder: str) -> bool:
@@ -212,7 +212,7 @@ class Index:
             self._labels.discard(path)
 
     def _near(self, kind: str, folder: str) -> list[str]:
-        """Most files are never wanted, so each is only skimmed until its place is asked about."""
+        """Return the roamers that may be in a folder, first parsing those only skimmed so far."""
         place = skimming.label_of(folder)
         self._catch_up()
         for file in list(self._labelled.get(("skimmed", place)) or ()):

@@ -14,7 +14,7 @@ ROAMERS_A_SECOND, FEWEST_ROAMERS, MOST_ROAMERS = 5000, 8, 200
 
 
 class Patrol:
-    """Use it only while holding the store's mutex."""
+    """Checks a world's files in rotation. Use it only while holding the store's mutex."""
 
     def __init__(self, index: Index, files: Files) -> None:
         self._index, self._files = index, files

@@ -47,7 +47,7 @@ def label_of(folder: str) -> str:
 
 
 def places_of(file: str, *places: str) -> frozenset[str]:
-    """A location is read forgivingly, so any part of it, or of the file's own path, may count."""
+    """Return the label of each folder that a roamer could be in: any part of these paths."""
     parts = set(re.split(r"[/#\\]", "/".join((file, *places))))
     names = parts | {part.rpartition(".")[0] for part in parts}
     mounted = [IN_A_MOUNT for each in places if each.startswith(("@", "/", "$"))]
@@ -55,7 +55,7 @@ def places_of(file: str, *places: str) -> frozenset[str]:
 
 
 def _places_in_text(file: str, text: str) -> frozenset[str] | None:
-    """Its labels and perhaps more, found with no parsing. None if that cannot be done safely."""
+    """Find a roamer's labels, and perhaps more, with no parsing. None if that is not safe."""
     places = []
     for written, next_line in (found for each in _PLACES for found in each.findall(text)):
         simple = _SIMPLE.fullmatch(written)
