@@ -147,7 +147,7 @@ def test_nobody_is_blamed_for_what_they_did_not_take(pair):
 
 def people_on_the_map(me):
     chart = session_of(me).glance("zoom out").blocks[0]
-    return {place.path: set(place.people) - {"Ann", "Bob"} for place in chart.places}
+    return {place.path: set(place.people) - {"Ann", "Bob"} for place in chart.rooms}
 
 
 @pytest.mark.parametrize("line", ["say hello", "whisper bob hello", "get lamp"])

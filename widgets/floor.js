@@ -3,7 +3,7 @@
 import { html, liveView } from "./base.js";
 import { apart, clickCommand, dragCommand, isFreehand, isMovable } from "./gestures.js";
 import { Popup } from "./popup.js";
-import { Stage } from "./stage.js";
+import { FloorCanvas } from "./floor_canvas.js";
 import { toolbar } from "./toolbar.js";
 
 const STEPS = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
@@ -33,7 +33,7 @@ class Floor {
   constructor(model, run) {
     this.model = model;
     this.run = run;
-    this.stage = new Stage(() => model.send({ redraw: true }));
+    this.canvas = new FloorCanvas(() => model.send({ redraw: true }));
     this.status = html("div", { class: "moollm-status moollm-quiet", role: "status" });
     this.pane = html("div", {
       class: "moollm-plan",
@@ -48,7 +48,7 @@ class Floor {
       onkeydown: (event) => this.type(event),
       onblur: () => this.abandon(),
     });
-    this.pane.append(this.stage.element);
+    this.pane.append(this.canvas.element);
     this.popup = new Popup(run, this.pane);
   }
 
@@ -57,12 +57,12 @@ class Floor {
   }
 
   show(scene) {
-    if (scene.room !== this.stage.scene.room) {
+    if (scene.room !== this.canvas.scene.room) {
       this.abandon();
       this.popup.close();
       this.place = null;
     }
-    this.stage.show(scene);
+    this.canvas.show(scene);
     this.pane.ariaLabel = `Floor of ${scene.name}. ${KEYS}`;
   }
 
@@ -76,12 +76,12 @@ class Floor {
   rest() {
     const { at, tool } = this.cursor;
     this.at = at ?? this.at;
-    this.point(at && this.stage.snapped(at, tool));
+    this.point(at && this.canvas.snapped(at, tool));
   }
 
   point(place) {
     this.place = place;
-    this.stage.point(place, this.cursor);
+    this.canvas.point(place, this.cursor);
     const { name, kind, state } = place ?? {};
     const about = [kind === "door" ? `Door: ${name}` : name, state].filter(Boolean).join(", ");
     const advice = this.pane.matches(":focus-visible") ? KEYS : ADVICE[this.cursor.tool];
@@ -90,18 +90,18 @@ class Floor {
   }
 
   moveTo(at) {
-    const { drag, stage } = this;
+    const { drag, canvas } = this;
     const { tool } = this.cursor;
     this.at = at;
-    this.point(drag?.moved && tool === "selector" ? { at } : stage.snapped(at, tool));
+    this.point(drag?.moved && tool === "selector" ? { at } : canvas.snapped(at, tool));
     if (!drag) return;
-    drag.moved ||= apart(drag.from, at) > LEAST_DRAG * stage.scene.unit;
+    drag.moved ||= apart(drag.from, at) > LEAST_DRAG * canvas.scene.unit;
     const [first] = drag.places;
     const isLeaving = drag.places.length === 1 && first === this.place;
     if (!drag.moved || (isLeaving && tool !== "selector")) return;
     if (tool === "selector" && !isMovable(first)) return;
     drag.places.push({ at });
-    drag.sketch = stage.sketch(this.trail(), this.cursor, drag.sketch);
+    drag.sketch = canvas.sketch(this.trail(), this.cursor, drag.sketch);
   }
 
   /** The places dragged through. It snaps only at its ends, and not to what is being moved. */
@@ -109,7 +109,7 @@ class Floor {
     const { places } = this.drag;
     const { tool } = this.cursor;
     if (tool === "selector" || !this.place.address) return places;
-    const isOnTheWay = (place) => this.stage.snapped(place.at, tool) !== this.place;
+    const isOnTheWay = (place) => this.canvas.snapped(place.at, tool) !== this.place;
     const last = isFreehand(tool) ? Math.max(0, places.findLastIndex(isOnTheWay)) : 0;
     return [...places.slice(0, last + 1), this.place];
   }
@@ -123,11 +123,11 @@ class Floor {
     const trail = this.trail();
     this.drag = null;
     if (!moved || places.length === 1) return this.click(places[0]);
-    this.gesture(dragCommand(this.cursor.tool, trail, this.stage.scene.unit), sketch);
+    this.gesture(dragCommand(this.cursor.tool, trail, this.canvas.scene.unit), sketch);
   }
 
   abandon() {
-    if (this.drag) this.stage.rubOut(this.drag.sketch);
+    if (this.drag) this.canvas.rubOut(this.drag.sketch);
     this.drag = null;
   }
 
@@ -138,18 +138,18 @@ class Floor {
   }
 
   gesture(command, sketch) {
-    if (!command) return this.stage.rubOut(sketch);
+    if (!command) return this.canvas.rubOut(sketch);
     this.unanswered += 1;
     this.ask({ command }, () => {
       this.unanswered -= 1;
-      this.stage.rubOut(sketch);
+      this.canvas.rubOut(sketch);
     });
   }
 
   openMenu({ address, at }) {
     if (!address) return;
     this.ask({ pie: address }, ({ menu }) => {
-      this.popup.open(menu, this.stage.inWindow(at));
+      this.popup.open(menu, this.canvas.inWindow(at));
       if (this.flicked) this.popup.flick(this.flicked, true); // The hand outran the kernel.
       this.flicked = null;
     });
@@ -168,17 +168,17 @@ class Floor {
 
   press(event) {
     this.pane.setPointerCapture(event.pointerId);
-    this.moveTo(this.stage.pointAt(event));
+    this.moveTo(this.canvas.pointAt(event));
     if (event.button === 0) this.begin();
     if (event.button !== 2) return;
     event.preventDefault(); // Or the floor would take the focus back from the menu.
     [this.flicking, this.flicked] = [[event.clientX, event.clientY], null];
-    this.openMenu(this.stage.snapped(this.at, "selector"));
+    this.openMenu(this.canvas.snapped(this.at, "selector"));
   }
 
   slide(event) {
     if (this.flicking) this.popup.flick(event, false);
-    else if (!this.popup.isOpen) this.moveTo(this.stage.pointAt(event));
+    else if (!this.popup.isOpen) this.moveTo(this.canvas.pointAt(event));
   }
 
   letGo(event) {
@@ -196,7 +196,7 @@ class Floor {
     if (!this.place) this.moveTo(this.at);
     if (key in STEPS) this.step(STEPS[key]);
     else if (key === "n" || key === "p") this.visit(key === "n" ? 1 : -1);
-    else if (key === "m") this.openMenu(this.stage.snapped(this.at, "selector"));
+    else if (key === "m") this.openMenu(this.canvas.snapped(this.at, "selector"));
     else if ((key === "Enter" || key === " ") && this.drag) event.repeat || this.finish();
     else if (key === "Enter") event.repeat || this.click(this.place);
     else if (key === " ") event.repeat || this.begin();
@@ -209,13 +209,13 @@ class Floor {
   }
 
   step(direction) {
-    const { unit } = this.stage.scene;
+    const { unit } = this.canvas.scene;
     const within = (part) => Math.max(-200 * unit, Math.min(200 * unit, part));
     this.moveTo(this.at.map((part, axis) => within(part + STRIDE * unit * direction[axis])));
   }
 
   visit(onward) {
-    const { spots } = this.stage.scene;
+    const { spots } = this.canvas.scene;
     const index = spots.findIndex((spot) => spot.address === this.visited);
     const next = spots.at((index < 0 && onward < 0 ? -1 : index + onward) % spots.length);
     if (!next) return;
@@ -226,7 +226,7 @@ class Floor {
 
 export default liveView("floor", ({ model, body, watch, run }) => {
   const floor = new Floor(model, run);
-  const { stage } = floor;
+  const { canvas } = floor;
   const hear = (answer) => floor.hear(answer);
   body.append(toolbar({ model, watch, run }), floor.pane, floor.status, floor.popup.element);
   body.toggleAttribute("data-jp-suppress-context-menu");
@@ -235,15 +235,15 @@ export default liveView("floor", ({ model, body, watch, run }) => {
     floor.show(scene);
     floor.settle();
   });
-  watch("backdrop", (markup) => (stage.backdrop.innerHTML = markup)); // The kernel's own <image>.
+  watch("backdrop", (markup) => (canvas.backdrop.innerHTML = markup)); // The kernel's own <image>.
   watch("cursor", () => floor.settle());
   watch("ink", (change) => {
-    stage.carry(null);
-    stage.artist = change.by;
-    stage.ink.change(change, floor.unanswered === 0, model.get("scene").unit);
+    canvas.carry(null);
+    canvas.artist = change.by;
+    canvas.ink.change(change, floor.unanswered === 0, model.get("scene").unit);
   });
   return () => {
     model.off("msg:custom", hear);
-    stage.ink.stop();
+    canvas.ink.stop();
   };
 });

@@ -16,7 +16,7 @@ export class Popup {
       run(command);
     };
     this.pie = new Pie(this.element, choose, () => this.close());
-    this.pie.stage.addEventListener("blur", () => this.close(false));
+    this.pie.dial.addEventListener("blur", () => this.close(false));
     this.element.addEventListener("contextmenu", (event) => event.preventDefault());
     this.element.addEventListener("wheel", () => this.close(), { passive: true });
   }
@@ -33,7 +33,7 @@ export class Popup {
     this.element.classList.toggle("moollm-low", top > innerHeight - 250);
     if (!this.isOpen) this.element.showPopover();
     this.pie.open([menu]);
-    this.pie.stage.focus({ preventScroll: true });
+    this.pie.dial.focus({ preventScroll: true });
   }
 
   close(refocus = true) {

@@ -18,8 +18,8 @@ export class Pie {
     this.run = run;
     this.dismiss = dismiss;
     this.caption = html("div", { class: "moollm-caption" });
-    this.stage = html("div", {
-      class: "moollm-stage",
+    this.dial = html("div", {
+      class: "moollm-dial",
       role: "menu",
       tabindex: 0,
       onpointerdown: (event) => this.press(event),
@@ -32,7 +32,7 @@ export class Pie {
       onfocus: () => this.pressed || this.rest(),
       onblur: () => this.light(null),
     });
-    body.append(this.stage, this.caption);
+    body.append(this.dial, this.caption);
   }
 
   get menu() {
@@ -67,20 +67,20 @@ export class Pie {
     const name = html("span", { style: `--letters: ${longestWord}` }, label);
     const hub = html("div", { class: "moollm-hub" }, name, back);
     const face = html("div", { class: "moollm-wheel", "aria-hidden": "true" }, wheel, hub);
-    this.stage.replaceChildren(face, ...submenu.map((slice) => sliceLabel(slice, this.id)));
-    this.stage.ariaLabel = this.trail.map((menu) => menu.label).join(", ");
+    this.dial.replaceChildren(face, ...submenu.map((slice) => sliceLabel(slice, this.id)));
+    this.dial.ariaLabel = this.trail.map((menu) => menu.label).join(", ");
   }
 
   light(direction, steered = false) {
     const slice = this.sliceAt(direction);
     this.aim = slice ? direction : null;
     this.steered = steered;
-    for (const part of this.stage.querySelectorAll("[data-direction]")) {
+    for (const part of this.dial.querySelectorAll("[data-direction]")) {
       part.classList.toggle("moollm-lit", Number(part.dataset.direction) === this.aim);
     }
-    this.stage.classList.toggle("moollm-aimed", Boolean(slice?.enabled));
-    if (slice) this.stage.setAttribute("aria-activedescendant", `${this.id}-${direction}`);
-    else this.stage.removeAttribute("aria-activedescendant");
+    this.dial.classList.toggle("moollm-aimed", Boolean(slice?.enabled));
+    if (slice) this.dial.setAttribute("aria-activedescendant", `${this.id}-${direction}`);
+    else this.dial.removeAttribute("aria-activedescendant");
     this.caption.replaceChildren(...(slice ? explanation(slice) : [this.advice()]));
   }
 
@@ -92,21 +92,21 @@ export class Pie {
   /** With the pointer away, the keyboard starts from the default. */
   rest() {
     const best = this.menu.submenu.find((slice) => slice.best);
-    this.light(best && document.activeElement === this.stage ? best.direction : null);
+    this.light(best && document.activeElement === this.dial ? best.direction : null);
   }
 
   /** A long label reaches into its neighbour's direction, and still stands for its own. */
   pointedAt({ clientX: x, clientY: y }) {
     const label = document.elementFromPoint(x, y)?.closest(".moollm-slice");
-    if (label && this.stage.contains(label)) return Number(label.dataset.direction);
-    const { left, top, width, height } = this.stage.getBoundingClientRect();
+    if (label && this.dial.contains(label)) return Number(label.dataset.direction);
+    const { left, top, width, height } = this.dial.getBoundingClientRect();
     return directionOf(x - left - width / 2, y - top - height / 2);
   }
 
   press(event) {
     if (event.button !== 0) return;
     this.pressed = true;
-    this.stage.setPointerCapture(event.pointerId);
+    this.dial.setPointerCapture(event.pointerId);
     this.light(this.pointedAt(event));
   }
 
@@ -168,7 +168,7 @@ export class Pie {
     this.draw();
     this.rest();
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-    this.stage.firstChild.animate({ scale: [0.8, 1], opacity: [0.3, 1] }, 130);
+    this.dial.firstChild.animate({ scale: [0.8, 1], opacity: [0.3, 1] }, 130);
   }
 }
 

@@ -31,7 +31,7 @@ class Slice:
 Ring = tuple[Slice, ...]
 
 
-class Seating:
+class MenuArranger:
     """Arranges a view's menus, each after the likest one that it has shown.
 
     The last one would not do: a file that is caught half saved offers almost nothing.
@@ -60,38 +60,38 @@ def arrange(choices: Sequence[Choice], before: Ring = ()) -> Ring:
     earlier = {_identity(each.choice): each for each in before}
     waiting = sorted(_fitted(choices, before), key=_alphabetically)
     compass = any(choice.bearing is not None for choice in waiting)
-    seats: dict[int, Choice] = {}
+    placed: dict[int, Choice] = {}
 
-    def seat(choice: Choice, *directions: int | None) -> bool:
-        free = [each for each in directions if each is not None and each not in seats]
+    def place(choice: Choice, *directions: int | None) -> bool:
+        free = [each for each in directions if each is not None and each not in placed]
         if free:
-            seats[free[0]] = choice
+            placed[free[0]] = choice
         return bool(free)
 
     was = {identity: each.direction for identity, each in earlier.items()}
-    waiting = [each for each in waiting if not seat(each, _direction(each))]
-    waiting = [each for each in waiting if not seat(each, was.get(_identity(each)))]
-    waiting = [each for each in waiting if not seat(each, *_leaning(each))]
+    waiting = [each for each in waiting if not place(each, _direction(each))]
+    waiting = [each for each in waiting if not place(each, was.get(_identity(each)))]
+    waiting = [each for each in waiting if not place(each, *_leaning(each))]
     for choice in waiting:
-        seat(choice, *(_DIAGONALS_FIRST if compass else _AXES_FIRST))
+        place(choice, *(_DIAGONALS_FIRST if compass else _AXES_FIRST))
 
     def sliced(direction: int, choice: Choice) -> Slice:
         old = earlier.get(_identity(choice))
         return Slice(direction, choice, arrange(choice.submenu, old.submenu if old else ()))
 
-    return tuple(sliced(direction, seats[direction]) for direction in sorted(seats))
+    return tuple(sliced(direction, placed[direction]) for direction in sorted(placed))
 
 
 def _fitted(choices: Sequence[Choice], before: Ring) -> Sequence[Choice]:
     """At most eight: the seven with the best claim, and a submenu of the rest."""
     if len(choices) <= 8:
         return choices
-    seated = {_identity(each.choice) for each in before}
+    shown_before = {_identity(each.choice) for each in before}
 
     def claim(choice: Choice) -> tuple[bool, bool, bool, bool, bool, float]:
         direction = _direction(choice)
         on_compass, on_axis = direction is not None, direction in _AXES_FIRST[:4]
-        known = _identity(choice) in seated
+        known = _identity(choice) in shown_before
         return choice.default, on_axis, on_compass, known, choice.enabled, choice.score or 0
 
     ranked = sorted(choices, key=claim, reverse=True)

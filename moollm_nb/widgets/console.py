@@ -9,7 +9,7 @@ from ipywidgets import Box
 
 from moollm_nb.commands.reply import Block, Frames, Item, Listing, Menu, Reply, Text, Title
 from moollm_nb.commands.session import Session
-from moollm_nb.features.floor.verbs import FloorPlan
+from moollm_nb.features.floor.blocks import FloorPlan
 from moollm_nb.render.html import as_html
 from moollm_nb.render.text import one_line
 from moollm_nb.widgets.chat import ChatView

@@ -11,11 +11,11 @@ import traitlets
 from moollm_nb.commands.reply import Menu, Reply
 from moollm_nb.features.floor import plans, tools
 from moollm_nb.features.floor import rendering as picture
+from moollm_nb.features.floor.blocks import FloorPlan, Plan, Spot
 from moollm_nb.features.floor.drawing import Stroke
 from moollm_nb.features.floor.placing import WALL
-from moollm_nb.features.floor.plans import Plan, Spot
-from moollm_nb.features.floor.verbs import FloorPlan, menu_of, written
-from moollm_nb.render.slices import Seating
+from moollm_nb.features.floor.verbs import menu_of
+from moollm_nb.render.slices import MenuArranger
 from moollm_nb.render.text import one_line
 from moollm_nb.widgets.pie import menu_sent
 from moollm_nb.widgets.view import View
@@ -38,7 +38,7 @@ class FloorView(View):
     def __init__(self, session: Session) -> None:
         super().__init__("floor", session)
         self._plan = Plan("", "")
-        self._seating = Seating()
+        self._arranger = MenuArranger()
 
     def refresh(self) -> None:
         plan, cursor = self.session.read(_look)
@@ -71,7 +71,7 @@ class FloorView(View):
 
     def _menu(self, address: str) -> dict[str, Any]:
         menu = self.session.read(lambda turn: _menu_at(turn, address))
-        return menu_sent(menu.title, self._seating.arrange(menu))
+        return menu_sent(menu.title, self._arranger.arrange(menu))
 
     def _send_whole_drawing(self) -> None:
         self._send_ink({"whole": True, "add": list(map(_stroke, self._plan.strokes))})
@@ -119,7 +119,7 @@ def _scene(plan: Plan) -> dict[str, Any]:
 def _spot(spot: Spot) -> dict[str, Any]:
     return {
         "address": spot.address,
-        "typed": written(spot),
+        "typed": tools.written(spot),
         "name": one_line(spot.name),
         "kind": spot.kind,
         "state": spot.state,

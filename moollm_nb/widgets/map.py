@@ -9,10 +9,10 @@ import traitlets
 
 from moollm_nb.commands.acting import quoted
 from moollm_nb.commands.reply import Reply
+from moollm_nb.features.map.blocks import MapRoom, RoomMap
 from moollm_nb.features.map.graphviz_engine import NoLayout
 from moollm_nb.features.map.rendering import as_a_list, outline
 from moollm_nb.features.map.svg import map_svg
-from moollm_nb.features.map.verbs import Place, RoomMap
 from moollm_nb.widgets.view import View
 from moollm_nb.world.errors import CommandError
 
@@ -46,7 +46,7 @@ class MapView(View):
                 raise
             chart, self._lacks_a_room = self._chart(""), True
         if chart != self._drawn:
-            facts = {"here": chart.here, "rooms": len(chart.places), "partial": chart.partial}
+            facts = {"here": chart.here, "rooms": len(chart.rooms), "partial": chart.partial}
             self.chart, self._drawn = facts | _drawing(chart), chart
 
     def picture(self) -> Reply:
@@ -70,15 +70,15 @@ class MapView(View):
 
 
 def _next_door(chart: RoomMap) -> RoomMap:
-    here = next(place for place in chart.places if place.path == chart.here)
-    far = {place.path for place in chart.places} - {here.path, *(way.target for way in here.ways)}
+    here = next(room for room in chart.rooms if room.path == chart.here)
+    far = {room.path for room in chart.rooms} - {here.path, *(way.target for way in here.exits)}
 
-    def folded(place: Place) -> Place:
-        ways = tuple(way for way in place.ways if way.target not in far)
-        beyond = far.intersection(way.target for way in place.ways)
-        return replace(place, ways=ways, folded=place.folded + len(beyond))
+    def folded(room: MapRoom) -> MapRoom:
+        ways = tuple(way for way in room.exits if way.target not in far)
+        beyond = far.intersection(way.target for way in room.exits)
+        return replace(room, exits=ways, folded=room.folded + len(beyond))
 
-    near = tuple(folded(place) for place in chart.places if place.path not in far)
+    near = tuple(folded(room) for room in chart.rooms if room.path not in far)
     return RoomMap(chart.here, near, partial=chart.partial or bool(far))
 
 
@@ -92,5 +92,5 @@ def _drawing(chart: RoomMap) -> dict[str, Any]:
     try:
         return {"svg": map_svg(chart)}
     except NoLayout as why:
-        rows = [[depth, place.path, line] for depth, place, line in outline(chart)]
+        rows = [[depth, room.path, line] for depth, room, line in outline(chart)]
         return {"outline": rows, "why": as_a_list(why)}

@@ -6,7 +6,7 @@ import traitlets
 
 from moollm_nb.commands.reply import Menu, Reply
 from moollm_nb.commands.session import Session
-from moollm_nb.render.slices import Ring, Seating, Slice
+from moollm_nb.render.slices import MenuArranger, Ring, Slice
 from moollm_nb.render.text import one_line, printable
 from moollm_nb.widgets.view import CommandView
 
@@ -21,11 +21,11 @@ class PieView(CommandView):
 
     def __init__(self, session: Session, thing: str = "") -> None:
         super().__init__("pie", session, f"pie {thing}".strip())
-        self._seating = Seating()
+        self._arranger = MenuArranger()
 
     def draw(self, reply: Reply) -> None:
         menu = next((each for each in reply.blocks if isinstance(each, Menu)), Menu("", ()))
-        self.menu = menu_sent(menu.title, self._seating.arrange(menu))
+        self.menu = menu_sent(menu.title, self._arranger.arrange(menu))
 
 
 def menu_sent(title: str, ring: Ring) -> dict[str, Any]:

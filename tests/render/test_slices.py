@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from moollm_nb.commands.reply import Choice, Menu
 from moollm_nb.render.pie import pie_svg
-from moollm_nb.render.slices import REMEMBERED_MENUS, Seating, arrange
+from moollm_nb.render.slices import REMEMBERED_MENUS, MenuArranger, arrange
 
 choices = st.builds(
     Choice,
@@ -90,19 +90,19 @@ def test_the_picture_is_valid_and_its_labels_fit_and_never_overlap(offered, titl
         assert x + w <= u or u + a <= x or y + h <= v or v + b <= y
 
 
-def test_a_seating_keeps_what_is_on_show_in_place_when_a_slice_comes_back():
-    seating, (first, *rest), new = Seating(), verbs(4), Choice("a new one")
-    seating.arrange(Menu("Box", (first, *rest)))
-    on_show = places(seating.arrange(Menu("Box", (new, *rest))))
-    assert on_show.items() < places(seating.arrange(Menu("Box", (first, new, *rest)))).items()
+def test_an_arranger_keeps_what_is_on_show_in_place_when_a_slice_comes_back():
+    arranger, (first, *rest), new = MenuArranger(), verbs(4), Choice("a new one")
+    arranger.arrange(Menu("Box", (first, *rest)))
+    on_show = places(arranger.arrange(Menu("Box", (new, *rest))))
+    assert on_show.items() < places(arranger.arrange(Menu("Box", (first, new, *rest)))).items()
 
 
 @pytest.mark.parametrize(
     ("others", "direction"), [(REMEMBERED_MENUS - 1, 2), (REMEMBERED_MENUS, 0)]
 )
-def test_a_seating_forgets_the_oldest_menu(others, direction):
-    seating = Seating()
-    seating.arrange(Menu("Box", tuple(verbs(2))))
+def test_an_arranger_forgets_the_oldest_menu(others, direction):
+    arranger = MenuArranger()
+    arranger.arrange(Menu("Box", tuple(verbs(2))))
     for number in range(others):
-        seating.arrange(Menu(f"Room {number}", ()))
-    assert places(seating.arrange(Menu("Box", tuple(verbs(2)[1:])))) == {"verb 001": direction}
+        arranger.arrange(Menu(f"Room {number}", ()))
+    assert places(arranger.arrange(Menu("Box", tuple(verbs(2)[1:])))) == {"verb 001": direction}

@@ -9,10 +9,11 @@ from math import atan2, degrees, dist
 from textwrap import wrap
 
 from moollm_nb.extend import Turn, block_html, block_text
+from moollm_nb.features.floor.blocks import FloorPlan, Plan, Spot
 from moollm_nb.features.floor.drawing import Stroke
 from moollm_nb.features.floor.placing import WALL
-from moollm_nb.features.floor.plans import Plan, Spot, plan_of
-from moollm_nb.features.floor.verbs import FloorPlan, written
+from moollm_nb.features.floor.plans import plan_of
+from moollm_nb.features.floor.tools import written
 from moollm_nb.render.html import picture_html
 from moollm_nb.render.shapes import ALARM, CARD, EDGE, GOLD, GOLD_CARD, INK, canvas, fit, label, tag
 from moollm_nb.render.text import one_line
@@ -187,8 +188,8 @@ def _turtle(spot: Spot) -> list[str]:
     feet = [tag("circle", cx=x, cy=y, r=3.2) for x in (-8, 8) for y in (-6.5, 7.5)]
     head = tag("path", d="M-4 -9Q-5 -15 0 -19Q5 -15 4 -9Z")
     shell = tag("ellipse", rx=8.5, ry=10.5, fill="#1f8f55", stroke="#0f5c34", stroke_width=1.2)
-    seat = tag("circle", r=4.5, fill=GOLD if spot.state == "ridden" else "#58c389", stroke=INK)
-    return [tag("g", *feet, head, fill="#58c389", stroke="#0f5c34"), shell, seat]
+    saddle = tag("circle", r=4.5, fill=GOLD if spot.state == "ridden" else "#58c389", stroke=INK)
+    return [tag("g", *feet, head, fill="#58c389", stroke="#0f5c34"), shell, saddle]
 
 
 def _link(one: Spot, other: Spot, size: float) -> str:

@@ -7,11 +7,12 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from moollm_nb.commands.acting import quoted
 from moollm_nb.extend import CommandError, Turn
 from moollm_nb.features.floor import drawing, plans
+from moollm_nb.features.floor.blocks import Plan, Spot
 from moollm_nb.features.floor.drawing import Stroke
 from moollm_nb.features.floor.placing import ACROSS, WALL, Point
-from moollm_nb.features.floor.plans import Plan, Spot
 from moollm_nb.rules import building, cards, reach
 from moollm_nb.storage import records
 from moollm_nb.world.dialects import values
@@ -59,6 +60,13 @@ def under(cursor: Cursor, plan: Plan) -> Target:
 
 def point_of(target: Target) -> Point:
     return target.at if isinstance(target, Spot) else target
+
+
+def written(target: Target) -> str:
+    """Return a target as a player would type it."""
+    if isinstance(target, Spot):
+        return quoted(target.address)
+    return ",".join(f"{round(part, 2) + 0:.10g}" for part in target)
 
 
 def thing_at(turn: Turn, target: Target) -> Thing | None:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from moollm_nb.commands import hooks, slots
 from moollm_nb.commands.acting import quoted
@@ -11,10 +10,10 @@ from moollm_nb.commands.reply import Choice, Menu
 from moollm_nb.commands.verbs.carrying import show_inventory
 from moollm_nb.commands.verbs.frames import stack
 from moollm_nb.commands.verbs.menus import choices_for
-from moollm_nb.extend import Block, CommandError, NoMatch, Reply, Slot, Turn, command
+from moollm_nb.extend import CommandError, NoMatch, Reply, Slot, Turn, command
 from moollm_nb.features.floor import drawing, plans, tools
-from moollm_nb.features.floor.plans import Plan, Spot
-from moollm_nb.features.floor.tools import Target
+from moollm_nb.features.floor.blocks import FloorPlan, Spot
+from moollm_nb.features.floor.tools import Target, written
 from moollm_nb.rules import light, reach, ways
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import did_you_mean, offer
@@ -24,13 +23,6 @@ MOST_STOPS = 500
 _NUMBER = r"([-+]?\d+(?:\.\d+)?)"
 _POINT = re.compile(rf"\(?\s*+{_NUMBER}(?:\s*+,\s*+|\s++){_NUMBER}\s*+\)?", re.ASCII)
 _STOP = re.compile(r'(?:^|\sthen\s)((?:"[^"]*+"|(?!\sthen\s).)*+)', re.IGNORECASE | re.DOTALL)
-
-
-@dataclass(frozen=True)
-class FloorPlan(Block):
-    """A picture of a room's floor."""
-
-    plan: Plan
 
 
 def _tool(_: Turn, text: str) -> str:
@@ -167,13 +159,6 @@ def menu_of(turn: Turn, spot: Spot) -> Menu:
         *([Choice("UNLOCK", f"unlock {name}", default=True)] if locked else []),
     )
     return Menu(spot.name, choices)
-
-
-def written(target: Target) -> str:
-    """A target as it is typed."""
-    if isinstance(target, Spot):
-        return quoted(target.address)
-    return ",".join(f"{round(part, 2) + 0:.10g}" for part in target)
 
 
 def _erase(turn: Turn, trail: Sequence[Target]) -> str:

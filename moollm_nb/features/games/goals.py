@@ -2,69 +2,46 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import lru_cache
 
 from moollm_nb.extend import CommandError, Turn
+from moollm_nb.features.games.dialect import Goal, goals_in
 from moollm_nb.rules import condition_values
 from moollm_nb.world import conditions, contents
 from moollm_nb.world.conditions import Unknown
 from moollm_nb.world.dialects import values
-from moollm_nb.world.dialects.sheets import Sheet
 from moollm_nb.world.errors import did_you_mean
 
 
-@dataclass(frozen=True)
-class Goal:
-    id: str
-    description: str
-    condition: str
-    hints: tuple[str, ...]
-
-
 def goals_of(turn: Turn) -> list[Goal]:
-    """Those in ADVENTURE.yml that have a `when`. Others are prose, which nothing can check."""
-    return _goals_in(turn.atlas.adventure)
-
-
-@lru_cache(maxsize=16)
-def _goals_in(adventure: Sheet) -> list[Goal]:
-    written = adventure.fields.get("goals")
-    entries = [*values.mapping(written).items(), *(("", each) for each in values.several(written))]
-    found: dict[str, Goal] = {}
-    for key, fields in ((key, values.mapping(each)) for key, each in entries):
-        if condition := values.text(fields.get("when")):
-            about = (
-                values.line(values.first(fields, "description", "name"))
-                or values.title(key)
-                or condition
-            )
-            id = values.slug(key or values.text(fields.get("id")) or about) or "goal"
-            while id in found:  # Or to meet one would be to meet both.
-                id += f"-{len(found) + 1}"
-            found[id] = Goal(id, about, condition, values.words(fields.get("hints")))
-    return list(found.values())
+    return goals_in(turn.atlas.adventure)
 
 
 def is_met(turn: Turn, goal: Goal) -> bool:
-    """Once met, a goal stays met."""
-    return goal.id in turn.mind.goals_met or condition_values.truth(turn, goal.condition) is True
+    """Say whether a goal is true now, or has been before."""
+    return goal.id in turn.mind.goals_met or _is_true(turn, goal)
+
+
+def _is_true(turn: Turn, goal: Goal) -> bool:
+    return condition_values.truth(turn, goal.condition) is True
 
 
 def note_those_met(turn: Turn) -> list[Goal]:
-    """Not in the midst of an action, where nobody would be told. Its own command notes them."""
+    """Record the goals that have just been met, and return them.
+
+    Inside an action nobody would be told, so that is left to the command that began it.
+    """
     if turn.depth:
         return []
-    new = [
-        each for each in goals_of(turn) if each.id not in turn.mind.goals_met and is_met(turn, each)
-    ]
+    every = goals_of(turn)
+    met = turn.mind.goals_met if every else ()
+    new = [each for each in every if each.id not in met and _is_true(turn, each)]
     if new:
-        turn.remember(goals_met=(*turn.mind.goals_met, *(each.id for each in new)))
+        turn.remember(goals_met=(*met, *(each.id for each in new)))
     return new
 
 
 def what_is_so_instead(turn: Turn, condition: str) -> list[str]:
-    """Nothing if the condition is true. Otherwise, a remark on each part of it that is not."""
+    """Return a remark on each part of a condition that is not true, or none if it holds."""
     if len(condition) > conditions.LONGEST:
         raise CommandError(f"A condition may have at most {conditions.LONGEST:,} characters.")
     tree = conditions.parse(condition)
@@ -87,14 +64,14 @@ def _remarks(turn: Turn, node: ast.expr, wanted: bool) -> Iterator[str]:
         yield from _remarks(turn, node.operand, not wanted)
     elif isinstance(node, ast.Compare):
         sides = [node.left, *node.comparators]
-        told = [each for each in sides if not _speaks_for_itself(turn, each, node)]
+        told = [each for each in sides if not _is_literal(turn, each, node)]
         yield from (_value_of(turn, each) for each in told or [node])
     else:
         yield _value_of(turn, node) + _instead(turn, node)
 
 
-def _speaks_for_itself(turn: Turn, side: ast.expr, comparison: ast.Compare) -> bool:
-    """A value that is written out, or a bare word such as the `hall` of `room == hall`."""
+def _is_literal(turn: Turn, side: ast.expr, comparison: ast.Compare) -> bool:
+    """Say whether a side is a literal, or a bare word such as the `hall` of `room == hall`."""
     match side, comparison.ops[0]:
         case ast.Name(), ast.Eq() | ast.NotEq() if side is not comparison.left:
             is_number = type(_known(turn, comparison.left)) in (int, float)

@@ -7,7 +7,7 @@ from moollm_nb.commands.describe.rooms import warnings
 from moollm_nb.commands.reply import Checklist
 from moollm_nb.extend import CommandError, NoMatch, Reply, Slot, Text, Turn, after_command, command
 from moollm_nb.features.games import goals
-from moollm_nb.features.games.goals import Goal
+from moollm_nb.features.games.dialect import Goal
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import did_you_mean, offer
 
@@ -77,7 +77,7 @@ def announce_goals(turn: Turn) -> Reply | None:
 
 
 def _failure(message: str) -> AssertionError:
-    """A plain AssertionError, which graders know, that IPython shows as one line."""
+    """Make a plain AssertionError, which graders know, that IPython shows as one line."""
     line = str(CommandError(message))
     error = AssertionError(line)
     vars(error)["_render_traceback_"] = _OneLine(f"AssertionError: {line}")

@@ -10,9 +10,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from moollm_nb.features.map.blocks import SMALL_WORLD, RoomMap
 from moollm_nb.features.map.graphviz_engine import NoLayout, run_dot
 from moollm_nb.features.map.links import Link, Span, by_compass, by_distance, groups_of, links_of
-from moollm_nb.features.map.verbs import SMALL_WORLD, RoomMap
 from moollm_nb.storage import paths
 
 if TYPE_CHECKING:

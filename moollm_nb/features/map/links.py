@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from moollm_nb.features.map.verbs import RoomMap, Way
+from moollm_nb.features.map.blocks import MapExit, RoomMap
 from moollm_nb.storage import paths
 
 _SOUTHWARD = {"south": 1, "southeast": 1, "southwest": 1, "down": 1}
@@ -21,8 +21,8 @@ class Link:
 
     tail: str
     head: str
-    forth: tuple[Way, ...]
-    back: tuple[Way, ...]
+    forth: tuple[MapExit, ...]
+    back: tuple[MapExit, ...]
 
     @property
     def locked(self) -> bool:
@@ -47,11 +47,11 @@ def groups_of(rooms: Sequence[str]) -> list[str]:
 
 def links_of(chart: RoomMap) -> list[Link]:
     """One link for each pair of rooms, in an order that does not depend on where the player is."""
-    between: defaultdict[tuple[str, str], list[Way]] = defaultdict(list)
-    for place in chart.places:
-        for way in place.ways:
-            if way.target and way.target != place.path:
-                between[place.path, way.target].append(way)
+    between: defaultdict[tuple[str, str], list[MapExit]] = defaultdict(list)
+    for room in chart.rooms:
+        for way in room.exits:
+            if way.target and way.target != room.path:
+                between[room.path, way.target].append(way)
     pairs = sorted({(min(pair), max(pair)) for pair in between})
     return [Link(a, b, tuple(between[a, b]), tuple(between[b, a])) for a, b in pairs]
 

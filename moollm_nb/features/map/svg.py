@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from math import atan2, cos, degrees, sin
 from textwrap import wrap
 
+from moollm_nb.features.map.blocks import MapExit, MapRoom, RoomMap
 from moollm_nb.features.map.layout import Box, Point, lay_out
 from moollm_nb.features.map.links import Link
-from moollm_nb.features.map.verbs import Place, RoomMap, Way
 from moollm_nb.render.prose import escaped
 from moollm_nb.render.shapes import (
     ALARM,
@@ -39,7 +39,7 @@ _PADLOCK = "M-5 -1h10v8h-10zM-3 -1v-3a3 3 0 0 1 6 0v3h-1.5v-3a1.5 1.5 0 0 0 -3 0
 
 def map_svg(chart: RoomMap) -> str:
     """Raises NoLayout if Graphviz cannot lay it out."""
-    layout = lay_out(chart, {place.path: _width(place) for place in chart.places})
+    layout = lay_out(chart, {room.path: _width(room) for room in chart.rooms})
     page = layout.page
     return canvas(
         page.left - _MARGIN,
@@ -48,17 +48,17 @@ def map_svg(chart: RoomMap) -> str:
         page.height + 2 * _MARGIN,
         *(_group(folder, box) for folder, box in layout.groups.items()),
         *(_link(link, curve, chart.here) for link, curve in layout.links),
-        *(_room(each, layout.rooms[each.path], each.path == chart.here) for each in chart.places),
+        *(_room(each, layout.rooms[each.path], each.path == chart.here) for each in chart.rooms),
         *(_signpost(link, curve, chart.here) for link, curve in layout.links),
         *(_traffic(link, curve, chart) for link, curve in layout.links),
-        *(_queues(each, layout.rooms[each.path]) for each in chart.places),
-        *(_unfolder(each, layout.rooms[each.path]) for each in chart.places if each.folded),
+        *(_queues(each, layout.rooms[each.path]) for each in chart.rooms),
+        *(_unfolder(each, layout.rooms[each.path]) for each in chart.rooms if each.folded),
     )
 
 
-def _name(place: Place) -> list[str]:
+def _name(room: MapRoom) -> list[str]:
     """A room's name on one line or two, as narrow as it will go."""
-    name = one_line(place.name, 200)
+    name = one_line(room.name, 200)
     for columns in range(14, 23):
         if len(lines := wrap(name, columns, break_long_words=False)) <= 2:
             break
@@ -67,8 +67,8 @@ def _name(place: Place) -> list[str]:
     return [fit(line, _WIDEST_NAME, _NAME_SIZE) for line in lines]
 
 
-def _width(place: Place) -> float:
-    return max([112.0, *(width_of(line, _NAME_SIZE) + 20 for line in _name(place))])
+def _width(room: MapRoom) -> float:
+    return max([112.0, *(width_of(line, _NAME_SIZE) + 20 for line in _name(room))])
 
 
 def _rectangle(box: Box, **attributes: object) -> str:
@@ -85,19 +85,19 @@ def _group(folder: str, box: Box) -> str:
     )
 
 
-def _room(place: Place, box: Box, is_here: bool) -> str:
-    middle, room = box.left + box.width / 2, box.width - 12
-    note, colour, kind = fit(paths.name(place.path), room, _NOTE_SIZE), QUIET, "moollm-note"
+def _room(room: MapRoom, box: Box, is_here: bool) -> str:
+    middle, space = box.left + box.width / 2, box.width - 12
+    note, colour, kind = fit(paths.name(room.path), space, _NOTE_SIZE), QUIET, "moollm-note"
     if is_here:
-        note = "★ You are here" + (f" ●{len(place.people)}" if place.people else "")
-    elif place.people:
-        others = f" +{len(place.people) - 1}" if len(place.people) > 1 else ""
-        first = fit(f"● {place.people[0]}", room - width_of(others, _NOTE_SIZE), _NOTE_SIZE)
+        note = "★ You are here" + (f" ●{len(room.people)}" if room.people else "")
+    elif room.people:
+        others = f" +{len(room.people) - 1}" if len(room.people) > 1 else ""
+        first = fit(f"● {room.people[0]}", space - width_of(others, _NOTE_SIZE), _NOTE_SIZE)
         note, colour, kind = first + others, _PEOPLE, "moollm-people"
     fill, stroke, weight = (GOLD_CARD, GOLD, 2.5) if is_here else (CARD, EDGE, 1.2)
-    name = _name(place)
+    name = _name(room)
     top = box.top + box.height / 2 - 7 * len(name)
-    about = "\n".join(_about(place, is_here))
+    about = "\n".join(_about(room, is_here))
     return tag(
         "g",
         tag("title", escaped(about)),
@@ -107,44 +107,44 @@ def _room(place: Place, box: Box, is_here: bool) -> str:
             for row, line in enumerate(name)
         ),
         label(note, middle, top + 14 * len(name) + 1.5, _NOTE_SIZE, fill=colour, class_=kind),
-        _dead_ends(place, box),
+        _dead_ends(room, box),
         class_="moollm-room moollm-here" if is_here else "moollm-room",
-        data_room=place.path,
+        data_room=room.path,
         role="button",
         aria_label=one_line(about.replace("\n", ". ")),
     )
 
 
-def _about(place: Place, is_here: bool) -> Iterator[str]:
-    yield f"{one_line(place.name)} ({place.path})"
+def _about(room: MapRoom, is_here: bool) -> Iterator[str]:
+    yield f"{one_line(room.name)} ({room.path})"
     if is_here:
         yield "You are here"
-    if place.people:
-        yield one_line(f"Here: {', '.join(place.people)}", 300)
-    if place.ways:
-        yield one_line(f"Exits: {', '.join(map(way_text, place.ways))}", 600)
+    if room.people:
+        yield one_line(f"Here: {', '.join(room.people)}", 300)
+    if room.exits:
+        yield one_line(f"Exits: {', '.join(map(exit_text, room.exits))}", 600)
 
 
-def way_text(way: Way) -> str:
+def exit_text(way: MapExit) -> str:
     return f"{way.name} → {way.target or 'nowhere'}{' (locked)' if way.locked else ''}"
 
 
-def _dead_ends(place: Place, box: Box) -> str:
+def _dead_ends(room: MapRoom, box: Box) -> str:
     """A red badge that counts the exits that lead nowhere."""
-    count = sum(way.target is None for way in place.ways)
+    count = sum(way.target is None for way in room.exits)
     badge = _badge(f"× {count}", box.left + 8, box.top - 1, 13, ALARM)
     return tag("g", badge, class_="moollm-dangling") if count else ""
 
 
-def _queues(place: Place, box: Box) -> str:
+def _queues(room: MapRoom, box: Box) -> str:
     """How many items wait in a room, and how many have failed there."""
     right = box.left + box.width
     waiting = (
-        _badge(f"✉ {place.waiting:,}", right - 14, box.top - 1, 17, _QUEUE) if place.waiting else ""
+        _badge(f"✉ {room.waiting:,}", right - 14, box.top - 1, 17, _QUEUE) if room.waiting else ""
     )
     failed = (
-        _badge(f"! {place.failed:,}", box.left + 12, box.top + box.height, 17, ALARM)
-        if place.failed
+        _badge(f"! {room.failed:,}", box.left + 12, box.top + box.height, 17, ALARM)
+        if room.failed
         else ""
     )
     return (
@@ -158,7 +158,7 @@ def _traffic(link: Link, curve: Sequence[Point], chart: RoomMap) -> str:
     """A dot that runs along a link in the direction that items are going, with what they are."""
     dots: list[str] = []
     parts: list[str] = []
-    for source, target, what in (each for place in chart.places for each in place.traffic):
+    for source, target, what in (each for room in chart.rooms for each in room.traffic):
         if {source, target} == {link.tail, link.head}:
             start, *rest = (
                 f"{x:.1f} {y:.1f}" for x, y in (curve if source == link.tail else curve[::-1])
@@ -175,14 +175,14 @@ def _traffic(link: Link, curve: Sequence[Point], chart: RoomMap) -> str:
     return tag("g", *dots, *parts, class_="moollm-traffic", pointer_events="none") if parts else ""
 
 
-def _unfolder(place: Place, box: Box) -> str:
-    about = f"Unfold {place.folded} more next to {one_line(place.name)}"
+def _unfolder(room: MapRoom, box: Box) -> str:
+    about = f"Unfold {room.folded} more next to {one_line(room.name)}"
     return tag(
         "g",
         tag("title", escaped(about)),
-        _badge(f"+{place.folded}", box.left + box.width - 4, box.top + box.height - 2, 19, QUIET),
+        _badge(f"+{room.folded}", box.left + box.width - 4, box.top + box.height - 2, 19, QUIET),
         class_="moollm-unfold",
-        data_room=place.path,
+        data_room=room.path,
         role="button",
         aria_label=about,
     )
@@ -200,7 +200,7 @@ def _link(link: Link, curve: Sequence[Point], here: str) -> str:
     start, *rest = (f"{x:.1f} {y:.1f}" for x, y in curve)
     dashes = "2 4" if all(way.implied for way in ways) else None
     parts = [
-        tag("title", escaped("\n".join(one_line(way_text(way)) for way in ways))),
+        tag("title", escaped("\n".join(one_line(exit_text(way)) for way in ways))),
         tag("path", d=f"M{start}C{' '.join(rest)}", fill="none", stroke_dasharray=dashes),
     ]
     if not dashes and not (link.forth and link.back):
@@ -246,8 +246,8 @@ def _arrowhead(curve: Sequence[Point]) -> str:
 
 def _padlock(at: Point) -> str:
     shapes = tag("circle", r=10, fill=ALARM), tag("path", d=_PADLOCK, fill="#fff")
-    place = f"translate({at[0]:.1f} {at[1]:.1f})"
-    return tag("g", *shapes, stroke="none", transform=place, class_="moollm-locked")
+    where = f"translate({at[0]:.1f} {at[1]:.1f})"
+    return tag("g", *shapes, stroke="none", transform=where, class_="moollm-locked")
 
 
 def _midpoint(curve: Sequence[Point]) -> Point:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 
 from moollm_nb.commands.hooks import world_pictures
 from moollm_nb.commands.parsing import Words
-from moollm_nb.extend import Block, NoMatch, Reply, Slot, Turn, command
+from moollm_nb.extend import NoMatch, Reply, Slot, Turn, command
+from moollm_nb.features.map.blocks import SMALL_WORLD, MapExit, MapRoom, RoomMap
 from moollm_nb.rules import access, hooks, parcels, places
 from moollm_nb.rules.parcels import Parcel
 from moollm_nb.rules.ways import ways_from
@@ -17,42 +17,8 @@ from moollm_nb.storage import paths, records
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
 
-SMALL_WORLD = 30  # A world of up to this many rooms is drawn whole.
 NEARBY = 14  # How many rooms are drawn of a bigger one, and how many more each unfolding adds.
 MOST_ROOMS = 200  # Past this, Graphviz is slow and nobody can read what it draws.
-
-
-@dataclass(frozen=True)
-class Way:
-    """An exit on the map. One with no target leads nowhere."""
-
-    name: str
-    target: str | None
-    locked: bool = False
-    implied: bool = False  # No exit is declared: one room is simply inside the other.
-
-
-@dataclass(frozen=True)
-class Place:
-    """A room on the map."""
-
-    path: str
-    name: str
-    ways: tuple[Way, ...] = ()
-    people: tuple[str, ...] = ()
-    folded: int = 0  # How many of the rooms next to it are not drawn.
-    waiting: int = 0
-    failed: int = 0
-    traffic: tuple[tuple[str, str, str], ...] = ()  # From, to, and what is moving between them.
-
-
-@dataclass(frozen=True)
-class RoomMap(Block):
-    """Some or all of the rooms that the player may know of, nearest first."""
-
-    here: str
-    places: tuple[Place, ...]
-    partial: bool = False
 
 
 def _rooms_named(turn: Turn, text: str) -> list[Room]:
@@ -126,19 +92,21 @@ def _next_to(turn: Turn, room: Room) -> Iterator[Room]:
 
 def _map_of(turn: Turn, rooms: Iterable[Room], whole: bool) -> Reply:
     drawn = {room.path: room for room in rooms}
-    shown = tuple(_place(turn, room, drawn) for room in drawn.values())
+    shown = tuple(_map_room(turn, room, drawn) for room in drawn.values())
     partial = not whole or len(drawn) == MOST_ROOMS < turn.atlas.index.room_count()
-    return Reply(RoomMap(turn.here.path, shown, partial), value=list(drawn.values()))
+    return Reply(
+        RoomMap(turn.here.path, shown, partial), value=[room.live() for room in drawn.values()]
+    )
 
 
-def _place(turn: Turn, room: Room, drawn: dict[str, Room]) -> Place:
+def _map_room(turn: Turn, room: Room, drawn: dict[str, Room]) -> MapRoom:
     ways = ways_from(turn, room)
     folded = {way.target for way in ways if way.target and way.target not in drawn}
     others = _others_in(turn, room)
-    return Place(
+    return MapRoom(
         room.path,
         room.name,
-        tuple(_way(way) for way in ways if way.target not in folded),
+        tuple(_map_exit(way) for way in ways if way.target not in folded),
         tuple(others) if others and access.may_watch(turn, room) else (),
         len(folded),
         len(waiting := parcels.in_order(turn, room.inbox)),
@@ -164,5 +132,5 @@ def _traffic(turn: Turn, room: Room, waiting: list[Parcel]) -> Iterator[tuple[st
         yield from ((room.path, to, name) for to, name in leaving)
 
 
-def _way(way: Exit) -> Way:
-    return Way(way.name, way.target, way.locked, implied=way.kind not in ("declared", "call"))
+def _map_exit(way: Exit) -> MapExit:
+    return MapExit(way.name, way.target, way.locked, implied=way.kind not in ("declared", "call"))

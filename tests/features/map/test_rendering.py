@@ -6,20 +6,22 @@ import pytest
 
 from moollm_nb.commands.reply import Reply
 from moollm_nb.features.map import graphviz_engine
+from moollm_nb.features.map.blocks import MapExit, MapRoom, RoomMap
 from moollm_nb.features.map.layout import lay_out
 from moollm_nb.features.map.links import groups_of
 from moollm_nb.features.map.svg import map_svg
-from moollm_nb.features.map.verbs import Place, RoomMap, Way
 from moollm_nb.render.html import as_html
 from moollm_nb.render.text import as_text
 
 ODD = 'a:b "<c>"\\'
-HALL_WAYS = (Way("north", "study"), Way("east", ODD, locked=True), Way("down", None))
+HALL_WAYS = (MapExit("north", "study"), MapExit("east", ODD, locked=True), MapExit("down", None))
 PLACES = (
-    Place("hall", "Hall", HALL_WAYS),
-    Place("study", "Study", (Way("south", "hall"), Way("nook", "study/nook", implied=True))),
-    Place("study/nook", "Nook", people=("Bob",), folded=2),
-    Place(ODD, "<lamp> & \x1b[31m</svg>"),
+    MapRoom("hall", "Hall", HALL_WAYS),
+    MapRoom(
+        "study", "Study", (MapExit("south", "hall"), MapExit("nook", "study/nook", implied=True))
+    ),
+    MapRoom("study/nook", "Nook", people=("Bob",), folded=2),
+    MapRoom(ODD, "<lamp> & \x1b[31m</svg>"),
 )
 CHART = RoomMap("hall", PLACES)
 

@@ -1,4 +1,4 @@
-from moollm_nb.features.map import verbs
+from moollm_nb.features.map import blocks, verbs
 from moollm_nb.features.map.svg import map_svg
 from moollm_nb.player import session_of
 from tests.worlds import files_of, refused
@@ -10,7 +10,7 @@ def chart(me, line="zoom out"):
 
 
 def places(me, line="zoom out"):
-    return {place.path: place for place in chart(me, line).places}
+    return {place.path: place for place in chart(me, line).rooms}
 
 
 def corridor(length):
@@ -50,7 +50,7 @@ def test_a_big_world_is_folded_and_unfolds_where_asked(make_world):
     me = make_world(corridor(60))
     assert list(places(me)) == [f"r{n}" for n in range(14)]
     assert places(me)["r13"].folded == 1
-    assert places(me)["r0"].ways[0] == verbs.Way("west", None)
+    assert places(me)["r0"].exits[0] == blocks.MapExit("west", None)
     more = places(me, "zoom out r13 r14 r50").keys() - places(me).keys()
     assert more == {"r14", "r15", "r49", "r50", "r51"}
     assert chart(me).partial and not chart(me, "zoom out all").partial
@@ -66,7 +66,7 @@ def test_only_the_neighbourhood_is_read(make_world, monkeypatch):
         me.do("zoom out")
     assert len(asked) == 14
     everything = chart(me, "zoom out all")
-    assert len(everything.places) == 200 and everything.partial
+    assert len(everything.rooms) == 200 and everything.partial
 
 
 def test_rooms_that_no_way_leads_to_are_on_a_small_map(adventure3):
@@ -76,4 +76,4 @@ def test_rooms_that_no_way_leads_to_are_on_a_small_map(adventure3):
 
 def test_all_of_adventure_4_can_be_drawn(adventure4):
     everything = chart(adventure4, "zoom out all")
-    assert map_svg(everything).count('class="moollm-room') == len(everything.places) > 100
+    assert map_svg(everything).count('class="moollm-room') == len(everything.rooms) > 100

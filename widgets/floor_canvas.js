@@ -9,7 +9,7 @@ const PEN_SNAP = 15;
 
 const onScreen = ([x, y]) => `${x},${-y}`;
 
-export class Stage {
+export class FloorCanvas {
   scene = { spots: [] };
   artist = ""; // The address of the turtle that is drawing.
   dropped = null; // The address of what a hand has dragged, which need not glide there again.

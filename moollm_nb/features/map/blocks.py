@@ -1,0 +1,40 @@
+"""The map as data: what ZOOM OUT replies with."""
+
+from dataclasses import dataclass
+
+from moollm_nb.extend import Block
+
+SMALL_WORLD = 30  # A world of up to this many rooms is drawn whole.
+
+
+@dataclass(frozen=True)
+class MapExit:
+    """An exit on the map. One with no target leads nowhere."""
+
+    name: str
+    target: str | None
+    locked: bool = False
+    implied: bool = False  # No exit is declared: one room is simply inside the other.
+
+
+@dataclass(frozen=True)
+class MapRoom:
+    """A room on the map."""
+
+    path: str
+    name: str
+    exits: tuple[MapExit, ...] = ()
+    people: tuple[str, ...] = ()
+    folded: int = 0  # How many of the rooms next to it are not drawn.
+    waiting: int = 0
+    failed: int = 0
+    traffic: tuple[tuple[str, str, str], ...] = ()  # From, to, and what is moving between them.
+
+
+@dataclass(frozen=True)
+class RoomMap(Block):
+    """Some or all of the rooms that the player may know of, nearest first."""
+
+    here: str
+    rooms: tuple[MapRoom, ...]
+    partial: bool = False
