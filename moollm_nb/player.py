@@ -19,7 +19,7 @@ from moollm_nb.features import installed
 from moollm_nb.features.conversation.voices import Conversations
 from moollm_nb.features.pipelines import payloads, stages, thrown_values
 from moollm_nb.render.text import as_text
-from moollm_nb.rules import movement, places, reach, ways
+from moollm_nb.rules import movement, reach, room_names, ways
 from moollm_nb.rules.actions import RegisteredActions
 from moollm_nb.rules.model_access import ModelAccess
 from moollm_nb.rules.turn import Turn
@@ -27,9 +27,9 @@ from moollm_nb.storage.cached_property import cached
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.yaml.emit import as_data
 from moollm_nb.world import opening
-from moollm_nb.world.actions import Action
 from moollm_nb.world.copies import claims, copying, forking, keeping
 from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.actions import Action
 from moollm_nb.world.errors import CommandError, harmless, refusing_on
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
@@ -185,7 +185,7 @@ class Player:
         It may return None to drop the item, or yield several. With a `batch_size`, here or in the
         room's file, it is given a list. An `executor` runs it on threads, processes or a cluster.
         """
-        path = self._session.read(lambda turn: places.find_room(turn, room, False).path)
+        path = self._session.read(lambda turn: room_names.find_room(turn, room, False).path)
 
         def register(function: F) -> F:
             self._session.states.get(stages.Processors).functions[path] = (

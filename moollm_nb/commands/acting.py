@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from moollm_nb.commands import hooks
 from moollm_nb.commands.parsing import Words
 from moollm_nb.commands.reply import Block, Reply, Text
-from moollm_nb.rules import actions, effects, reach
+from moollm_nb.rules import actions, do_lists, reach
 from moollm_nb.rules.actions import Advertiser
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world.actions import Action
 from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.actions import Action
 from moollm_nb.world.errors import CommandError, NoMatch, either
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
 
 
 @dataclass(frozen=True)
-class Deed:
+class ChosenAction:
     """An action, whose it is, and what it is done to if that is something else."""
 
     advertiser: Advertiser
@@ -29,11 +29,11 @@ def quoted(name: str) -> str:
     return f'"{name}"' if " " in name and '"' not in name else name
 
 
-def act(turn: Turn, deed: Deed) -> Reply:
-    actions.check(turn, deed.advertiser, deed.action)
-    heading = f"{deed.action.verb.upper()} {(deed.target or deed.advertiser).name}"
-    about = deed.action.description
-    return Reply(f"{heading}: {about}" if about else f"{heading}.", *outcome(turn, deed))
+def act(turn: Turn, chosen: ChosenAction) -> Reply:
+    actions.check(turn, chosen.advertiser, chosen.action)
+    heading = f"{chosen.action.verb.upper()} {(chosen.target or chosen.advertiser).name}"
+    about = chosen.action.description
+    return Reply(f"{heading}: {about}" if about else f"{heading}.", *outcome(turn, chosen))
 
 
 def with_its_action(
@@ -44,59 +44,59 @@ def with_its_action(
     if action is None:
         return work()
     actions.check(turn, handled, action)
-    find_again = effects.tracker(turn, handled)
+    find_again = do_lists.tracker(turn, handled)
     reply = work()
     moved = reply.value if isinstance(reply.value, Thing) else None
     now = moved if moved and not moved.is_activation else find_again()
-    return Reply(*reply.blocks, *outcome(turn, Deed(now, action)), value=reply.value)
+    return Reply(*reply.blocks, *outcome(turn, ChosenAction(now, action)), value=reply.value)
 
 
-def outcome(turn: Turn, deed: Deed) -> list[Block]:
+def outcome(turn: Turn, chosen: ChosenAction) -> list[Block]:
     """Carry an action out. An `effect` is prose, which only a model can turn into commands."""
-    action, already = deed.action, len(turn.told)
-    actions.carry_out(turn, deed.advertiser, action, deed.target)
+    action, already = chosen.action, len(turn.told)
+    actions.carry_out(turn, chosen.advertiser, action, chosen.target)
     blocks: list[Block] = [Text(text) for text in (action.response, *turn.told[already:]) if text]
     del turn.told[already:]
     if action.effect:
         note = Text(f"Author's note, not carried out: {action.effect}", "aside")
-        done = f"{action.verb} {(deed.target or deed.advertiser).name}"
+        done = f"{action.verb} {(chosen.target or chosen.advertiser).name}"
         blocks += (
             hooks.on_prose_effect.first(turn, done, action.effect, note) or Reply(note)
         ).blocks
     return blocks
 
 
-def on_a_named_thing(turn: Turn, words: Words, loosely: bool) -> Deed | None:
+def on_a_named_thing(turn: Turn, words: Words, loosely: bool) -> ChosenAction | None:
     """`VERB thing`, where the thing advertises the verb. Loosely, more words may follow."""
     verb = values.fold(words[0])
     is_for_room = len(words) == 2 and words[1] == "here"  # As the room's pie menu writes it.
     if is_for_room and (action := actions.action_for(turn, turn.here, verb)):
-        return Deed(turn.here, action)
+        return ChosenAction(turn.here, action)
     if not loosely and not any(actions.action_for(turn, each, verb) for each in _things(turn)):
         return None
     longest = min(len(words), 12)
     for end in range(longest, 1, -1) if loosely else [len(words)]:
         thing = _thing_named(turn, words.name(1, end), advertising=verb)
         if thing and (action := actions.action_for(turn, thing, verb)):
-            return Deed(thing, action)
+            return ChosenAction(thing, action)
     return None
 
 
-def any_deed(turn: Turn, words: Words, loosely: bool) -> Deed | None:
+def any_action(turn: Turn, words: Words, loosely: bool) -> ChosenAction | None:
     """A verb that a thing does not handle passes to the room, and then to the rooms around it."""
     verb, rest = values.fold(words[0]), words.name(1)
-    if deed := on_a_named_thing(turn, words, loosely):
-        return deed
+    if chosen := on_a_named_thing(turn, words, loosely):
+        return chosen
     target = _thing_named(turn, rest)
     if not target and rest.lower() != "here" and (loosely or not rest):
         for each in (values.fold(words.line), verb):  # TURN ON may be written as two words.
-            if deed := _only_advertiser(turn, each):
-                return deed
+            if chosen := _only_advertiser(turn, each):
+                return chosen
     for room in _rooms(turn):
         if (action := actions.action_for(turn, room, verb)) and (
             loosely or target or rest in ("", "here")
         ):
-            return Deed(room, action, target)
+            return ChosenAction(room, action, target)
     if target and loosely and verb in advertised_verbs(turn):
         raise CommandError(f"{target.name} does not offer {verb.upper()}. See: pie {target.id}")
     return None
@@ -112,7 +112,7 @@ def advertised_verbs(turn: Turn) -> list[str]:
     ]
 
 
-def _only_advertiser(turn: Turn, verb: str) -> Deed | None:
+def _only_advertiser(turn: Turn, verb: str) -> ChosenAction | None:
     found = [
         (address, each)
         for address, each in reach.at_hand(turn)
@@ -121,7 +121,7 @@ def _only_advertiser(turn: Turn, verb: str) -> Deed | None:
     if len(found) > 1:
         raise CommandError(f"Which: {either(f'{verb} {quoted(address)}' for address, _ in found)}?")
     action = actions.action_for(turn, found[0][1], verb) if found else None
-    return Deed(found[0][1], action) if action else None
+    return ChosenAction(found[0][1], action) if action else None
 
 
 def _thing_named(turn: Turn, text: str, advertising: str = "") -> Thing | None:

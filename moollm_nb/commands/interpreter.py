@@ -34,8 +34,8 @@ def interpret(turn: Turn, line: str, as_character: bool = False) -> Reply:
     if words[0] not in ALWAYS_OURS and not _beats_an_exit(turn, words, forms):
         if (len(words) == 1 or not forms) and (way := ways.way_named(turn, words.name(0))):
             return moving.go(turn, way)
-        if not handling and (deed := acting.on_a_named_thing(turn, words, loosely=not forms)):
-            return acting.act(turn, deed)
+        if not handling and (chosen := acting.on_a_named_thing(turn, words, loosely=not forms)):
+            return acting.act(turn, chosen)
     try:
         if not forms and (answer := hooks.on_unknown_word.first(turn, line)) is not None:
             return as_reply(answer)
@@ -43,10 +43,12 @@ def interpret(turn: Turn, line: str, as_character: bool = False) -> Reply:
             raise _unknown(turn, words)
         return _run(turn.but(verb=words[0]), parse(turn, words, forms), as_character)
     except NoMatch as mistake:
-        deed = None if words[0] in ALWAYS_OURS else acting.any_deed(turn, words, loosely=not forms)
-        if deed is None:
+        chosen = (
+            None if words[0] in ALWAYS_OURS else acting.any_action(turn, words, loosely=not forms)
+        )
+        if chosen is None:
             raise conflicts.explained(turn, mistake) from None
-        return acting.act(turn, deed)
+        return acting.act(turn, chosen)
 
 
 def interpret_as_ours(turn: Turn, line: str) -> Reply:

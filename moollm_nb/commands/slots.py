@@ -5,9 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from moollm_nb.commands.vocabulary import Slot, Vocabulary
-from moollm_nb.rules import hooks, places, reach, ways
+from moollm_nb.rules import hooks, reach, room_names, ways
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import contents, whereabouts
+from moollm_nb.storage import paths
+from moollm_nb.world import contents
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import MOST_CHOICES, CommandError, NoMatch, either
 from moollm_nb.world.exits import Exit
@@ -31,7 +32,7 @@ def _nearby(turn: Turn, text: str) -> Thing:
         return reach.find(turn, text, "room")
     except NoMatch as absent:
         try:
-            return reach.find(turn, text, "carried", only=lambda thing: thing.form != "listed")
+            return reach.find(turn, text, "carried", only=lambda thing: not thing.is_only_listed)
         except NoMatch:
             raise absent from None
 
@@ -42,7 +43,7 @@ def _somebody(turn: Turn, text: str) -> Thing:
 
 def _place(turn: Turn, text: str) -> Exit | Room:
     try:
-        return ways.way_named(turn, text) or places.find_room(turn, text)
+        return ways.way_named(turn, text) or room_names.find_room(turn, text)
     except NoMatch:
         if values.fold(text) in ("door", "the-door"):
             return _the_door(turn)
@@ -75,13 +76,13 @@ def _anything(turn: Turn, text: str) -> Thing | Exit | Room:
         if way := ways.way_named(turn, text):
             return way
         path = turn.atlas.follow(turn.here.path, text) or ""
-        if path.startswith("@") and (room := turn.atlas.room(path)):
+        if paths.is_mounted(path) and (room := turn.atlas.room(path)):
             return room
         raise
 
 
 def _home(turn: Turn, text: str) -> Room:
-    room = whereabouts.home_of(turn.atlas, turn.actor) if text.lower() == "home" else None
+    room = turn.atlas.home_of(turn.actor) if text.lower() == "home" else None
     if room is None or ways.way_named(turn, text):
         ways.find_way(turn, text)
         raise NoMatch("That is an exit.")
@@ -137,8 +138,10 @@ ANYTHING = Slot(
     label="THING",
 )
 EXIT = Slot("EXIT", ways.find_way, _exit_names)
-ROOM = Slot("ROOM", lambda turn, text: places.find_room(turn, text, False), places.room_words)
-PLACE = Slot("PLACE", _place, lambda turn: _exit_names(turn) + places.room_words(turn))
+ROOM = Slot(
+    "ROOM", lambda turn, text: room_names.find_room(turn, text, False), room_names.room_words
+)
+PLACE = Slot("PLACE", _place, lambda turn: _exit_names(turn) + room_names.room_words(turn))
 HOME = Slot("HOME", _home, most_words=1, label="home")
 TAG = Slot("TAG", _tag, _tags, most_words=1, label="@TAG")
 VERB = Slot("VERB", _as_typed, lambda turn: turn.state(Vocabulary).forms)

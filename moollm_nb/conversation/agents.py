@@ -11,8 +11,8 @@ from weakref import WeakSet
 
 from moollm_nb.chat.names import agent_id
 from moollm_nb.conversation.messages import Message
-from moollm_nb.world.actions import USUAL_SCORE, Retort, best_retort
 from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.actions import USUAL_SCORE, Retort, best_retort
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, offer
 
 if TYPE_CHECKING:

@@ -13,8 +13,8 @@ from moollm_nb.storage import paths
 from moollm_nb.storage.disk_files import DiskFiles
 from moollm_nb.storage.encodings import decode
 from moollm_nb.storage.files import Files
-from moollm_nb.world.actions import retorts_of
 from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.actions import retorts_of
 from moollm_nb.world.dialects.sheets import Sheet, read_sheet
 from moollm_nb.world.errors import CommandError, offer
 

@@ -21,8 +21,8 @@ def may_see(turn: Turn, room: Room) -> bool:
 
 def may_watch(turn: Turn, room: Room) -> bool:
     """Whether the map may say who is in a room: not in the dark, nor if that is private."""
-    is_private = not values.yes(values.dig(room.fields, "privacy", "visible_from_parent"), True)
-    return light.can_see(turn, room) and (not is_private or paths.within(turn.here.path, room.path))
+    is_private = room.hides_its_people and not paths.within(turn.here.path, room.path)
+    return light.can_see(turn, room) and not is_private
 
 
 def is_undiscovered(turn: Turn, room: Room) -> bool:
@@ -66,8 +66,7 @@ def unlock(turn: Turn, lock: Exit | Thing) -> None:
         raise NoMatch(f"{name} is not locked.")
     if lock.key and not condition_values.carries(turn, lock.key):
         raise CommandError(f"{name} needs {lock.key}, which you do not carry.")
-    in_state = "locked" not in lock.sheet.fields
-    turn.set(lock.sheet, ("state", "locked") if in_state else ("locked",), False)
+    turn.set(lock.sheet, lock.locked_keys, False)
 
 
 def _thresholds(turn: Turn, room: Room) -> Iterator[Room]:

@@ -1,13 +1,13 @@
 """Things advertise what can be done with them, and each offer gets a score."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from moollm_nb.rules import condition_values, effects, needs
+from moollm_nb.rules import condition_values, do_lists, needs
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world.actions import Action, actions_of
 from moollm_nb.world.conditions import Truth
 from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.actions import Action, actions_of
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
@@ -67,8 +67,7 @@ def advertised(turn: Turn, advertiser: Advertiser) -> Sequence[Action]:
     by_verb = {each.verb: each for each in written}
     for (subject, verb), action in registered.items():
         if subject.rstrip("/") in map(values.fold, names):
-            fields = by_verb[verb].fields if verb in by_verb else {}
-            by_verb[verb] = replace(action, fields={**fields, **action.fields})
+            by_verb[verb] = action.laid_over(by_verb.get(verb))
     return list(by_verb.values())
 
 
@@ -89,10 +88,10 @@ def offers(turn: Turn, advertiser: Advertiser) -> list[Offer]:
 
 def offer(turn: Turn, advertiser: Advertiser, action: Action) -> Offer:
     terms = [("base", action.base_score)]
-    for condition in values.words(action.fields.get("score_if")):
+    for condition in action.bonus_conditions:
         truth = condition_values.truth(turn, condition, advertiser)
         terms.append((f"{condition}: {_TRUTHS[truth]}", action.bonus if truth else 0))
-    terms += needs.appeal(turn, action.fields.get("satisfies"))
+    terms += needs.appeal(turn, action.satisfies)
     gates = tuple((gate, condition_values.truth(turn, gate, advertiser)) for gate in action.gates)
     return Offer(advertiser, action, tuple(terms), gates)
 
@@ -104,7 +103,7 @@ def check(turn: Turn, advertiser: Advertiser, action: Action) -> None:
 
 def carry_out(turn: Turn, advertiser: Advertiser, action: Action, target: Thing | None) -> None:
     """Do what an action really does: its needs, its `do:` list and its function."""
-    needs.change(turn, needs.reliefs(turn, action.fields.get("satisfies")))
-    effects.carry_out(turn, action.fields.get("do"), advertiser)
+    needs.change(turn, needs.reliefs(turn, action.satisfies))
+    do_lists.carry_out(turn, action.steps, advertiser)
     if action.function:
         action.function(turn.but(depth=turn.depth + 1), target or advertiser)

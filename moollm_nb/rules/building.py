@@ -18,7 +18,7 @@ from moollm_nb.world.things import Character, Thing, read_thing
 def dig(turn: Turn, way: str, name: str | None) -> Room:
     """Make a room with exits both ways. A diagonal, or any step in a grid, makes a grid cell."""
     here, way = turn.here, direction(way)
-    if any(nesting.owner_of(turn.atlas, each) for each in (here.path, *paths.ancestors(here.path))):
+    if any(nesting.owner_of(turn.files, each) for each in (here.path, *paths.ancestors(here.path))):
         raise CommandError("Nothing can be dug from inside an inventory.")
     if way in here.exits:
         taken = here.exits[way]
@@ -46,7 +46,7 @@ def link(turn: Turn, one: Room, other: Room) -> None:
     """Give each of two rooms an exit named after the other, unless it has one that leads there."""
     if one == other:
         raise CommandError("A link needs two different rooms.")
-    pairs = [(a, b) for a, b in ((one, other), (other, one)) if not a.path.startswith("@")]
+    pairs = [(a, b) for a, b in ((one, other), (other, one)) if not a.is_mounted]
     wanted = [(a, b) for a, b in pairs if not _exits_between(a, b)]
     if not wanted:
         raise CommandError(f"{one.name} and {other.name} are already linked.")
@@ -82,7 +82,7 @@ def create(turn: Turn, name: str, fields: dict[str, Any]) -> Thing:
 
 
 def set_field(turn: Turn, subject: Thing | Room | Exit, keys: Keys, value: Any) -> None:
-    if isinstance(subject, Thing) and subject.form in ("listed", "stack"):
+    if isinstance(subject, Thing) and (subject.is_only_listed or subject.is_stack):
         inventory.check_movable(subject)
     if isinstance(subject, Exit) and subject.kind not in ("declared", "inner"):
         raise CommandError(f"The way {subject.name} is not written in any file.")
@@ -92,11 +92,11 @@ def set_field(turn: Turn, subject: Thing | Room | Exit, keys: Keys, value: Any) 
     sheet = subject.sheet
     if subject == turn.actor:
         sheet = turn.actor.sheet
-    elif isinstance(subject, Exit) and subject.kind == "declared" and not sheet.fields:
+    elif isinstance(subject, Exit) and subject.kind == "declared" and sheet.is_blank:
         turn.set(sheet, (), {"to": subject.to})
     elif sheet.at:
         inline_things.spell_out(turn, sheet)
-    elif not sheet.fields and (len(keys) > 1 or isinstance(value, dict)):
+    elif sheet.is_blank and (len(keys) > 1 or isinstance(value, dict)):
         keys = (_wrapper_for(subject), *keys)  # A map alone in a file would be read as its wrapper.
     turn.set(sheet, keys, value)
 
@@ -127,14 +127,14 @@ def _place_for(turn: Turn, name: str) -> str:
     """Beside this room, or beside the room that it is part of."""
     here, slug = turn.here.whole, _slug(name)
     slug += "-room" if folders.is_system(slug) or folders.is_ignored(slug) else ""
-    beside = here.path if here.path.startswith("@") else paths.parent(here.path)
+    beside = here.path if here.is_mounted else paths.parent(here.path)
     return turn.files.free_path(beside, slug, "", ".yml", ".yaml")
 
 
 def _add_exit(turn: Turn, room: Room, name: str, to: str) -> None:
     _check_not_a_pocket(turn, room)
     inline_things.spell_out(turn, room.sheet)
-    if isinstance(room.sheet.fields.get("exits"), list):
+    if isinstance(room.sheet.get("exits"), list):
         turn.append(room.sheet, ("exits",), {"direction": name, "to": _link(room.path, to)})
     else:
         turn.set(room.sheet, ("exits", name), _link(room.path, to))
@@ -145,7 +145,7 @@ def _exits_between(room: Room, to: Room) -> list[Exit]:
 
 
 def _link(source: str, to: str) -> str:
-    return to if to.startswith("@") else paths.relative(to, source) + "/"
+    return to if paths.is_mounted(to) else paths.relative(to, source) + "/"
 
 
 def _exit_name(room: Room) -> str:
@@ -171,5 +171,5 @@ def _room(turn: Turn, path: str) -> Room:
 
 def _check_not_a_pocket(turn: Turn, room: Room) -> None:
     """A ROOM.yml would make it a common room, which anybody could enter."""
-    if nesting.owner_of(turn.atlas, room.path):
+    if nesting.owner_of(turn.files, room.path):
         raise CommandError("An inventory has no fields or exits of its own to set.")

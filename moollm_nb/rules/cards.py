@@ -7,21 +7,9 @@ from typing import Any
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.cards import activation_of
 from moollm_nb.world.errors import CommandError, NoMatch
 from moollm_nb.world.things import Thing, read_thing
-
-_NOT_CLONED = {
-    "id",
-    "type",
-    "home",
-    "location",
-    "position",
-    "portable",
-    "parameters",
-    "state",
-    "goal",
-    "goals",
-}
 
 
 def activate(turn: Turn, card: Thing, parameters: Mapping[str, Any]) -> Thing:
@@ -33,17 +21,8 @@ def activate(turn: Turn, card: Thing, parameters: Mapping[str, Any]) -> Thing:
     )
     name = values.slug(card.id if card.id != "CARD" else card.name)
     id = next(each for n in count(1) if (each := f"{name}-{n:03}") not in taken)
-    activation = {
-        "card": card.name,
-        "instance_id": id,
-        "parameters": {**values.mapping(card.fields.get("parameters")), **parameters},
-        "state": card.fields.get("state") or {},
-        "goals": values.several(values.first(card.fields, "goals", "goal")),
-        "return_value": None,
-    }
-    cloned = {key: value for key, value in card.fields.items() if key not in _NOT_CLONED}
     file = paths.child(turn.here.path, f"{id}.yml")
-    turn.write_yaml(file, {"activation": {**activation, "name": card.name, **cloned, **activation}})
+    turn.write_yaml(file, {"activation": activation_of(card, id, parameters)})
     return read_thing(turn.files, file)
 
 
@@ -51,7 +30,7 @@ def complete(turn: Turn, instance: Thing, value: Any) -> None:
     if not instance.is_activation:
         raise NoMatch(f"{instance.name} is not a card in play.")
     if is_complete(instance):
-        returned = instance.fields["return_value"]
+        returned = instance.return_value
         raise CommandError(
             f"{instance.id} has already returned {values.line(returned) or returned}."
         )
@@ -61,4 +40,4 @@ def complete(turn: Turn, instance: Thing, value: Any) -> None:
 
 
 def is_complete(instance: Thing) -> bool:
-    return instance.fields.get("return_value") is not None
+    return instance.return_value is not None

@@ -8,11 +8,10 @@ from random import Random
 
 from msgspec import Struct
 
-from moollm_nb.rules import actions, condition_values, hooks, light, movement, needs, reach, routes
+from moollm_nb.rules import actions, hooks, light, movement, needs, reach, routes
 from moollm_nb.rules.actions import Offer
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import records
-from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.things import Thing
@@ -42,12 +41,8 @@ def advance(turn: Turn, ticks: int) -> list[Event]:
     if ticks > MOST_TICKS:
         raise CommandError(f"One TICK may advance at most {MOST_TICKS:,} ticks.")
     everyone, start = turn.atlas.characters(), now(turn)
-    needy = [turn.taken_by(each) for each in everyone if condition_values.needs_of(each)]
-    free = [
-        each
-        for each in everyone
-        if values.yes(each.fields.get("autonomous")) and each != turn.actor
-    ]
+    needy = [turn.taken_by(each) for each in everyone if each.needs]
+    free = [each for each in everyone if each.is_autonomous and each != turn.actor]
     events = []
     for each in needy:
         needs.note(each, start)
@@ -88,15 +83,15 @@ def _act(turn: Turn, chance: Random) -> str:
     chance.shuffle(options)
     options.sort(key=lambda each: each[0].score - COST_OF_A_STEP * len(each[1]), reverse=True)
     for offer, way_there in options:
-        deed = f"{offer.action.verb.upper()} {offer.advertiser.name} ({offer.score:g})"
+        chosen = f"{offer.action.verb.upper()} {offer.advertiser.name} ({offer.score:g})"
         try:
             with turn.attempt():
                 if way_there:
-                    return f"walks to {movement.walk(turn, way_there[0]).path}, to {deed}"
+                    return f"walks to {movement.walk(turn, way_there[0]).path}, to {chosen}"
                 thing = offer.advertiser
                 name = reach.address_of(turn, thing) if isinstance(thing, Thing) else "here"
                 turn.perform(f'{offer.action.verb} "{name}"')
-                return deed
+                return chosen
         except CommandError:
             continue
     return ""
@@ -116,5 +111,4 @@ def _is_for(turn: Turn, offer: Offer) -> bool:
     """`interests` keeps a character to the verbs that it lists: a cat does not make tea."""
     if offer.action.verb == "look":  # Always our command, so it would never fill a need.
         return False
-    interests = values.words(turn.actor.fields.get("interests"))
-    return not interests or offer.action.verb in map(values.slug, interests)
+    return not turn.actor.interests or offer.action.verb in turn.actor.interests

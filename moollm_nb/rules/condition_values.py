@@ -1,14 +1,14 @@
 """The names that a condition may use, and what they stand for in a turn."""
 
-from collections.abc import Mapping
+from contextlib import suppress
 from itertools import chain, takewhile
 from typing import Any
 
 from moollm_nb.rules import hooks, parcels
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import conditions, contents
-from moollm_nb.world.conditions import Described, Functions, Lookup, Truth, Unknown
-from moollm_nb.world.dialects import values
+from moollm_nb.world.conditions import Functions, Lookup, Truth, Unknown
+from moollm_nb.world.dialects import values, variables
 from moollm_nb.world.exits import direction
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
@@ -36,17 +36,6 @@ def has_flag(turn: Turn, name: str) -> bool:
 def carries(turn: Turn, name: str) -> bool:
     """Things in carried containers count."""
     return any(_answers_to(thing, name) for _, thing in contents.unpacked(turn.atlas, turn.carried))
-
-
-def needs_of(character: Thing) -> dict[str, float]:
-    written = values.mapping(values.dig(character.fields, *needs_keys(character)))
-    levels = {need: values.number(level) for need, level in written.items()}
-    return {need: level for need, level in levels.items() if level is not None}
-
-
-def needs_keys(character: Thing) -> tuple[str, ...]:
-    in_sims = "needs" not in character.fields and values.dig(character.fields, "sims", "needs")
-    return ("sims", "needs") if in_sims else ("needs",)
 
 
 def known_names(turn: Turn) -> set[str]:
@@ -82,7 +71,7 @@ def _room(turn: Turn, path: str) -> Room:
 
 def _count(room: Room, name: str) -> int:
     found = (each for each in (*room.things, *room.characters) if _answers_to(each, name))
-    return sum(each.fields["count"] if each.form == "stack" else 1 for each in found)
+    return sum(each.count for each in found)
 
 
 def _leads(room: Room, name: str) -> str:
@@ -92,13 +81,11 @@ def _leads(room: Room, name: str) -> str:
 
 def names(turn: Turn, subject: Subject = None) -> Lookup:
     def lookup(name: str) -> Any:
-        own = subject.fields if subject else {}
-        for fields in (own, values.mapping(own.get("state")), _standing(turn, name, subject)):
-            try:
-                return conditions.field_of(fields, name)
-            except Unknown:
-                continue
-        return _from_surroundings(turn, name)
+        with suppress(Unknown):
+            if subject:
+                return variables.own(subject, name)
+        standing = _standing(turn, name, subject)
+        return standing[name] if standing else _from_surroundings(turn, name)
 
     return lookup
 
@@ -108,16 +95,16 @@ def _standing(turn: Turn, name: str, subject: Subject) -> dict[str, Any]:
     actor, here = turn.actor, turn.here
     match name:
         case "room":
-            return {name: _described(here.path, here.fields)}
+            return {name: variables.described(here.path, here)}
         case "self" if subject:
-            return {name: _described(subject.name, subject.fields)}
+            return {name: variables.described(subject.name, subject)}
         case "player" | "me" | "actor":
-            ours = {"inventory": _carried_ids(turn), "needs": needs_of(actor)}
-            return {name: _described(actor.id, {**actor.fields, **ours})}
+            ours = {"inventory": _carried_ids(turn), "needs": actor.needs}
+            return {name: variables.described(actor.id, actor, **ours)}
         case "inventory":
             return {name: _carried_ids(turn)}
         case "needs":
-            return {name: needs_of(actor)}
+            return {name: actor.needs}
         case "depth":
             return {name: len({*takewhile(lambda path: path != here.path, turn.mind.stack)}) + 1}
         case "flags":
@@ -137,14 +124,8 @@ def _from_surroundings(turn: Turn, name: str) -> Any:
     packed = (thing for _, thing in contents.unpacked(turn.atlas, held))
     for thing in chain(held, _present(turn), packed):
         if values.fold(thing.id) == values.fold(name):
-            return _described(thing.id, thing.fields)
-    adventure = turn.atlas.adventure.fields
-    world_flags = adventure.get("flags") or values.dig(adventure, "simulation", "flags")
-    return conditions.field_of({**values.mapping(world_flags), **turn.here.fields}, name)
-
-
-def _described(name: str, fields: Mapping[str, Any]) -> Described:
-    return Described(name, {**values.mapping(fields.get("state")), **fields})
+            return variables.described(thing.id, thing)
+    return variables.of_surroundings(turn.here, turn.atlas.adventure, name)
 
 
 def _present(turn: Turn) -> list[Thing]:

@@ -8,8 +8,8 @@ from typing import Any
 from moollm_nb.rules import movement
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage.encodings import text_of
-from moollm_nb.world.actions import score_of
 from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.actions import score_of
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.rooms import Room
 
@@ -50,7 +50,7 @@ def load(turn: Turn, budget: int | None = None) -> list[Loaded]:
 
 
 def budget_of(room: Room) -> int:
-    wanted = values.number(room.fields.get("context_budget"))
+    wanted = room.context_budget
     return USUAL_BUDGET if wanted is None else min(max(0, int(wanted)), LARGEST_BUDGET)
 
 
@@ -62,9 +62,9 @@ def _scope(room: Room) -> Iterator[Room]:
 
 
 def _entries(turn: Turn, room: Room, in_scope: bool) -> Iterator[Loaded]:
-    for line in values.several(room.fields.get("context")):
-        yield Loaded(room.path, "context", values.prose(line), in_scope)
-    wanted = sorted(values.several(room.fields.get("working_set")), key=_priority, reverse=True)
+    for line in room.context:
+        yield Loaded(room.path, "context", line, in_scope)
+    wanted = sorted(room.working_set, key=_priority, reverse=True)
     for written in filter(None, dict.fromkeys(map(values.file_named, wanted))):
         path = turn.atlas.follow(room.path, written)
         raw = turn.atlas.read(path) if path else None

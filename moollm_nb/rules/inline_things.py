@@ -6,8 +6,8 @@ from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
 from moollm_nb.storage.yaml.documents import Keys
 from moollm_nb.world import contents, folders
-from moollm_nb.world.contents import Taken
-from moollm_nb.world.dialects import inline, nesting, values
+from moollm_nb.world.dialects import inline, values
+from moollm_nb.world.dialects.inline import Taken
 from moollm_nb.world.dialects.sheets import Sheet, read_sheet
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing, is_thing_name, read_thing, thing_of
@@ -16,13 +16,13 @@ from moollm_nb.world.things import Thing, is_thing_name, read_thing, thing_of
 def give_a_file(turn: Turn, thing: Thing, folder: str) -> Thing:
     strike_off(turn, thing)
     file = free_stem(turn, folder, thing.id, ".yml") + ".yml"
-    turn.write_yaml(file, {"object": {"name": thing.name, **thing.fields}})
+    turn.write_yaml(file, {"object": {"name": thing.name, **thing.data}})
     return read_thing(turn.files, file)
 
 
 def file_in_place(turn: Turn, thing: Thing, other: Thing) -> tuple[Thing, Thing]:
     """Give a thing a file where it is, outermost holder first, and keep track of another."""
-    while thing.form == "inline":
+    while thing.is_inline:
         outer = _outermost(turn, thing)
         filed = give_a_file(turn, outer, _folder_around(turn, outer))
         thing, other = (_found_again(turn, each, outer, filed) for each in (thing, other))
@@ -33,7 +33,7 @@ def spell_out(turn: Turn, sheet: Sheet) -> None:
     """Make a map of an entry that is only a name or a description, so that it can have fields."""
     written = values.dig(read_sheet(turn.files, sheet.file).document.data, *sheet.at)
     if sheet.at and not isinstance(written, dict):
-        turn.set(sheet, (), {key: each for key, each in sheet.fields.items() if each is not None})
+        turn.set(sheet, (), sheet.as_map)
 
 
 def strike_off(turn: Turn, thing: Thing) -> None:
@@ -48,14 +48,14 @@ def strike_off(turn: Turn, thing: Thing) -> None:
 
 def note_departure(turn: Turn, thing: Thing) -> None:
     """A room's `objects` list is never edited, so what has left it is noted elsewhere."""
-    if thing.form == "inline":
+    if thing.is_inline:
         room, names = _room_listing(turn, thing), {thing.id}
     else:
         room = turn.atlas.room(paths.parent(thing.path))
         names = {values.fold(thing.id), values.fold(thing.name)}
     if room is None:
         return
-    objects = (each for each in contents.described_in(room) if not each.is_activation)
+    objects = (each for each in inline.described_in(room.sheet) if not each.is_activation)
     if now_gone := {each.id for each in objects if each.id in names}:
         gone = records.load(turn.files, "taken", room.path, Taken).ids
         records.save(turn.files, "taken", room.path, Taken(tuple(sorted({*gone, *now_gone}))))
@@ -64,9 +64,9 @@ def note_departure(turn: Turn, thing: Thing) -> None:
 def make_way(turn: Turn, folder: str, *names: str) -> None:
     """An entry of `objects` is taken to describe the file of its name. A newcomer is not that."""
     room = None if folders.is_system(paths.name(folder)) else turn.atlas.room(folder)
-    if room and room.sheet.fields.get("objects"):
+    if room and room.sheet.get("objects"):
         taken = tuple(map(values.fold, names))
-        if any(each.id.startswith(taken) for each in contents.described_in(room)):
+        if any(each.id.startswith(taken) for each in inline.described_in(room.sheet)):
             for each in filter(_is_among_objects, room.things):
                 if each.id.startswith(taken):  # It may be about to be numbered.
                     give_a_file(turn, each, folder)
@@ -84,7 +84,7 @@ def room_written_in(turn: Turn, thing: Thing) -> Room | None:
     """The room whose file a thing is written in, or the zone of it whose entry has the thing."""
     room, at = turn.atlas.room_at(thing.path), thing.sheet.at
     while room:
-        parts = (path for path, part in nesting.parts_of(room) if _begins(at, part.at))
+        parts = (path for path, part in room.parts if _begins(at, part.at))
         if not (inner := next(filter(None, map(turn.atlas.room, parts)), None)):
             break
         room = inner
@@ -104,7 +104,7 @@ def _room_listing(turn: Turn, thing: Thing) -> Room | None:
 def _entries_beside(turn: Turn, thing: Thing) -> list[Thing]:
     """The outermost things that are written in the same file."""
     if room := _room_listing(turn, thing):
-        return contents.described_in(room)
+        return inline.described_in(room.sheet)
     return _written_in(thing_of(read_sheet(turn.files, thing.path)))
 
 
@@ -131,7 +131,7 @@ def _folder_around(turn: Turn, thing: Thing) -> str:
 def _found_again(turn: Turn, thing: Thing, gone: Thing, filed: Thing) -> Thing:
     """When an entry is given a file, those in it go too, and those after it move up the list."""
     at, entry = thing.sheet.at, inline.entry_keys(gone)
-    if thing.form != "inline" or thing.path != gone.path:
+    if not thing.is_inline or thing.path != gone.path:
         return thing
     if _begins(at, gone.sheet.at):
         at, waiting = filed.sheet.at + at[len(gone.sheet.at) :], [filed]

@@ -5,8 +5,7 @@ from msgspec import Struct
 from moollm_nb.rules import hooks, inline_things, parcels, reach, stacks
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
-from moollm_nb.world import compass, contents, folders, whereabouts
-from moollm_nb.world.dialects import values
+from moollm_nb.world import compass, contents, folders
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.things import Character, Thing, read_thing
 
@@ -21,8 +20,8 @@ class Away(Struct, frozen=True):
 
 
 def take(turn: Turn, thing: Thing, count: int = 1) -> Thing:
-    in_own_stack = thing.form == "stack" and thing.path == turn.actor_file
-    if in_own_stack or (thing.form != "listed" and thing in reach.carried(turn)):
+    in_own_stack = thing.is_stack and thing.path == turn.actor_file
+    if in_own_stack or (not thing.is_only_listed and thing in reach.carried(turn)):
         raise CommandError(f"You already have {thing.name}.")
     turn.give_actor_a_file()
     return _hand_over(turn, thing, count, turn.actor, turn.actor.inventory_folder)
@@ -35,7 +34,7 @@ def drop(turn: Turn, thing: Thing, count: int = 1) -> Thing:
 
 
 def give(turn: Turn, thing: Thing, to: Character, count: int = 1) -> Thing:
-    if to.form != "file":
+    if not to.has_file:
         raise CommandError(
             f"{to.name} is written inside {to.path}, and needs a file to carry things."
         )
@@ -45,7 +44,7 @@ def give(turn: Turn, thing: Thing, to: Character, count: int = 1) -> Thing:
 
 
 def _hand_over(turn: Turn, thing: Thing, count: int, to: stacks.Holder, folder: str) -> Thing:
-    if thing.form != "stack":
+    if not thing.is_stack:
         return move(turn, thing, folder)
     source = inline_things.room_written_in(turn, thing) or read_thing(turn.files, thing.path)
     inline_things.spell_out(turn, to.sheet)
@@ -54,11 +53,11 @@ def _hand_over(turn: Turn, thing: Thing, count: int, to: stacks.Holder, folder: 
 
 
 def check_movable(thing: Thing) -> None:
-    if thing.form == "listed":
+    if thing.is_only_listed:
         raise CommandError(f"{thing.name} is only listed in {thing.path}: it has no file to move.")
     if isinstance(thing, Character):
         raise CommandError(f"{thing.name} is somebody, and cannot be carried.")
-    if thing.form == "stack":
+    if thing.is_stack:
         raise CommandError(f"{thing.name} is in a stack, which only GET, DROP and GIVE can move.")
     if not thing.portable:
         raise CommandError(f"{thing.name} is not portable.")
@@ -67,7 +66,7 @@ def check_movable(thing: Thing) -> None:
 def put(turn: Turn, thing: Thing, holder: Thing) -> Thing:
     if isinstance(holder, Character):
         raise CommandError(f"{holder.name} is somebody. Try: give {thing.id} to {holder.id}")
-    if holder.form in ("listed", "stack") or holder.path.startswith("@"):
+    if (holder.is_only_listed or holder.is_stack) or paths.is_mounted(holder.path):
         raise CommandError(f"Nothing can be put in {holder.name}: it has no file in this world.")
     reach.check_open(turn, holder)
     if reach.address_among(list(contents.unpacked(turn.atlas, [thing])), holder):
@@ -79,7 +78,7 @@ def put(turn: Turn, thing: Thing, holder: Thing) -> Thing:
 def move(turn: Turn, thing: Thing, folder: str) -> Thing:
     """Put a thing in a folder, and return it as it is there."""
     check_movable(thing)
-    if rider := values.text(thing.fields.get("rider")):
+    if rider := thing.rider:
         for each in turn.here.characters:
             if each.id == rider:
                 raise CommandError(f"{each.name} is riding {thing.name}.")
@@ -92,10 +91,10 @@ def transport(turn: Turn, thing: Thing, folder: str) -> Thing:
         raise CommandError(f"{thing.name} cannot go inside itself.")
     if folder.count("/") >= DEEPEST_NESTING:
         raise CommandError(f"Containers nest at most {DEEPEST_NESTING} folders deep.")
-    if thing.form != "inline" and whereabouts.place_of(turn.atlas, thing) == folder:
+    if not thing.is_inline and turn.atlas.place_of(thing) == folder:
         raise CommandError(f"{thing.name} is already there.")
     inline_things.make_way(turn, folder, thing.id, thing.name)
-    if thing.form == "inline":
+    if thing.is_inline:
         return inline_things.give_a_file(turn, thing, folder)
     inline_things.note_departure(turn, thing)
     if thing.has_home:
@@ -107,11 +106,11 @@ def transport(turn: Turn, thing: Thing, folder: str) -> Thing:
 
 
 def destroy(turn: Turn, thing: Thing) -> None:
-    if isinstance(thing, Character) or thing.form in ("listed", "stack"):
+    if isinstance(thing, Character) or (thing.is_only_listed or thing.is_stack):
         check_movable(thing)
     if not _is_empty(turn, thing):
         raise CommandError(f"{thing.name} is not empty.")
-    if thing.form == "inline":
+    if thing.is_inline:
         inline_things.strike_off(turn, thing)
     else:
         inline_things.note_departure(turn, thing)
@@ -128,7 +127,7 @@ def _is_empty(turn: Turn, thing: Thing) -> bool:
     inside = contents.folders_of(turn.atlas, thing)
     files = (path for each in inside for path in folders.kept_files(turn.files, each))
     return not (
-        any(each.form != "inline" for each in contents.of_thing(turn.atlas, thing))
+        any(not each.is_inline for each in contents.of_thing(turn.atlas, thing))
         or any(path != thing.sheet.file for path in files)
         or _passengers(turn, thing, inside)
     )
@@ -147,7 +146,7 @@ def _tidy(turn: Turn, folder: str) -> None:
 
 
 def _move_files(turn: Turn, thing: Thing, folder: str) -> Thing:
-    suffix = paths.suffix(thing.path) if thing.form == "file" else ""
+    suffix = paths.suffix(thing.path) if thing.has_file else ""
     old, new = (
         thing.path.removesuffix(suffix),
         inline_things.free_stem(turn, folder, thing.id, suffix),
@@ -161,7 +160,7 @@ def _move_files(turn: Turn, thing: Thing, folder: str) -> Thing:
         moved_too = any(paths.within(passenger.path, each) for each in inside)
         file = new + passenger.path.removeprefix(old) if moved_too else passenger.path
         turn.locate(read_thing(turn.files, file), new + place.removeprefix(old))
-    if thing.form == "folder":
+    if thing.is_folder:
         return Thing(paths.name(new), new, "folder", thing.sheet)
     return read_thing(turn.files, new + suffix)
 
@@ -169,7 +168,7 @@ def _move_files(turn: Turn, thing: Thing, folder: str) -> Thing:
 def _passengers(turn: Turn, thing: Thing, inside: list[str]) -> list[tuple[Thing, str]]:
     """Whoever and whatever is inside a thing by `location`, which has to follow it."""
     found = dict.fromkeys(each for folder in inside for each in turn.atlas.roamers_near(folder))
-    places = ((each, whereabouts.place_of(turn.atlas, each) or "") for each in found)
+    places = ((each, turn.atlas.place_of(each) or "") for each in found)
     within = [(each, at) for each, at in places if any(paths.within(at, f) for f in inside)]
     return [(each, at) for each, at in within if each.location and each != thing]
 
@@ -184,7 +183,7 @@ def _relocate(turn: Turn, thing: Thing, folder: str) -> Thing:
         else:
             turn.unset(thing.sheet, thing.location_keys)
     else:
-        began = Away(whereabouts.place_of(turn.atlas, thing) or "", thing.location)
+        began = Away(turn.atlas.place_of(thing) or "", thing.location)
         records.save(turn.files, "away", thing.path, away if away.place else began)
         turn.locate(thing, folder)
     return read_thing(turn.files, thing.path)

@@ -1,9 +1,7 @@
 """Darkness, and the lamps that end it."""
 
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage.yaml.emit import Word
 from moollm_nb.world import contents
-from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, NoMatch
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
@@ -14,7 +12,7 @@ def can_see(turn: Turn, room: Room | None = None) -> bool:
     room = room or turn.here
     if not room.is_dark or turn.hook_room:  # A room needs no light to find its own things.
         return True
-    bearers = [turn.actor, *(each for each in room.characters if each.form == "file")]
+    bearers = [turn.actor, *(each for each in room.characters if each.has_file)]
     carried = [thing for each in bearers for thing in contents.of_character(turn.atlas, each)]
     return any(thing.is_lit for thing in carried + room.things)
 
@@ -24,5 +22,4 @@ def switch(turn: Turn, lamp: Thing, on: bool) -> None:
         raise NoMatch(f"{lamp.name} is not a light source.")
     if lamp.is_lit == on:
         raise CommandError(f"{lamp.name} is already {'lit' if on else 'out'}.")
-    is_a_word = lamp.switch == ("state",) and not isinstance(values.dig(lamp.fields, "state"), bool)
-    turn.set(lamp.sheet, lamp.switch, Word("on" if on else "off") if is_a_word else on)
+    turn.set(lamp.sheet, lamp.switch, lamp.switched(on))

@@ -1,11 +1,9 @@
 """Needs, as in The Sims: full is content, and they drain as time passes."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from msgspec import Struct
 
-from moollm_nb.rules.condition_values import needs_keys, needs_of
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import records
 from moollm_nb.world.dialects import values
@@ -25,31 +23,24 @@ class Page(Struct, frozen=True):
 
 def full(turn: Turn) -> float:
     """Needs run to 10, or to 100 if any has been above 10, unless `needs_max` says."""
-    declared = values.number(turn.actor.fields.get("needs_max")) or 0
-    is_large = turn.mind.needs_run_to_100 or any(
-        level > 10 for level in needs_of(turn.actor).values()
-    )
+    declared = turn.actor.needs_max
+    is_large = turn.mind.needs_run_to_100 or any(level > 10 for level in turn.actor.needs.values())
     return declared if declared > 0 else 100 if is_large else 10
 
 
-def reliefs(turn: Turn, satisfies: Any) -> Levels:
+def reliefs(turn: Turn, satisfies: Mapping[str, float | None]) -> Levels:
     """How much an action gives to each need that the actor has."""
-    written: Mapping[str, Any] = values.mapping(satisfies) or dict.fromkeys(values.words(satisfies))
-    amounts = {
-        need: values.number(amount)
-        for need, amount in written.items()
-        if need in needs_of(turn.actor)
-    }
+    amounts = {need: amount for need, amount in satisfies.items() if need in turn.actor.needs}
     return {
         need: full(turn) * USUAL_RELIEF if amount is None else amount
         for need, amount in amounts.items()
     }
 
 
-def appeal(turn: Turn, satisfies: Any) -> Iterator[tuple[str, float]]:
+def appeal(turn: Turn, satisfies: Mapping[str, float | None]) -> Iterator[tuple[str, float]]:
     """The emptier the need and the more it is given, the higher: up to 200 for all of one."""
     for need, amount in reliefs(turn, satisfies).items():
-        level, most = needs_of(turn.actor)[need], full(turn)
+        level, most = turn.actor.needs[need], full(turn)
         lack = min(max(1 - level / most, 0), 1)
         yield (
             f"{need} is {level:g} of {most:g}, and gets {amount:g}",
@@ -64,17 +55,12 @@ def change(turn: Turn, amounts: Levels) -> None:
     if most == 100:
         turn.remember(needs_run_to_100=True)
     for need, amount in amounts.items():
-        level = min(max(needs_of(actor)[need] + amount, 0), most)
-        turn.set(actor.sheet, (*needs_keys(actor), need), values.tidy(level))
+        level = min(max(actor.needs[need] + amount, 0), most)
+        turn.set(actor.sheet, (*actor.needs_keys, need), values.tidy(level))
 
 
 def decay(turn: Turn) -> None:
-    """`decay` may give one rate, or a rate for each need."""
-    written = turn.actor.fields.get("decay")
-    rates = {
-        need: values.number(values.mapping(written).get(need, written))
-        for need in needs_of(turn.actor)
-    }
+    rates = {need: turn.actor.decay_of(need) for need in turn.actor.needs}
     usual = full(turn) * USUAL_DECAY
     change(turn, {need: -(usual if rate is None else rate) for need, rate in rates.items()})
 
@@ -82,7 +68,7 @@ def decay(turn: Turn) -> None:
 def note(turn: Turn, tick: int) -> None:
     key = f"{turn.actor_file}.{tick // TICKS_A_PAGE}"
     page = records.load(turn.files, "needs", key, Page)
-    records.save(turn.files, "needs", key, Page(page.levels | {tick: needs_of(turn.actor)}))
+    records.save(turn.files, "needs", key, Page(page.levels | {tick: turn.actor.needs}))
 
 
 def history(turn: Turn, now: int) -> dict[int, Levels]:
@@ -90,5 +76,5 @@ def history(turn: Turn, now: int) -> dict[int, Levels]:
     keys = (f"{turn.actor_file}.{now // TICKS_A_PAGE - back}" for back in (1, 0))
     pages = (records.load(turn.files, "needs", key, Page) for key in keys)
     return {tick: row for page in pages for tick, row in page.levels.items()} | {
-        now: needs_of(turn.actor)
+        now: turn.actor.needs
     }

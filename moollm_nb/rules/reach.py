@@ -1,13 +1,14 @@
 """Which thing is meant: by exact id, then by name or alias, then by a word of its name."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from moollm_nb.rules import access, light, routes
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
+from moollm_nb.storage.cache import remembered
 from moollm_nb.world import contents
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import MOST_CHOICES, CommandError, NoMatch, did_you_mean, either, offer
@@ -28,7 +29,7 @@ class NotHere(NoMatch):
 
 
 @dataclass(frozen=True)
-class Shelf:
+class ThingGroup:
     """Some things that lie together, and the path that leads to them."""
 
     prefix: str
@@ -62,21 +63,32 @@ def inside(turn: Turn, holder: Thing) -> list[Thing]:
 
 def at_hand(turn: Turn, scope: Scope = "anywhere") -> list[Addressed]:
     """What is carried or in sight, without looking inside anything."""
-    shelves = [Shelf("inventory/", carried(turn))] if scope != "room" else []
+    return _at_hand(turn, (turn.viewpoint, scope)).copy()
+
+
+@remembered
+def _at_hand(turn: Turn, about: tuple[Hashable, Scope]) -> list[Addressed]:
+    scope = about[1]
+    groups = [ThingGroup("inventory/", carried(turn))] if scope != "room" else []
     in_own_pocket = scope == "anywhere" and turn.here.path == turn.actor.inventory_folder
-    shelves += [Shelf("./", in_sight(turn))] if scope != "carried" and not in_own_pocket else []
-    ids = Counter(each.id for shelf in shelves for each in shelf.things if each.form != "listed")
+    groups += [ThingGroup("./", in_sight(turn))] if scope != "carried" and not in_own_pocket else []
+    ids = Counter(each.id for group in groups for each in group.things if not each.is_only_listed)
     return [
-        (_address(thing, shelf) if ids[thing.id] > (thing.form != "listed") else thing.id, thing)
-        for shelf in shelves
-        for thing in shelf.things
+        (_address(thing, group) if ids[thing.id] > (not thing.is_only_listed) else thing.id, thing)
+        for group in groups
+        for thing in group.things
     ]
 
 
 def address_of(turn: Turn, thing: Thing) -> str:
     """What to type for a thing, so that no other is meant."""
-    near = address_among(at_hand(turn), thing)
+    near = _addresses(turn, turn.viewpoint).get((thing, thing.sheet.at))
     return near or address_among(_within_reach(turn, "anywhere"), thing) or thing.id
+
+
+@remembered
+def _addresses(turn: Turn, _: Hashable) -> dict[tuple[Thing, object], str]:
+    return {(each, each.sheet.at): address for address, each in reversed(at_hand(turn))}
 
 
 def is_within_reach(turn: Turn, thing: Thing) -> bool:
@@ -95,7 +107,7 @@ def find(
     if scope == "anywhere" and values.fold(text) in ("me", "myself", "self") and only(turn.actor):
         return turn.actor
     near = [each for each in at_hand(turn, scope) if only(each[1])]
-    exact = [each for name, each in near if text in (name, each.id) and each.form != "listed"]
+    exact = [each for name, each in near if text in (name, each.id) and not each.is_only_listed]
     if len(exact) == 1:
         return exact[0]
     thing = _along_path(turn, text, scope) if "/" in text or _is_a_line(turn, text) else None
@@ -157,7 +169,7 @@ def _rank(text: str, address: str, thing: Thing) -> tuple[int, ...] | None:
     names = [values.fold(name) for name in (thing.name, *thing.aliases)]
     words = set(values.slug(thing.name).split("-")) | set(values.fold(thing.id).split("-"))
     typed = set(values.slug(text).split("-")) - {"the", "a", "an", "my", ""}
-    file = paths.name(thing.path) if thing.form == "file" else thing.id
+    file = paths.name(thing.path) if thing.has_file else thing.id
     fits = (
         text in (thing.id, file),
         wanted in (values.fold(thing.id), values.fold(file)),
@@ -169,9 +181,9 @@ def _rank(text: str, address: str, thing: Thing) -> tuple[int, ...] | None:
     closeness = fits.index(True)
     depth = address.removeprefix("./").removeprefix("inventory/").count("/")
     return (
-        thing.form == "listed",
+        thing.is_only_listed,
         closeness,
-        thing.form == "inline",
+        thing.is_inline,
         0 if closeness == 3 else depth,
     )
 
@@ -201,14 +213,14 @@ def _is_carried(turn: Turn, thing: Thing) -> bool:
     return paths.within(thing.path, turn.actor.inventory_folder) or thing in held
 
 
-def _address(thing: Thing, shelf: Shelf) -> str:
-    """For a thing that shares its id: by its shelf, else its file's name, else its whole path."""
-    twins = [each for each in shelf.things if each.id == thing.id]
-    if len(twins) == 1 or thing.form != "file":
-        return shelf.prefix + thing.id
+def _address(thing: Thing, group: ThingGroup) -> str:
+    """For a thing that shares its id: by its group, else its file's name, else its whole path."""
+    twins = [each for each in group.things if each.id == thing.id]
+    if len(twins) == 1 or not thing.has_file:
+        return group.prefix + thing.id
     file = paths.name(thing.path)
     is_enough = sum(paths.name(each.path) == file for each in twins) == 1
-    return shelf.prefix + file if is_enough else thing.path
+    return group.prefix + file if is_enough else thing.path
 
 
 def _along_path(turn: Turn, text: str, scope: Scope) -> Thing | None:
@@ -216,9 +228,9 @@ def _along_path(turn: Turn, text: str, scope: Scope) -> Thing | None:
     if text.startswith(("@", "/", "$", "../")) or _is_a_line(turn, text):
         return _far_away(turn, text)
     first, *rest = [part for part in text.split("/") if part] or [""]
-    place: Room | Thing | Shelf | None
+    place: Room | Thing | ThingGroup | None
     if first.lower() == "inventory":
-        place = Shelf("", carried(turn))
+        place = ThingGroup("", carried(turn))
     elif first.lower() in (".", "here"):
         place = turn.here
     else:
@@ -228,14 +240,14 @@ def _along_path(turn: Turn, text: str, scope: Scope) -> Thing | None:
 
 def _is_a_line(turn: Turn, text: str) -> bool:
     """In a mount, `a.py:42` needs no more of its path."""
-    return turn.here.path.startswith("@") and codebase.split_line(text)[1] is not None
+    return turn.here.is_mounted and codebase.split_line(text)[1] is not None
 
 
 def _far_away(turn: Turn, text: str) -> Thing | None:
     """`../hall/key` or `/world-name/hall/key`; in a mount, `@lib/a.py:42` or `/lib/a.py`."""
     written, line = codebase.split_line(text)
     path = turn.atlas.follow(turn.here.path, written)
-    if path and path.startswith("@"):
+    if path and paths.is_mounted(path):
         return codebase.file_thing(path, line) if turn.atlas.kind(path) == "file" else None
     room = turn.atlas.room_around(path) if path else None
     if not path or not room or access.is_undiscovered(turn, room):
@@ -244,7 +256,7 @@ def _far_away(turn: Turn, text: str) -> Thing | None:
     return _follow(turn, room, paths.relative(path, room.path).split("/"))
 
 
-def _follow(turn: Turn, place: Room | Thing | Shelf | None, parts: list[str]) -> Thing | None:
+def _follow(turn: Turn, place: Room | Thing | ThingGroup | None, parts: list[str]) -> Thing | None:
     for part in parts:
         place = _step(turn, place, part) if place else None
     return place if isinstance(place, Thing) else None
@@ -256,14 +268,16 @@ def _check_reachable(turn: Turn, room: Room) -> None:
         raise CommandError(f"There is no open way to {room.path}, so it is out of reach.")
 
 
-def _step(turn: Turn, place: Room | Thing | Shelf, part: str) -> Room | Thing | Shelf | None:
+def _step(
+    turn: Turn, place: Room | Thing | ThingGroup, part: str
+) -> Room | Thing | ThingGroup | None:
     if isinstance(place, Thing):
         check_open(turn, place)
-        place = _as_room(turn, place) or Shelf("", contents.open_contents(turn.atlas, place))
-    if isinstance(place, Shelf):
+        place = _as_room(turn, place) or ThingGroup("", contents.open_contents(turn.atlas, place))
+    if isinstance(place, ThingGroup):
         return best_match(part, [(thing.id, thing) for thing in place.things])
     if part in ("inbox", "outbox", "failed") and light.can_see(turn, place):
-        return Shelf("", turn.atlas.things_in(paths.child(place.path, part)))
+        return ThingGroup("", turn.atlas.things_in(paths.child(place.path, part)))
     room = turn.atlas.room(paths.child(place.path, part)) if part not in (".", "..") else None
     if room and not access.is_undiscovered(turn, room):
         _check_reachable(turn, room)

@@ -8,7 +8,7 @@ from functools import partial
 from moollm_nb.chat.names import agent_id
 from moollm_nb.rules import reach
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world.actions import best_retort, retorts_of
+from moollm_nb.world.dialects.actions import best_retort, retorts_of
 from moollm_nb.world.rooms import Room
 
 

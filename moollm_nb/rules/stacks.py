@@ -41,27 +41,26 @@ def stack_of(turn: Turn, holder: Holder, item: str) -> Stack | None:
 
 def space_for(turn: Turn, holder: Holder, item: str) -> float:
     """How many more it can hold. `stack_limit` applies to each stack."""
-    fields = _fresh(turn, holder).fields
     if not accepts(holder, item) or _is_uncountable(turn, holder, item):
         return 0
-    limit, stack = values.number(fields.get("stack_limit")), stack_of(turn, holder, item)
+    limit, stack = _fresh(turn, holder).stack_limit, stack_of(turn, holder, item)
     return float("inf") if limit is None else max(0, int(limit) - (stack.count if stack else 0))
 
 
 def accepts(holder: Holder, item: str) -> bool:
-    only = values.text(values.dig(holder.fields, "grid_cell", "item_type"))
+    only = holder.stores_only
     return not only or values.fold(only) == values.fold(item)
 
 
 def transfer(turn: Turn, thing: Thing, count: int, source: Holder, to: Holder) -> None:
     """Move some of a stack. `thing` is the stack, or the one instance of it that is wanted."""
-    item, instance = str(thing.fields["stack"]), thing.fields.get("instance")
+    item, instance = thing.place_in_stack
     if instance is not None and count > 1:
         raise CommandError(f"There is only one {thing.id}. For several, say: {count} {item}")
     if _is_uncountable(turn, to, item):
         raise CommandError(f"{to.sheet.file}: the stack {item} needs a number for its count.")
     if not accepts(to, item):
-        raise CommandError(f"{to.name} stores only {to.fields['grid_cell']['item_type']}.")
+        raise CommandError(f"{to.name} stores only {to.stores_only}.")
     if count > (space := space_for(turn, to, item)):
         raise CommandError(
             f"{to.name} has room for only {space:,.0f} more {item}, by its stack_limit."
@@ -75,7 +74,7 @@ def take(turn: Turn, holder: Holder, item: str, count: int, first: int = 0) -> G
         raise CommandError(f"{holder.name} has only {stack.count if stack else 0} {item}.")
     goods = Goods(stack.item, count, stack.instances[first : first + count], stack.about)
     if stack.count == count and isinstance(holder, Thing):
-        only_one = len(values.mapping(sheet.fields["stacks"])) == 1
+        only_one = len(values.mapping(sheet.get("stacks"))) == 1
         turn.unset(sheet, ("stacks",) if only_one else ("stacks", stack.item))
         return goods
     keys = ("stacks", stack.item, "instances")
@@ -117,7 +116,7 @@ def _news(goods: Goods, stack: Stack) -> dict[str, Any]:
 
 def _is_uncountable(turn: Turn, holder: Holder, item: str) -> bool:
     """Its author wrote something that is no count, such as `lots`, and it is not to be lost."""
-    written = values.mapping(_fresh(turn, holder).sheet.fields.get("stacks"))
+    written = values.mapping(_fresh(turn, holder).sheet.get("stacks"))
     said = (value for name, value in written.items() if values.fold(name) == values.fold(item))
     return any(said) and stack_of(turn, holder, item) is None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count, islice
 from string import capwords
@@ -22,9 +22,9 @@ from moollm_nb.storage.transaction import Transaction
 from moollm_nb.storage.yaml import drafts, splice
 from moollm_nb.storage.yaml.documents import Document, Keys
 from moollm_nb.storage.yaml.emit import to_yaml
-from moollm_nb.world import contents, opening, whereabouts
+from moollm_nb.world import contents, opening
 from moollm_nb.world.atlas import Atlas
-from moollm_nb.world.character_state import Mind
+from moollm_nb.world.character_state import CharacterState
 from moollm_nb.world.dialects import values
 from moollm_nb.world.dialects.sheets import Sheet, blank_sheet
 from moollm_nb.world.errors import CommandError
@@ -83,11 +83,16 @@ class Turn(Struct, frozen=True, eq=False):
     @property
     def carried(self) -> list[Thing]:
         """What the actor carries, if the actor is within reach."""
-        return contents.of_character(self.atlas, self.actor) if self.is_actor_in_reach else []
+        return self._carried_by(self.actor_file).copy() if self.is_actor_in_reach else []
 
     @property
-    def mind(self) -> Mind:
-        return records.load(self.files, "players", self.actor_file, Mind)
+    def viewpoint(self) -> Hashable:
+        """All that decides what this turn perceives, besides the files. It keys what is cached."""
+        return self.actor_file, self.place, self.hook_room
+
+    @property
+    def mind(self) -> CharacterState:
+        return records.load(self.files, "players", self.actor_file, CharacterState)
 
     @property
     def chat_log(self) -> ChatLog:
@@ -181,8 +186,12 @@ class Turn(Struct, frozen=True, eq=False):
 
     @remembered
     def _played_by(self, player_file: str) -> str:
-        other = records.load(self.files, "players", player_file, Mind).playing_as
+        other = records.load(self.files, "players", player_file, CharacterState).playing_as
         return other if other and self.files.kind(other) else player_file
+
+    @remembered
+    def _carried_by(self, _: str) -> list[Thing]:
+        return contents.of_character(self.atlas, self.actor)
 
     def _read_actor(self, file: str) -> Character:
         found = read_thing(self.files, file)
@@ -194,7 +203,7 @@ class Turn(Struct, frozen=True, eq=False):
         return Character(found.id, found.path, "file", found.sheet)
 
     def _find_here(self, actor_file: str) -> Room:
-        room = whereabouts.room_named_by(self.atlas, self.actor.location)
+        room = self.atlas.room_named_by(self.actor.location)
         if room is None and actor_file != self.player_file:
-            room = whereabouts.room_of(self.atlas, self.actor)
+            room = self.atlas.room_of(self.actor)
         return room or opening.start_room(self.atlas)

@@ -55,7 +55,7 @@ def beyond(turn: Turn, way: Exit) -> Room:
 
 def _named_to_the_letter(room: Room, word: str) -> Exit | None:
     """In code, `parse`, `_parse` and `Parse` are three different places."""
-    if not room.path.startswith("@"):
+    if not room.is_mounted:
         return room.exits.get(word.lower())
     as_listed = (way for way in room.ways if way.name == word)
     as_defined = (way for way in room.ways if way.kind != "outer" and paths.name(way.to) == word)

@@ -11,6 +11,7 @@ from moollm_nb.storage.files import MAX_READ_BYTES, Files, Kind, Permissions, St
 from moollm_nb.storage.permissions import BINARY
 
 _SMALL = 2**16
+_FEW = 12
 _NAMES_ARE_EXACT = sys.platform == "linux"  # Elsewhere, a folder that lists Lamp also has lamp.
 
 
@@ -98,22 +99,24 @@ class DiskFiles(Files):
 class Snapshot(DiskFiles):
     """The files as they were when first looked at: each is read from the disk once."""
 
-    def __init__(self, files: Files) -> None:
-        self.root = files.root
+    def __init__(self, files: Files, small: set[str]) -> None:
+        """`small` has the folders that were last seen with few entries, and is kept up to date."""
+        self.root, self._small = files.root, small
         self._kinds: dict[str, Kind | None] = {paths.ROOT: "folder"}
         self._contents: dict[str, bytes | None] = {}
         self._permissions: dict[str, Permissions | None] = {}
         self._listings: dict[str, Mapping[str, Kind]] = {}
 
     def kind(self, path: str) -> Kind | None:
-        if path not in self._kinds:
-            folder, slash, name = path.rpartition("/")
-            listed = self._listings.get(folder if slash else paths.ROOT)
-            is_answer = listed and (_NAMES_ARE_EXACT or name in listed)
-            self._kinds[path] = (
-                listed.get(name) if listed and is_answer else DiskFiles.kind(self, path)
-            )
-        return self._kinds[path]
+        if path in self._kinds:
+            return self._kinds[path]
+        folder, slash, name = path.rpartition("/")
+        folder = folder if slash else paths.ROOT
+        # One listing of a small folder is quicker than asking after several names in it.
+        listed = self.listing(folder) if folder in self._small else self._listings.get(folder)
+        is_answer = listed and (_NAMES_ARE_EXACT or name in listed)
+        self._kinds[path] = kind = listed.get(name) if listed and is_answer else super().kind(path)
+        return kind
 
     def read(self, path: str) -> bytes | None:
         if path not in self._contents:
@@ -122,7 +125,8 @@ class Snapshot(DiskFiles):
 
     def listing(self, folder: str) -> Mapping[str, Kind]:
         if folder not in self._listings:
-            self._listings[folder] = DiskFiles.listing(self, folder)
+            self._listings[folder] = listed = super().listing(folder)
+            (self._small.add if 0 < len(listed) <= _FEW else self._small.discard)(folder)
         return self._listings[folder]
 
     def permissions(self, path: str) -> Permissions | None:

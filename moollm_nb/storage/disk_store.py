@@ -38,6 +38,7 @@ class DiskStore(Store):
         self._lock: Lock | None = None
         self._held: Lock | None = None
         self._came_before_journal = False
+        self._small_folders: set[str] = set()
         self._rollback: Transaction | None = None  # One that the disk would not take: we read it.
         super().__init__(DiskFiles(root), is_shared=True)
 
@@ -125,7 +126,7 @@ class DiskStore(Store):
                 self._held = self._lock
                 with suppress(OSError, StorageError):  # Looking works anyway; a commit refuses.
                     self._recover(self._journal)
-        return self._rollback or Snapshot(self.files)
+        return self._rollback or Snapshot(self.files, self._small_folders)
 
     def _let_go(self) -> None:
         if self._held:
@@ -156,7 +157,7 @@ class DiskStore(Store):
         self._rollback = None
         if not unfinished:
             return
-        rollback = Transaction(Snapshot(self.files))
+        rollback = Transaction(Snapshot(self.files, self._small_folders))
         step = decode_step(unfinished)
         for change in reversed(step.changes) if step else ():
             # If it is refused, it was never made, so there is nothing to take back.

@@ -44,6 +44,10 @@ def is_code(path: str) -> bool:
     return path.lower().endswith(_CODE)
 
 
+def is_mounted(path: str) -> bool:
+    return path.startswith("@")
+
+
 def ancestors(path: str) -> Iterator[str]:
     """The folders around a path, nearest first."""
     while path != ROOT:

@@ -6,16 +6,15 @@ from collections.abc import Callable, Mapping
 from pathlib import PurePath
 from typing import TypeVar
 
-from moollm_nb.storage import paths
+from moollm_nb.storage import paths, records
 from moollm_nb.storage.cache import remembered
 from moollm_nb.storage.files import Files, Kind
 from moollm_nb.storage.store import Store
-from moollm_nb.world import compass, contents, folders, whereabouts
+from moollm_nb.world import compass, folders
 from moollm_nb.world.compass import Point
-from moollm_nb.world.dialects import inheritance, inline, nesting, values
+from moollm_nb.world.dialects import filed, inheritance, inline, nesting, stacks, values
 from moollm_nb.world.dialects.sheets import Sheet, blank_sheet, read_sheet
 from moollm_nb.world.index.index import Index
-from moollm_nb.world.mounts import codebase
 from moollm_nb.world.mounts.mount import Mount
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character, Thing, read_thing
@@ -36,9 +35,11 @@ class Atlas:
         files: Files,
         index: Index,
         mounts: Mapping[str, Mount],
+        mounted_room: Callable[[Atlas, str], Room | None],
         live: Atlas | None = None,
     ) -> None:
         self.store, self.files, self.index, self.mounts = store, files, index, mounts
+        self._mounted_room = mounted_room
         self.live = live or self  # The atlas that reads the files afresh, from any thread.
 
     @property
@@ -103,7 +104,7 @@ class Atlas:
     def rooms_in(self, room: Room) -> list[Room]:
         """The rooms directly inside one: folders, regions and zones, and things to get into."""
         things = (each.path for each in self.things_in(room.path) if each.is_room)
-        parts = (self.room(path) for path, _ in nesting.parts_of(room))
+        parts = (self.room(path) for path, _ in room.parts)
         inside = filter(None, (*self.rooms_under(room.path), *map(self.room_at, things), *parts))
         staying = [each for each in inside if not each.is_vehicle or each.parent == room]
         return list(dict.fromkeys(staying + self.vehicles_at(room)))
@@ -154,6 +155,54 @@ class Atlas:
         found = [*self._characters_near(folder), *self._homed_things_near(folder)]
         return sorted(found, key=lambda each: each.path)
 
+    def room_named_by(self, location: str) -> Room | None:
+        """The room that a location names exactly. It is relative to the root, unlike an exit."""
+        path = self.follow(paths.ROOT, location) if location else None
+        return self.room_at(path) if path else None
+
+    def place_of(self, thing: Thing) -> str | None:
+        """The folder that something is in, as far as play goes."""
+        if isinstance(thing, Character):
+            room = self.room_of(thing)
+            return room.path if room else None
+        if not thing.has_home:
+            return paths.parent(thing.path)
+        path = self.follow(paths.ROOT, thing.location) if thing.location else None
+        if path and (self.files.kind(path) == "folder" or folders.is_system(paths.name(path))):
+            return path
+        room = self._room_near(thing.location)
+        return room.path if room else paths.parent(thing.path)
+
+    def room_of(self, character: Character) -> Room | None:
+        """By its location, else its home, else where its file is kept."""
+        kept_in = paths.parent(character.path)
+        return (
+            self._room_near(character.location)
+            or self.home_of(character)
+            or self.room(kept_in)
+            or self.room_around(kept_in)
+        )
+
+    def home_of(self, thing: Thing) -> Room | None:
+        return self._room_near(thing.home)
+
+    def _room_near(self, location: str) -> Room | None:
+        """Forgive a location that names a corner of a room, or starts from outside the world."""
+        if room := self.room_named_by(location):
+            return room
+        parts = location.partition("#")[0].strip("/").split("/")
+        for start in range(len(parts) - 1 or 1):
+            path = paths.resolve(paths.ROOT, "/".join(parts[start:]))
+            room = (self.room(path) or self.room_around(path)) if path else None
+            if room and room.path != paths.ROOT:
+                return room
+        return None
+
+    def region_entry(self, path: str) -> Sheet | None:
+        """What the room around this path says of it, as one of its regions or zones."""
+        around = self.room(paths.parent(path)) if path != paths.ROOT else None
+        return dict(reversed(around.parts)).get(path) if around else None
+
     @remembered
     def _adventure_in(self, folder: str) -> Sheet:
         is_there = self._ask_index(Index.has_adventure)
@@ -162,34 +211,56 @@ class Atlas:
 
     @remembered
     def _things_in_room(self, path: str) -> list[Thing]:
-        return contents.of_room(self, room) if (room := self.room(path)) else []
+        """The directory decides. `objects` adds only the things that it describes in full."""
+        if (room := self.room(path)) is None:
+            return []
+        things = [e for e in self._things_in(path) if not e.is_room or self._is_parked(e, room)]
+        for vehicle in self.vehicles_at(room):
+            file = vehicle.sheet.file
+            if (
+                file.startswith(f"{vehicle.path}.")
+                and (seen := self.thing(file))
+                and seen not in things
+            ):
+                things.append(seen)
+        things += stacks.as_things(room.sheet)
+        if not (described := inline.described_in(room.sheet)):
+            return things
+        gone = records.load(self.files, "taken", path, inline.Taken).ids
+        known = {values.fold(name) for thing in things for name in (thing.id, thing.name)}
+        return things + [each for each in described if each.id not in gone and each.id not in known]
+
+    def _is_parked(self, thing: Thing, room: Room) -> bool:
+        inside = self.room_at(thing.path)
+        return not (inside and inside.is_vehicle) or inside.parent == room
 
     @remembered
     def _characters_in(self, path: str) -> list[Character]:
-        kept = [each for each in self._kept_in(path) if isinstance(each, Character)]
-        filed = self._placed_in(path, kept, self._characters_near(path))
+        kept = [each for each in self.kept_in(path) if isinstance(each, Character)]
+        present = self._placed_in(path, kept, self._characters_near(path))
         room = self.room(path)
         if not (embedded := inline.embedded_characters(room.sheet) if room else []):
-            return filed
-        known = {values.fold(name) for each in filed for name in (each.id, each.name)}
-        return filed + [
+            return present
+        known = {values.fold(name) for each in present for name in (each.id, each.name)}
+        return present + [
             each for each in embedded if not {values.fold(each.id), values.fold(each.name)} & known
         ]
 
     @remembered
     def _things_in(self, folder: str) -> list[Thing]:
-        kept = [each for each in self._kept_in(folder) if not isinstance(each, Character)]
+        kept = [each for each in self.kept_in(folder) if not isinstance(each, Character)]
         return self._placed_in(folder, kept, self._homed_things_near(folder))
 
     @remembered
-    def _kept_in(self, folder: str) -> list[Thing]:
-        return list(contents.kept_in(self, folder))
+    def kept_in(self, folder: str) -> list[Thing]:
+        """Everything whose file or folder is in this one, wherever it may say that it is."""
+        return list(filed.kept_in(self.files, self.room, folder))
 
     def _placed_in(self, folder: str, kept: list[M], near: list[M]) -> list[M]:
         """Of those whose files are in a folder and those who may be visiting, who is there."""
         files = {each.path for each in kept}
         visitors = [each for each in near if each.path not in files]
-        return [each for each in kept + visitors if whereabouts.place_of(self, each) == folder]
+        return [each for each in kept + visitors if self.place_of(each) == folder]
 
     def _characters_near(self, folder: str) -> list[Character]:
         found = map(self.thing, self._ask_index(Index.characters_near, folder))
@@ -210,6 +281,12 @@ class Atlas:
         with self.store.mutex:
             return question(self.index, *about)
 
+    def _source_of(self, path: str) -> tuple[Files, str]:
+        """The mount that a path is in and the path within it, or else our own files."""
+        head, _, rest = path.partition("/")
+        mount = self.mounts.get(head[1:].lower())
+        return (mount, rest or paths.ROOT) if mount else (self.files, path)
+
     def _ask_mount(self, question: Callable[[Atlas, str], T], path: str) -> T:
         return self.files.cache.ask(question, self, path)
 
@@ -229,15 +306,19 @@ class Atlas:
         if path.count("/") > DEEPEST:
             return None
         if path.startswith("@"):
-            return codebase.room_at(self, path) if codebase.mounted(self, path) else None
+            return (
+                self._mounted_room(self, path)
+                if self._source_of(path)[0] is not self.files
+                else None
+            )
         if file := self._room_file(path):
             return Room(self, path, read_sheet(self.files, file))
         if path == paths.ROOT:
             return None
         sheet = (
-            nesting.in_one_file(self, path)
-            or nesting.as_inventory(self, path)
-            or nesting.entry_for(self, path)
+            nesting.in_one_file(self.files, path)
+            or nesting.as_inventory(self.files, path)
+            or self.region_entry(path)
         )
         if not sheet and compass.cell_at(path) and self.files.kind(path) == "folder":
             sheet = blank_sheet(f"{path}/ROOM.yml", name=paths.name(path), type="grid-cell")
@@ -251,15 +332,15 @@ class Atlas:
 
 
 def _mounted_kind(atlas: Atlas, path: str) -> Kind | None:
-    files, inner = codebase.mounted(atlas, path) or (atlas.files, path)
+    files, inner = atlas._source_of(path)
     return files.kind(inner)
 
 
 def _mounted_bytes(atlas: Atlas, path: str) -> bytes | None:
-    files, inner = codebase.mounted(atlas, path) or (atlas.files, path)
+    files, inner = atlas._source_of(path)
     return files.read(inner)
 
 
 def _mounted_names(atlas: Atlas, path: str) -> Mapping[str, Kind]:
-    files, inner = codebase.mounted(atlas, path) or (atlas.files, path)
+    files, inner = atlas._source_of(path)
     return files.listing(inner)

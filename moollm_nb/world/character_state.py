@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class Mind(Struct, frozen=True, omit_defaults=True):
+class CharacterState(Struct, frozen=True, omit_defaults=True):
     stack: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
     discoveries: tuple[str, ...] = ()

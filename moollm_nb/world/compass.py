@@ -1,4 +1,4 @@
-"""The exits that follow from where a room is: neighbours in world space, and storage grids.
+"""Where rooms are: points in world space, and the cells of storage grids.
 
 Cardinals lead out to other rooms. Diagonals lead into a room's four grids, whose cells are at
 `ne/ne-2-3/`: two east and three north of the room.
@@ -7,15 +7,12 @@ Cardinals lead out to other rooms. Diagonals lead into a room's four grids, whos
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
 from moollm_nb.storage import paths
 from moollm_nb.world.dialects import values
-from moollm_nb.world.exits import COMPASS, ExitKind
-
-if TYPE_CHECKING:
-    from moollm_nb.world.rooms import Room
+from moollm_nb.world.exits import COMPASS
 
 Point = tuple[float, float, float]
 Cell = tuple[int, int]
@@ -70,38 +67,3 @@ def next_cell(path: str, direction: str) -> str | None:
     east, north = STEPS[direction]
     cell = (x + east, y + north)
     return owner if cell == (0, 0) else path_of_cell(owner, cell)
-
-
-def automatic_exits(room: Room) -> Iterator[tuple[str, str, ExitKind]]:
-    """Each direction that leads somewhere without being declared, and the path that it leads to."""
-    atlas = room.atlas
-    if cell_at(room.path):
-        steps = ((direction, next_cell(room.path, direction)) for direction in COMPASS)
-        yield from ((way, path, "grid") for way, path in steps if path and atlas.room(path))
-        return
-    if here := _coordinates(room):
-        beside = {_coordinates(each): each for each in atlas.rooms_under(paths.parent(room.path))}
-        steps_to = ((way, beside.get(stepped(here, way))) for way in COMPASS)
-        yield from ((way, other.path, "grid") for way, other in steps_to if other)
-    listing = atlas.files.listing(room.path)
-    for quadrant, direction in QUADRANTS.items():
-        if quadrant in listing and (first := _first_cell(room, quadrant)):
-            yield direction, first, "grid"
-    if room.position and not room.is_vehicle:
-        for direction in CARDINALS:
-            if other := atlas.room_at_position(stepped(room.position, direction)):
-                yield direction, other.path, "neighbour"
-
-
-def _coordinates(room: Room) -> Point | None:
-    """A cell that is not named for its place may declare it."""
-    written = values.dig(room.sheet.fields, "grid_cell", "coordinates")
-    return position_in({"world_position": written})
-
-
-def _first_cell(room: Room, quadrant: str) -> str | None:
-    """The corner cell or, as a grid may be sparse, the one nearest to it."""
-    folder = paths.child(room.path, quadrant)
-    inside = (f"{folder}/{name}" for name in room.atlas.files.listing(folder))
-    cells = [(sum(map(abs, found[1])), path) for path in inside if (found := cell_at(path))]
-    return min(cells)[1] if cells else None

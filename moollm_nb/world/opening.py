@@ -7,7 +7,7 @@ from pathlib import Path
 from moollm_nb.storage import paths
 from moollm_nb.storage.disk_files import DiskFiles
 from moollm_nb.storage.yaml.documents import Keys
-from moollm_nb.world import folders, whereabouts
+from moollm_nb.world import folders
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.dialects import values
 from moollm_nb.world.dialects.sheets import Sheet, read_sheet
@@ -91,7 +91,7 @@ def start_room(atlas: Atlas) -> Room:
 
 def declared_start(atlas: Atlas) -> Room | None:
     """The start that the world itself names, by a field or by calling a room `start`."""
-    rooms = (whereabouts.room_named_by(atlas, each) for each in _declared_starts(atlas))
+    rooms = (atlas.room_named_by(each) for each in _declared_starts(atlas))
     return next(filter(None, rooms), None)
 
 

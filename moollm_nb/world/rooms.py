@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from moollm_nb.storage import paths
@@ -11,13 +10,15 @@ from moollm_nb.storage.cached_property import cached
 from moollm_nb.storage.encodings import text_of
 from moollm_nb.world import compass
 from moollm_nb.world.dialects import inheritance, nesting, values
+from moollm_nb.world.dialects.exits import exits_written_in
+from moollm_nb.world.dialects.fields import RoomFields
 from moollm_nb.world.dialects.sheets import Sheet, blank_sheet
 from moollm_nb.world.errors import harmless
-from moollm_nb.world.exits import Exit, ExitKind, declared_exits, implied_exit
+from moollm_nb.world.exits import COMPASS, Exit, ExitKind
+from moollm_nb.world.things import Character, Thing
 
 if TYPE_CHECKING:
     from moollm_nb.world.atlas import Atlas
-    from moollm_nb.world.things import Character, Thing
 
 T = TypeVar("T")
 
@@ -38,7 +39,7 @@ class remembered_property(Generic[T]):
         return room.atlas.files.cache.get(self._of_room_at, room, room.path) if room else self  # type: ignore[return-value]
 
 
-class Room:
+class Room(RoomFields):
     """A room as its files describe it. What is in it is looked up each time that it is asked."""
 
     def __init__(self, atlas: Atlas, path: str, sheet: Sheet) -> None:
@@ -61,12 +62,12 @@ class Room:
         vars(room).update(vars(self), atlas=self.atlas.live)
         return room
 
-    @property
+    @cached
     def name(self) -> str:
         folder = self.atlas.root_name if self.path == paths.ROOT else paths.name(self.path)
         return values.line(self._own.get("name")) or values.title(folder)
 
-    @property
+    @cached
     def description(self) -> str:
         return values.prose(values.first(self._own, "description", "purpose"))
 
@@ -84,10 +85,19 @@ class Room:
     def is_vehicle(self) -> bool:
         return values.yes(self.sheet.fields.get("is_vehicle")) or "vehicle" in self.types
 
+    @cached
+    def is_mounted(self) -> bool:
+        return paths.is_mounted(self.path)
+
     @property
     def is_apart(self) -> bool:
         """No corridor leads into a pocket or a mounted folder, or out of one."""
-        return self.path.startswith("@") or "inventory" in self.types
+        return self.is_mounted or "inventory" in self.types
+
+    @cached
+    def parts(self) -> list[tuple[str, Sheet]]:
+        """The path and the entry of each region and zone that it lists."""
+        return list(nesting.parts_of(self.path, self.sheet))
 
     @cached
     def position(self) -> compass.Point | None:
@@ -101,22 +111,6 @@ class Room:
     def lets_out(self, what: Literal["eavesdropping", "visible_from_parent"]) -> bool:
         """Whether it is heard, or seen, from the room around it. By default a region is."""
         return values.yes(values.dig(self._own, "privacy", what), otherwise=self.is_region)
-
-    @cached
-    def access(self) -> Mapping[str, Any]:
-        """The rules on who may see it and enter it."""
-        written = values.mapping(self.fields.get("access"))
-        keys = ("visibility", "requires", "who_allowed", "who_denied")
-        return {key: rule for key in keys if (rule := written.get(key, self.fields.get(key)))}
-
-    @property
-    def visibility(self) -> str:
-        return values.text(self.access.get("visibility")).lower() or "public"
-
-    @property
-    def data(self) -> dict[str, Any]:
-        """A copy of every field, inherited ones too."""
-        return copy.deepcopy(dict(self.fields))
 
     @cached
     def layers(self) -> list[inheritance.Layer]:
@@ -133,7 +127,7 @@ class Room:
 
     @cached
     def _entry(self) -> Sheet | None:
-        entry = nesting.entry_for(self.atlas, self.path)
+        entry = self.atlas.region_entry(self.path)
         is_all_there_is = entry and entry.file == self.sheet.file
         return None if is_all_there_is else entry
 
@@ -149,8 +143,11 @@ class Room:
     @remembered_property
     def exits(self) -> Mapping[str, Exit]:
         """The declared exits, and the directions that coordinates or a grid give it besides."""
-        exits = declared_exits(self.atlas, self.path, self.sheet)
-        for name, path, kind in compass.automatic_exits(self):
+        exits = {
+            name: self._exit(name, to, own, "declared")
+            for name, to, own in exits_written_in(self.sheet)
+        }
+        for name, path, kind in _automatic_exits(self):
             if name not in exits and all(
                 way.target != path for way in exits.values() if way.locked
             ):
@@ -179,11 +176,28 @@ class Room:
 
     @property
     def is_part_of_another(self) -> bool:
-        return self.is_region or self.is_vehicle or self.path.startswith("@")
+        return self.is_region or self.is_vehicle or self.is_mounted
 
     def _implied(self, name: str, to: str, kind: ExitKind, sheet: Sheet | None = None) -> Exit:
-        sheet = sheet or blank_sheet(self.sheet.file)
-        return implied_exit(self.atlas, name, self.path, to, kind, sheet)
+        written = to if paths.is_mounted(to) else paths.relative(to, self.path) + "/"
+        return self._exit(name, written, sheet or blank_sheet(self.sheet.file), kind)
+
+    def _exit(self, name: str, to: str, sheet: Sheet, kind: ExitKind) -> Exit:
+        path = self.atlas.follow(self.path, to) if to else None
+        if room := self.atlas.room_at(path) if path else None:
+            return Exit(name, self.path, to, sheet, kind, room.path)
+        return Exit(name, self.path, to, sheet, kind, dead_end=self._why_nowhere(to, path))
+
+    def _why_nowhere(self, to: str, path: str | None) -> str:
+        if not to:
+            return "it has no destination"
+        if path is None and to.startswith(("$", "@")):
+            mount = to[1:].partition("/")[0].lower()
+            return f"{to} needs a folder to be mounted: %world mount {mount} PATH"
+        if path is None:
+            return f"{to} is outside this world"
+        reasons = {"file": f"{path} is a file, not a room", "folder": f"{path}/ has no ROOM.yml"}
+        return reasons.get(self.atlas.kind(path) or "", f"there is no {to}")
 
     @property
     def things(self) -> list[Thing]:
@@ -214,7 +228,7 @@ class Room:
     def outbox(self) -> str:
         return paths.child(self.path, "outbox")
 
-    @property
+    @remembered_property
     def readme(self) -> str:
         names = [name for name in self.atlas.listing(self.path) if name.lower() == "readme.md"]
         return text_of(self.atlas.read(paths.child(self.path, names[0])) or b"") if names else ""
@@ -234,3 +248,37 @@ class Room:
 
 def _shared(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {key: fields[key] for key in SHARED_WITH_REGIONS if key in fields}
+
+
+def _automatic_exits(room: Room) -> Iterator[tuple[str, str, ExitKind]]:
+    """Each direction that leads somewhere without being declared, and the path that it leads to."""
+    atlas = room.atlas
+    if compass.cell_at(room.path):
+        steps = ((direction, compass.next_cell(room.path, direction)) for direction in COMPASS)
+        yield from ((way, path, "grid") for way, path in steps if path and atlas.room(path))
+        return
+    if here := _coordinates(room):
+        beside = {_coordinates(each): each for each in atlas.rooms_under(paths.parent(room.path))}
+        steps_to = ((way, beside.get(compass.stepped(here, way))) for way in COMPASS)
+        yield from ((way, other.path, "grid") for way, other in steps_to if other)
+    for quadrant, direction in compass.QUADRANTS.items():
+        if first := _first_cell(room, quadrant):
+            yield direction, first, "grid"
+    if room.position and not room.is_vehicle:
+        for direction in compass.CARDINALS:
+            if other := atlas.room_at_position(compass.stepped(room.position, direction)):
+                yield direction, other.path, "neighbour"
+
+
+def _coordinates(room: Room) -> compass.Point | None:
+    """A cell that is not named for its place may declare it."""
+    written = values.dig(room.sheet.fields, "grid_cell", "coordinates")
+    return compass.position_in({"world_position": written})
+
+
+def _first_cell(room: Room, quadrant: str) -> str | None:
+    """The corner cell or, as a grid may be sparse, the one nearest to it."""
+    folder = paths.child(room.path, quadrant)
+    inside = (f"{folder}/{name}" for name in room.atlas.files.listing(folder))
+    cells = [(sum(map(abs, found[1])), path) for path in inside if (found := compass.cell_at(path))]
+    return min(cells)[1] if cells else None

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Literal
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.cached_property import cached
 from moollm_nb.storage.files import Files
 from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.fields import ThingFields
 from moollm_nb.world.dialects.sheets import Sheet, blank_sheet, read_sheet
 from moollm_nb.world.dialects.stray_copies import original_of
-from moollm_nb.world.exits import key_named_in
 from moollm_nb.world.folders import is_queue
 
 # A thing has a file, is a folder, is written inside another's file, is a count of like goods,
@@ -28,7 +26,7 @@ DECLARING_STEMS = ("ROOM", "CHARACTER", "ADVENTURE", "CONTAINER", "OBJECT")
 
 
 @dataclass(frozen=True)
-class Thing:
+class Thing(ThingFields):
     """Something in a room, an inventory or a container."""
 
     id: str
@@ -36,14 +34,42 @@ class Thing:
     form: Form = field(repr=False)
     sheet: Sheet = field(repr=False, compare=False)
 
-    @property
-    def fields(self) -> Mapping[str, Any]:
-        return self.sheet.fields
+    @cached
+    def has_file(self) -> bool:
+        return self.form == "file"
+
+    @cached
+    def is_folder(self) -> bool:
+        return self.form == "folder"
+
+    @cached
+    def is_inline(self) -> bool:
+        """Whether it is written inside another's file."""
+        return self.form == "inline"
+
+    @cached
+    def is_stack(self) -> bool:
+        """Whether it is a count of like goods, or one instance out of such a count."""
+        return self.form == "stack"
+
+    @cached
+    def is_only_listed(self) -> bool:
+        """Whether it is only a name in an `inventory` list, with nothing behind it."""
+        return self.form == "listed"
 
     @property
-    def data(self) -> dict[str, Any]:
-        """A copy of every field."""
-        return copy.deepcopy(dict(self.fields))
+    def count(self) -> int:
+        """How many there are of it: 1, unless it is a whole stack."""
+        return (
+            int(self.fields.get("count", 1))
+            if self.is_stack and self.place_in_stack[1] is None
+            else 1
+        )
+
+    @property
+    def place_in_stack(self) -> tuple[str, int | None]:
+        """The stack that it is or is in, and for an instance, its number there."""
+        return str(self.fields.get("stack")), self.fields.get("instance")
 
     @cached
     def name(self) -> str:
@@ -51,39 +77,10 @@ class Thing:
         return written or values.title(self.id.removeprefix("object-").removeprefix("character-"))
 
     @cached
-    def description(self) -> str:
-        return values.prose(self.fields.get("description"))
-
-    @cached
-    def aliases(self) -> tuple[str, ...]:
-        return values.words(self.fields.get("aliases"))
-
-    @property
-    def tags(self) -> list[str]:
-        return [tag.removeprefix("@") for tag in values.words(self.fields.get("tags"))]
-
-    @cached
-    def types(self) -> set[str]:
-        return {values.fold(word) for word in values.words(self.fields.get("type"))}
-
-    @cached
     def portable(self) -> bool:
         said = (self.fields.get(key) for key in ("portable", "takeable", "can_take"))
         is_fixed = self.is_activation or values.yes(self.fields.get("is_vehicle"))
         return not is_fixed and all(values.yes(each, otherwise=True) for each in said)
-
-    @cached
-    def locked(self) -> bool:
-        return values.yes(self.fields.get("locked") or values.dig(self.fields, "state", "locked"))
-
-    @cached
-    def key(self) -> str:
-        return key_named_in(self.fields)
-
-    @property
-    def position_keys(self) -> tuple[str | int, str | int]:
-        """Where in its `position` x and y are, as that may be a list or a map."""
-        return (0, 1) if isinstance(self.fields.get("position"), list) else ("x", "y")
 
     @cached
     def is_room(self) -> bool:
@@ -105,34 +102,7 @@ class Thing:
     @cached
     def has_home(self) -> bool:
         """If so its file stays put, and its `location` says where it is."""
-        return self.form == "file" and bool(values.text(self.fields.get("home")))
-
-    @cached
-    def location(self) -> str:
-        written = self.fields.get("location")
-        return values.text(written.get("current") if isinstance(written, dict) else written)
-
-    @cached
-    def location_keys(self) -> tuple[str, ...]:
-        is_map = isinstance(self.fields.get("location"), dict)
-        return ("location", "current") if is_map else ("location",)
-
-    @cached
-    def is_light_source(self) -> bool:
-        kinds = self.types | {values.fold(tag) for tag in self.tags}
-        return "light-source" in kinds or values.yes(self.fields.get("light_source"))
-
-    @cached
-    def is_lit(self) -> bool:
-        switch = values.dig(self.fields, *self.switch)
-        return self.is_light_source and (values.yes(switch) or values.text(switch) == "lit")
-
-    @cached
-    def switch(self) -> tuple[str, ...]:
-        """The field that says whether a light is on."""
-        if isinstance(self.fields.get("state"), dict):
-            return ("state", "lit")
-        return ("lit",) if "lit" in self.fields else ("state",)
+        return self.form == "file" and bool(self.home)
 
 
 @dataclass(frozen=True)

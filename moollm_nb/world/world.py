@@ -16,6 +16,7 @@ from moollm_nb.world.errors import harmless
 from moollm_nb.world.index.index import Index
 from moollm_nb.world.index.patrol import Patrol
 from moollm_nb.world.lint import Finding, lint
+from moollm_nb.world.mounts import codebase
 from moollm_nb.world.mounts.mount import Mount
 from moollm_nb.world.rooms import Room
 
@@ -32,8 +33,10 @@ class World:
         if not index:
             self.index.scan(paths.ROOT)
         self.patrol = Patrol(self.index, store.files) if store.is_shared else None
-        self.atlas = Atlas(store, store.files, self.index, self.mounts)
-        self.working_atlas = Atlas(store, store.working, self.index, self.mounts, self.atlas)
+        self.atlas = Atlas(store, store.files, self.index, self.mounts, codebase.room_at)
+        self.working_atlas = Atlas(
+            store, store.working, self.index, self.mounts, codebase.room_at, self.atlas
+        )
 
     @classmethod
     def on_disk(cls, root: Path, durable: bool = True) -> World:
@@ -76,7 +79,7 @@ class World:
         files.begin(self.store.working.before)
         index = self.index.fork(files)
         index.note(self.store.working.touched())
-        return files, Atlas(self.store, files, index, self.mounts, self.atlas)
+        return files, Atlas(self.store, files, index, self.mounts, codebase.room_at, self.atlas)
 
 
 class _Rooms(Mapping[str, Room]):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from moollm_nb.world.actions import actions_of
+from moollm_nb.world.dialects.actions import actions_of
 from tests.worlds import ids, refused
 
 

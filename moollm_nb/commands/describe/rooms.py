@@ -55,13 +55,9 @@ def item(thing: Thing) -> Item:
     """A thing's name, and its id where that is not plain from the name."""
     plain = values.fold(thing.id) == values.fold(thing.name) or thing.name == paths.name(thing.path)
     notes = [] if plain else [thing.id]
-    notes += (
-        [f"{thing.fields['count']:,}"]
-        if thing.form == "stack" and "instances" in thing.fields
-        else []
-    )
+    notes += [f"{thing.count:,}"] if thing.is_stack and thing.place_in_stack[1] is None else []
     notes += ["lit"] if thing.is_lit else []
-    notes += ["listed only"] if thing.form == "listed" else []
+    notes += ["listed only"] if thing.is_only_listed else []
     notes += ["complete"] if thing.is_activation and cards.is_complete(thing) else []
     return Item(thing.name, ", ".join(notes))
 
@@ -126,7 +122,7 @@ def _occupants(turn: Turn, room: Room, known: list[Exit]) -> Iterator[Block]:
     )
     for more in hooks.room_listings.answers(turn, room):
         yield from more.blocks
-    yield from listing("Rules", (Item(rule) for rule in values.words(room.fields.get("rules"))))
+    yield from listing("Rules", (Item(rule) for rule in room.rules))
 
 
 def _stored(turn: Turn, thing: Thing) -> Item:
@@ -142,27 +138,18 @@ def _personas(turn: Turn, room: Room) -> Iterator[Item]:
 
 
 def _way(way: Exit) -> Item:
-    if way.target and way.target.startswith("@"):
+    if way.target and paths.is_mounted(way.target):
         return Item(way.name, "calls" if way.kind == "call" else "")
     where = way.target or "leads nowhere"
     return Item(way.name, f"{where}, locked" if way.locked else where)
 
 
 def _ambience(room: Room) -> str:
-    senses = values.mapping(room.fields.get("ambient"))
     return " ".join(
-        f"{values.title(sense)}: {values.line(senses[sense]).rstrip('.')}."
-        for sense in ("sound", "smell", "temperature")
-        if values.line(senses.get(sense))
+        f"{sense.title()}: {text.rstrip('.')}." for sense, text in room.ambience.items()
     )
 
 
 def _greeting(turn: Turn, room: Room) -> str:
-    entry = values.mapping(values.dig(room.sheet.fields, "relationships", turn.actor.id))
-    if "visits" not in entry:
-        return ""
-    said = [
-        f"visit {values.line(entry['visits'])}",
-        *values.words([entry.get("reputation"), entry.get("memory")]),
-    ]
-    return f"This room remembers you: {'; '.join(said)}."
+    said = room.memory_of(turn.actor.id)
+    return f"This room remembers you: {'; '.join(said)}." if said else ""

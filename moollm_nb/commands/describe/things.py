@@ -23,7 +23,7 @@ from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.encodings import decode, text_of
 from moollm_nb.storage.yaml.emit import to_yaml
-from moollm_nb.world import contents, whereabouts
+from moollm_nb.world import contents
 from moollm_nb.world.dialects import nesting, values
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.exits import Exit
@@ -35,28 +35,25 @@ MOST_LINES = 200  # Of a file that is not YAML.
 LONGEST_LINE = 2000
 LINES_AROUND = 15
 _LINE = re.compile("^.*", re.MULTILINE)
-_PROSE = ("description", "examine")
 
 
 def view_of_thing(turn: Turn, thing: Thing) -> Iterator[Block]:
     yield Title(thing.name, thing.path)
     yield from warnings(thing.sheet)
-    if thing.form == "listed":
+    if thing.is_only_listed:
         yield Text(f"It is only listed in {thing.path}, and has no file of its own.", "aside")
-    yield from _prose(thing.fields)
-    if thing.form == "file" and thing.sheet.document.data is None:
-        yield from _view_of_file(
-            thing.path, turn.atlas.read(thing.path) or b"", thing.fields.get("line")
-        )
+    yield from map(Text, thing.prose)
+    if thing.has_file and thing.sheet.document.data is None:
+        yield from _view_of_file(thing.path, turn.atlas.read(thing.path) or b"", thing.marked_line)
         return
-    if home := values.text(thing.fields.get("home")):
-        yield Text(f"Home: {home}. Location: {whereabouts.place_of(turn.atlas, thing)}/.", "aside")
-    if isinstance(thing, Character) and thing.form == "file":
+    if home := thing.home:
+        yield Text(f"Home: {home}. Location: {turn.atlas.place_of(thing)}/.", "aside")
+    if isinstance(thing, Character) and thing.has_file:
         yield from listing("Carries", map(item, contents.of_character(turn.atlas, thing)))
     yield from listing("Holds", map(item, contents.open_contents(turn.atlas, thing)))
     yield from listing("Tags", (Item(f"@{tag}") for tag in thing.tags))
     yield from _actions(turn, thing)
-    yield from _fields(thing.fields)
+    yield from _fields(thing.details)
 
 
 def view_of_exit(turn: Turn, way: Exit) -> Iterator[Block]:
@@ -72,14 +69,14 @@ def view_of_exit(turn: Turn, way: Exit) -> Iterator[Block]:
         if refusal := access.refusal(turn, room):
             yield Text(refusal, "aside")
     if way.kind == "declared":
-        yield from _fields(way.sheet.fields)
+        yield from _fields(way.details)
 
 
 def view_of_fields(turn: Turn, room: Room) -> Iterator[Block]:
     """A room's own fields, and where each of the others came from."""
     yield Title(room.name, room.sheet.file)
     yield from warnings(room.sheet)
-    yield from source_of(room) if isinstance(room, Definition) else _prose(room.fields)
+    yield from source_of(room) if isinstance(room, Definition) else map(Text, room.prose)
     yield from _actions(turn, room)
     if len(room.layers) > 1:
         yield Table(("Field", "Value", "From"), tuple(_origins(room)))
@@ -110,9 +107,9 @@ def _without_secrets(turn: Turn, room: Room) -> Mapping[str, Any]:
     """While a room here is still to be found, the fields that would name it are held back."""
     beyond = (turn.atlas.room(way.target) for way in room.ways if way.target)
     if all(access.may_see(turn, each) for each in beyond if each):
-        return room.fields
+        return room.details
     return {
-        key: value for key, value in room.fields.items() if key not in ("exits", *nesting.SECTIONS)
+        key: value for key, value in room.details.items() if key not in ("exits", *nesting.SECTIONS)
     }
 
 
@@ -134,10 +131,6 @@ def _view_of_file(path: str, raw: bytes, marked: int | None) -> Iterator[Block]:
         yield Text(f"Lines {first} to {last} of {length:,}.", "aside")
 
 
-def _prose(fields: Mapping[str, Any]) -> Iterator[Block]:
-    return (Text(text) for key in _PROSE if (text := values.prose(fields.get(key))))
-
-
 def _actions(turn: Turn, advertiser: Thing | Room) -> Iterator[Listing]:
     return listing(
         "Actions",
@@ -152,5 +145,5 @@ def _actions(turn: Turn, advertiser: Thing | Room) -> Iterator[Listing]:
 
 
 def _fields(fields: Mapping[str, Any]) -> Iterator[Block]:
-    if rest := {key: value for key, value in fields.items() if key not in ("name", *_PROSE)}:
-        yield Folded("Fields", (Code(to_yaml(rest), "yaml"),))
+    if fields:
+        yield Folded("Fields", (Code(to_yaml(fields), "yaml"),))

@@ -131,9 +131,7 @@ def describe(turn: Turn, subject: Subject | None, text: str) -> Reply:
     """Write the description of a thing, an exit or the room: `describe here A dusty attic.`"""
     subject = subject or turn.here
     is_quoted = text[0] == text[-1] and text[0] in "\"'" and text.count(text[0]) == 2
-    has_parts = isinstance(subject.sheet.fields.get("description"), dict)
-    keys = ("description", "long") if has_parts else ("description",)
-    building.set_field(turn, subject, keys, text[1:-1] if is_quoted else text)
+    building.set_field(turn, subject, subject.description_keys, text[1:-1] if is_quoted else text)
     return Reply(f"{subject.name} has a new description.")
 
 

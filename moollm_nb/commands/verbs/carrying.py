@@ -67,12 +67,12 @@ def _buttons(turn: Turn, thing: Thing, near: list[reach.Addressed]) -> tuple[Cho
     if thing.is_light_source:
         verb = "extinguish" if thing.is_lit else "light"
         buttons.append(Choice(verb.title(), f"{verb} {name}"))
-    if thing.form != "listed" and thing.portable:
+    if not thing.is_only_listed and thing.portable:
         buttons.append(Choice("Drop", f"drop {name}"))
         exits = (way for way in ways.ways_from(turn, turn.here) if way.target and not way.locked)
         if throws := tuple(Choice(way.name, f"throw {name} {quoted(way.name)}") for way in exits):
             buttons.append(Choice("Throw", submenu=throws))
-        people = ((a, each) for a, each in near if reach.is_somebody(each) and each.form == "file")
+        people = ((a, each) for a, each in near if reach.is_somebody(each) and each.has_file)
         if gifts := tuple(Choice(each.name, f"give {name} to {quoted(a)}") for a, each in people):
             buttons.append(Choice("Give", submenu=gifts))
     return tuple(buttons)

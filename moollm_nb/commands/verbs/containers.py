@@ -43,7 +43,7 @@ def open_(turn: Turn, holder: Thing) -> Reply:
     if reach.is_somebody(holder):
         raise NoMatch(f"{holder.name} is somebody, and cannot be opened.")
     held = reach.inside(turn, holder)
-    if not values.yes(holder.fields.get("open"), True) and not holder.sheet.document.broken:
+    if holder.is_shut and not holder.sheet.document.broken:
         turn.set(holder.sheet, ("open",), True)
     lines = "".join(f"\n  - {each.id}{_how_full(turn, each)}" for each in held)
     return Reply(
@@ -54,7 +54,7 @@ def open_(turn: Turn, holder: Thing) -> Reply:
 @command("close THING", character=True, handling=True)
 def close(turn: Turn, holder: Thing) -> Reply:
     """Close something that has an `open` field."""
-    if not values.yes(holder.fields.get("open")):
+    if not holder.is_open:
         raise NoMatch(f"{holder.name} is not open.")
     turn.set(holder.sheet, ("open",), False)
     return Reply(f"You close {holder.name}.")
@@ -81,7 +81,7 @@ def use(turn: Turn, thing: Thing) -> Reply:
             "examine",
             "look",
         ):
-            return acting.act(turn, acting.Deed(thing, offer.action))
+            return acting.act(turn, acting.ChosenAction(thing, offer.action))
     raise NoMatch(f"{thing.name} offers nothing to do with it.")
 
 
@@ -90,7 +90,7 @@ def tag(turn: Turn, thing: Thing, tag: str) -> Reply:
     """Mark something with a tag, as in `tag wrench @favorite`."""
     if _has_tag(thing.tags, tag):
         raise CommandError(f"{thing.name} is already tagged @{tag}.")
-    if isinstance(thing.fields.get("tags"), list):
+    if isinstance(thing.sheet.get("tags"), list):
         turn.append(thing.sheet, ("tags",), tag)
     else:
         building.set_field(turn, thing, ("tags",), [*thing.tags, tag])
@@ -102,7 +102,7 @@ def untag(turn: Turn, thing: Thing, tag: str) -> Reply:
     """Take a tag off."""
     if not _has_tag(thing.tags, tag):
         raise CommandError(f"{thing.name} is not tagged @{tag}.")
-    written = [values.line(each).removeprefix("@") for each in values.several(thing.fields["tags"])]
+    written = thing.written_tags
     found = [index for index, each in enumerate(written) if _has_tag([each], tag)]
     if len(found) == len(written):
         turn.unset(thing.sheet, ("tags",))

@@ -75,9 +75,9 @@ ANYBODY = Slot(
 @command("as ANYBODY")
 def as_(turn: Turn, character: Thing) -> Reply:
     """Play as another character, who has a place, a stack and an inventory of its own."""
-    seat = turn.but(actor_file=turn.player_file)
-    seat.remember(playing_as="" if character.path == seat.actor_file else character.path)
-    return Reply(f"You are {character.name}.", *view_of_room(seat.as_played()), value=character)
+    own = turn.but(actor_file=turn.player_file)
+    own.remember(playing_as="" if character.path == own.actor_file else character.path)
+    return Reply(f"You are {character.name}.", *view_of_room(own.as_played()), value=character)
 
 
 def _addressee(turn: Turn, text: str) -> Thing:

@@ -77,7 +77,7 @@ def _handling(turn: Turn, thing: Thing) -> Iterator[tuple[str, float, bool]]:
     """Our own verbs, with the scores that they have unless the thing gives its own."""
     held = thing in reach.carried(turn)
     yield "examine", 40, True
-    if thing.form != "listed" and not isinstance(thing, Character):
+    if not thing.is_only_listed and not isinstance(thing, Character):
         yield "get", 45, thing.portable and not held
         yield "drop", 20, thing.portable and held
     yield from chain.from_iterable(hooks.pie_verbs.answers(turn, thing))

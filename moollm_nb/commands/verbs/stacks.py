@@ -13,7 +13,7 @@ from moollm_nb.world.things import Character, Thing
 
 def _stack_slot(name: str, scope: reach.Scope) -> Slot:
     def is_stack(thing: Thing) -> bool:
-        return thing.form == "stack"
+        return thing.is_stack
 
     def read(turn: Turn, text: str) -> Thing:
         """`arrows` means `arrow`, unless a stack has just that name."""

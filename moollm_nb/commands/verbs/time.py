@@ -4,7 +4,7 @@ from math import ceil
 
 from moollm_nb.commands.reply import Block, Folded, Plot, Reply, Table
 from moollm_nb.commands.vocabulary import command
-from moollm_nb.rules import clock, condition_values, needs
+from moollm_nb.rules import clock, needs
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.things import Character
@@ -32,11 +32,7 @@ def tick(turn: Turn, ticks: int | None) -> Reply:
 @command("needs [ANYBODY]")
 def show_needs(turn: Turn, who: Character | None) -> Reply:
     """Plot a character's needs over time, with a table. Alone, everyone's who has any."""
-    needy = [
-        each
-        for each in ([who] if who else turn.atlas.characters())
-        if condition_values.needs_of(each)
-    ]
+    needy = [each for each in ([who] if who else turn.atlas.characters()) if each.needs]
     if not needy:
         raise CommandError(
             f"{who.name} has no needs." if who else "No character has a needs field."
@@ -47,7 +43,7 @@ def show_needs(turn: Turn, who: Character | None) -> Reply:
 
 
 def _chart(turn: Turn, past: dict[int, needs.Levels]) -> tuple[Block, ...]:
-    names = list(condition_values.needs_of(turn.actor))
+    names = list(turn.actor.needs)
     series = tuple(
         (need, tuple((t, row[need]) for t, row in past.items() if need in row)) for need in names
     )

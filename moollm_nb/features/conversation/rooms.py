@@ -28,8 +28,8 @@ from moollm_nb.storage.encodings import decode
 from moollm_nb.storage.memory_store import MemoryStore
 from moollm_nb.storage.yaml.emit import to_yaml
 from moollm_nb.world import opening
-from moollm_nb.world.actions import retorts_of
 from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.actions import retorts_of
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character, Thing, read_thing
 

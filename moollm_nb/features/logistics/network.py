@@ -10,8 +10,8 @@ from moollm_nb.extend import CommandError, Turn
 from moollm_nb.rules import condition_values
 from moollm_nb.storage import paths
 from moollm_nb.world import compass
-from moollm_nb.world.actions import Action
 from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.actions import Action
 from moollm_nb.world.errors import did_you_mean, offer
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room

@@ -10,7 +10,7 @@ from moollm_nb.commands.hooks import world_pictures
 from moollm_nb.commands.parsing import Words
 from moollm_nb.extend import NoMatch, Reply, Slot, Turn, command
 from moollm_nb.features.map.blocks import SMALL_WORLD, MapExit, MapRoom, RoomMap
-from moollm_nb.rules import access, hooks, parcels, places
+from moollm_nb.rules import access, hooks, parcels, room_names
 from moollm_nb.rules.parcels import Parcel
 from moollm_nb.rules.ways import ways_from
 from moollm_nb.storage import paths, records
@@ -26,17 +26,17 @@ def _rooms_named(turn: Turn, text: str) -> list[Room]:
     words = Words(text)
     try:
         names = [words.name(0)]
-        rooms = [places.find_room(turn, names[0], nearby_first=False)]
+        rooms = [room_names.find_room(turn, names[0], nearby_first=False)]
     except NoMatch:
         names = [words.name(at, at + 1) for at in range(len(words))]
-        rooms = [places.find_room(turn, name, nearby_first=False) for name in names]
+        rooms = [room_names.find_room(turn, name, nearby_first=False) for name in names]
     for name, room in zip(names, rooms, strict=True):
         if not access.may_see(turn, room):
             raise NoMatch(f'"{name}" is not on your map.')
     return rooms
 
 
-ROOMS = Slot("ROOMS", _rooms_named, places.room_words, most_words=None, label="ROOM...")
+ROOMS = Slot("ROOMS", _rooms_named, room_names.room_words, most_words=None, label="ROOM...")
 
 
 @command("zoom out all")

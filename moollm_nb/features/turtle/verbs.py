@@ -9,7 +9,6 @@ from moollm_nb.extend import NoMatch, Reply, Slot, Turn, command, on_unknown_wor
 from moollm_nb.features.floor import plans
 from moollm_nb.features.turtle import riding
 from moollm_nb.features.turtle.logo import reading
-from moollm_nb.world import whereabouts
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.things import Thing
 
@@ -64,7 +63,7 @@ def into(turn: Turn, way: Exit) -> Reply:
 @command("home [INPUTS]", character=True, is_unfinished=reading.is_unfinished)
 def home(turn: Turn, more: str | None) -> Reply:
     """Take the turtle to the centre, facing north. On foot, walk to your own home."""
-    own = None if more or riding.ridden(turn) else whereabouts.home_of(turn.atlas, turn.actor)
+    own = None if more or riding.ridden(turn) else turn.atlas.home_of(turn.actor)
     return enter(turn, own) if own else logo(turn, f"home {more or ''}")
 
 

@@ -11,6 +11,7 @@ from moollm_nb.storage.errors import Conflict
 from moollm_nb.storage.steps import Step
 from moollm_nb.storage.store import JOURNAL
 from moollm_nb.world import contents
+from moollm_nb.world.dialects.filed import may_hold_a_thing
 from moollm_nb.world.errors import CommandError, did_you_mean, offer
 from moollm_nb.world.things import read_thing
 
@@ -174,7 +175,7 @@ def _places_made_or_moved(turn: Turn, step: Step) -> Iterator[str]:
         path = paths_of(change)[-1]
         if isinstance(change, Create) and paths.name(path) in _DECLARATIONS:
             yield paths.parent(path)
-        elif isinstance(change, Create | Move) and contents.may_hold_a_thing(path):
+        elif isinstance(change, Create | Move) and may_hold_a_thing(path):
             yield from contents.folders_of(turn.atlas, read_thing(turn.files, path))
         elif isinstance(change, MakeFolder) and paths.name(path) in left:
             yield path

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
+from msgspec import Struct
+
 from moollm_nb.storage import paths
 from moollm_nb.storage.yaml.documents import Keys
 from moollm_nb.world.dialects import values
@@ -24,6 +26,12 @@ class Entry:
     file: str = ""
 
 
+class Taken(Struct, frozen=True):
+    """The inline `objects` that have left a room, whose list stays as its author wrote it."""
+
+    ids: tuple[str, ...] = ()
+
+
 def entries(sheet: Sheet, key: str, form: Form = "inline") -> list[Entry]:
     """The entries under a key: a list of names or of maps, or a map of maps or of lists."""
     return list(_entries(sheet, key, form)) if sheet.fields.get(key) else []
@@ -31,6 +39,14 @@ def entries(sheet: Sheet, key: str, form: Form = "inline") -> list[Entry]:
 
 def contents_of(sheet: Sheet) -> list[Entry]:
     return entries(sheet, "contents") + entries(sheet, "contains")
+
+
+@lru_cache(maxsize=1024)
+def described_in(room: Sheet) -> list[Thing]:
+    """Return the things that a room's `objects` and `cards_in_play` describe in full."""
+    found = entries(room, "objects") + entries(room, "cards_in_play")
+    things = (entry.thing for entry in found if not entry.file)
+    return [e for e in things if isinstance(values.dig(room.document.data, *entry_keys(e)), dict)]
 
 
 def entry_keys(thing: Thing) -> Keys:

@@ -6,25 +6,21 @@ Each still has a path. Its folder is made when something is first put down in it
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from moollm_nb.storage import paths
+from moollm_nb.storage.files import Files
 from moollm_nb.world import folders
 from moollm_nb.world.dialects import values
 from moollm_nb.world.dialects.sheets import Sheet, blank_sheet
 from moollm_nb.world.things import Character, is_thing_name, read_thing
 
-if TYPE_CHECKING:
-    from moollm_nb.world.atlas import Atlas
-    from moollm_nb.world.rooms import Room
-
 SECTIONS = ("regions", "zones")
 
 
-def parts_of(room: Room) -> Iterator[tuple[str, Sheet]]:
+def parts_of(room: str, sheet: Sheet) -> Iterator[tuple[str, Sheet]]:
     """The path and the entry of each region and zone that a room lists."""
     for section in SECTIONS:
-        written = room.sheet.fields.get(section)
+        written = sheet.fields.get(section)
         listed = enumerate(written) if isinstance(written, list) else ()
         for key, entry in (*values.mapping(written).items(), *listed):
             fields = values.mapping(entry)
@@ -37,31 +33,23 @@ def parts_of(room: Room) -> Iterator[tuple[str, Sheet]]:
                     if isinstance(key, str)
                     else {"name": values.title(label)}
                 )
-                at = room.sheet.keys_to(section, key)
-                part = Sheet(room.sheet.file, room.sheet.document, {**about, "type": "region"}, at)
-                yield paths.child(room.path, name), part
+                at = sheet.keys_to(section, key)
+                part = Sheet(sheet.file, sheet.document, {**about, "type": "region"}, at)
+                yield paths.child(room, name), part
 
 
-def entry_for(atlas: Atlas, path: str) -> Sheet | None:
-    """What the room around this path says of it, as one of its regions or zones."""
-    around = atlas.room(paths.parent(path)) if path != paths.ROOT else None
-    return (
-        next((sheet for part, sheet in parts_of(around) if part == path), None) if around else None
-    )
-
-
-def in_one_file(atlas: Atlas, path: str) -> Sheet | None:
+def in_one_file(files: Files, path: str) -> Sheet | None:
     """`pub/tent.yml` may be the room `pub/tent`."""
     for file in (f"{path}.yml", f"{path}.yaml"):
-        if atlas.files.kind(file) == "file" and is_thing_name(paths.name(file)):
-            thing = read_thing(atlas.files, file)
+        if files.kind(file) == "file" and is_thing_name(paths.name(file)):
+            thing = read_thing(files, file)
             return thing.sheet if thing.is_room else None
     return None
 
 
-def as_inventory(atlas: Atlas, path: str) -> Sheet | None:
+def as_inventory(files: Files, path: str) -> Sheet | None:
     """An inventory is a room that only its owner can enter."""
-    owner = owner_of(atlas, path)
+    owner = owner_of(files, path)
     if owner is None:
         return None
     return blank_sheet(
@@ -73,8 +61,7 @@ def as_inventory(atlas: Atlas, path: str) -> Sheet | None:
     )
 
 
-def owner_of(atlas: Atlas, path: str) -> Character | None:
-    files = atlas.files
+def owner_of(files: Files, path: str) -> Character | None:
     if paths.name(path) == "inventory":
         found = [folders.declaration(files, paths.parent(path), "CHARACTER")]
     elif path.endswith(".inventory"):

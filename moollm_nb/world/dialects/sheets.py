@@ -32,6 +32,19 @@ class Sheet:
     def wrapper(self) -> str:
         return str(self.at[0]) if len(self.at) == 1 else ""
 
+    @property
+    def is_blank(self) -> bool:
+        return not self.fields
+
+    @property
+    def as_map(self) -> dict[str, Any]:
+        """Its fields as they would be written in a map of their own."""
+        return {key: each for key, each in self.fields.items() if each is not None}
+
+    def get(self, key: str) -> Any:
+        """Return one value as it is written, for an edit that has to keep to its shape."""
+        return self.fields.get(key)
+
     def keys_to(self, *keys: str | int) -> Keys:
         """Where a field is written, or ought to be: under the wrapper, unless it is beside it."""
         if self.wrapper and self._depth(keys) > self._depth(self.at + keys) - 1:

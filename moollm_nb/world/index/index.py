@@ -301,7 +301,7 @@ def _roamer_labels(thing: Thing) -> frozenset[Label]:
     if not (isinstance(thing, Character) or thing.has_home):
         return _NONE
     kind = "character" if isinstance(thing, Character) else "homed"
-    return _near_all(kind, thing.path, thing.location, values.text(thing.fields.get("home")))
+    return _near_all(kind, thing.path, thing.location, thing.home)
 
 
 @lru_cache(maxsize=4096)

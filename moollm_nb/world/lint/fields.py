@@ -11,6 +11,7 @@ from moollm_nb.storage.yaml.documents import Keys, outlined
 from moollm_nb.world import exits, folders
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.exits import target_of
 from moollm_nb.world.dialects.sheets import WRAPPERS, Sheet, read_sheet
 from moollm_nb.world.lint.finding import Finding
 from moollm_nb.world.lint.schema import ANY_NAME, SHEET, SHORT_FORM, Kind, Schema
@@ -127,7 +128,7 @@ def _misplaced_exits(atlas: Atlas, sheet: Sheet) -> Iterator[Slip]:
     """A direction among a room's own fields, which names a room that its exits do not."""
     folder = paths.parent(sheet.file)
     for key, value in sheet.fields.items() if paths.stem(sheet.file).upper() == "ROOM" else ():
-        if exits.direction(key) in exits.DIRECTIONS and (to := exits.target_of(value)):
+        if exits.direction(key) in exits.DIRECTIONS and (to := target_of(value)):
             path = atlas.follow(folder, to)
             if path and atlas.room_at(path):
                 yield (key,), f'"{key}" is not inside "exits:"', "Indent it under exits."

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.changes import Change, Create, Delete, Move, RemoveFolder
+from moollm_nb.storage.yaml.documents import Keys
 from moollm_nb.world import compass, folders
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.dialects import inheritance, inline, values
@@ -57,7 +58,7 @@ def missing_listed_files(atlas: Atlas) -> Iterator[Finding]:
     anywhere = {paths.name(file) for file in (*files, *moved)}
     for file in files:
         sheet, folder = read_sheet(atlas.files, file), paths.parent(file)
-        for key, written, line in _listed(sheet):
+        for key, written, at in _listed(sheet):
             path = atlas.follow(folder, written)
             travels = key not in ("objects", "working_set")
             if path in moved or paths.name(written) in (anywhere if travels else carried):
@@ -66,21 +67,28 @@ def missing_listed_files(atlas: Atlas) -> Iterator[Finding]:
                 hint = did_you_mean(written, atlas.files.listing(folder)).strip()
                 message = f"{key} lists {written}, which does not exist."
                 mend = hint or "Create the file, or remove the entry."
-                yield Finding("MISSING_LISTED_FILE", "WARNING", file, line, message, mend)
+                yield Finding(
+                    "MISSING_LISTED_FILE",
+                    "WARNING",
+                    file,
+                    sheet.document.line_of(at),
+                    message,
+                    mend,
+                )
 
 
 def _played(atlas: Atlas) -> Iterator[Change]:
     return (change for step in atlas.store.steps() for change in step.changes)
 
 
-def _listed(sheet: Sheet) -> Iterator[tuple[str, str, int]]:
+def _listed(sheet: Sheet) -> Iterator[tuple[str, str, Keys]]:
     for key in sheet.fields.keys() & {"objects", "contents", "contains", "inventory"}:
         for entry in inline.entries(sheet, key):
             if entry.file:
-                yield key, entry.file, entry.thing.sheet.line_of()
+                yield key, entry.file, entry.thing.sheet.keys_to()
     for index, entry in enumerate(values.several(sheet.fields.get("working_set"))):
         if written := values.file_named(entry):
-            yield "working_set", written, sheet.line_of("working_set", index)
+            yield "working_set", written, sheet.keys_to("working_set", index)
 
 
 def _is_declared(atlas: Atlas, folder: str) -> bool:

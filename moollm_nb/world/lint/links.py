@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from moollm_nb.storage import paths, records
 from moollm_nb.storage.cache import remembered
-from moollm_nb.world import opening, whereabouts
+from moollm_nb.world import opening
 from moollm_nb.world.atlas import Atlas
-from moollm_nb.world.character_state import Mind
+from moollm_nb.world.character_state import CharacterState
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import did_you_mean
 from moollm_nb.world.lint.finding import Finding
@@ -72,13 +72,9 @@ def unknown_locations(atlas: Atlas) -> Iterator[Finding]:
     for each in atlas.roamers_near(paths.ROOT):
         if not each.location or each.location.startswith("@"):
             continue
-        is_in_a_folder = each.has_home and whereabouts.place_of(
-            atlas, each
-        ) == each.location.rstrip("/")
-        if not is_in_a_folder and not whereabouts.room_named_by(atlas, each.location):
-            likely = _likely_room(atlas, each.location, paths.ROOT) or whereabouts.place_of(
-                atlas, each
-            )
+        is_in_a_folder = each.has_home and atlas.place_of(each) == each.location.rstrip("/")
+        if not is_in_a_folder and not atlas.room_named_by(each.location):
+            likely = _likely_room(atlas, each.location, paths.ROOT) or atlas.place_of(each)
             yield Finding(
                 "UNKNOWN_LOCATION",
                 "WARNING",
@@ -93,7 +89,7 @@ def unknown_starts(atlas: Atlas) -> Iterator[Finding]:
     """Find a start that names no room, so that play begins somewhere else."""
     for sheet, keys, written in opening.written_starts(atlas):
         is_prose = keys == ("entrance",) and " " in written  # Any thing may have an entrance.
-        if not (is_prose or whereabouts.room_named_by(atlas, written)):
+        if not (is_prose or atlas.room_named_by(written)):
             likely = _likely_room(atlas, written, paths.ROOT)
             message = f'The {keys[-1]} "{values.line(written)[:80]}" names no room.'
             mend = f"Did you mean {likely}/?" if likely else "Give a room's path from the root."
@@ -156,10 +152,8 @@ def _reachable(atlas: Atlas, starts: list[Room]) -> set[str]:
 def _starts(atlas: Atlas) -> list[Room]:
     """The declared start, and where the player began: not where they have walked to since."""
     file = opening.player_file(atlas, None)
-    stack = records.load(atlas.files, "players", file, Mind).stack
-    began = whereabouts.room_named_by(
-        atlas, stack[0] if stack else read_thing(atlas.files, file).location
-    )
+    stack = records.load(atlas.files, "players", file, CharacterState).stack
+    began = atlas.room_named_by(stack[0] if stack else read_thing(atlas.files, file).location)
     starts = [room for room in (opening.declared_start(atlas), began) if room]
     return starts or _rooms(atlas)[:1]
 

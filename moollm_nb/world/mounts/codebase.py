@@ -7,19 +7,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.cached_property import cached
+from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.dialects.sheets import BLANK, Sheet, blank_sheet
-from moollm_nb.world.exits import Exit, implied_exit
+from moollm_nb.world.exits import Exit
 from moollm_nb.world.mounts.chambers import Chamber, Module, read_module
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
-
-if TYPE_CHECKING:
-    from moollm_nb.world.atlas import Atlas
-    from moollm_nb.world.mounts.mount import Mount
 
 _LINE = re.compile(r"(.+):(\d{1,9})")
 
@@ -69,17 +65,8 @@ class Definition(Room):
             while name in exits:  # `Point` and `point` are both called.
                 name += "/"
             to = "/".join((self.file, *address))
-            exits[name] = implied_exit(
-                self.atlas, name, self.path, to, "call", blank_sheet(self.file)
-            )
+            exits[name] = self._implied(name, to, "call")
         return exits
-
-
-def mounted(atlas: Atlas, path: str) -> tuple[Mount, str] | None:
-    """The mount that a path is in, and the path within it."""
-    head, _, rest = path.partition("/")
-    mount = atlas.mounts.get(head[1:].lower()) if head.startswith("@") else None
-    return (mount, rest or paths.ROOT) if mount else None
 
 
 def split_line(path: str) -> tuple[str, int | None]:

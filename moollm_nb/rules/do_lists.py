@@ -8,8 +8,9 @@ from typing import Any
 from moollm_nb.rules import building, condition_values, inventory, reach, speech
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
+from moollm_nb.storage.yaml.drafts import Draft
 from moollm_nb.world import contents
-from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects import values, variables
 from moollm_nb.world.dialects.sheets import read_sheet
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, offer
 from moollm_nb.world.exits import Exit
@@ -56,7 +57,7 @@ def tracker(turn: Turn, owner: Owner) -> Callable[[], Owner]:
             thing
             for folder in folders
             if not folder.startswith(paths.HOME)
-            for thing in contents.kept_in(turn.atlas, folder)
+            for thing in turn.atlas.kept_in(folder)
             if not earlier.get(thing.path, files.before.kind(thing.path))
         )
         return next((each for each in arrivals if renumbered.fullmatch(each.id)), owner)
@@ -125,12 +126,18 @@ def _run(turn: Turn, line: Any, owner: Owner) -> None:
     was = _yaml_changed(turn)
     turn.but(hook_room="").perform(values.text(line))
     now = _yaml_changed(turn)
-    turn.spend(sum(len(raw) for file, raw in now.items() if raw != was.get(file)) // BYTES_AS_ONE)
+    turn.spend(
+        sum(_size_of(each) for file, each in now.items() if each is not was.get(file))
+        // BYTES_AS_ONE
+    )
 
 
-def _yaml_changed(turn: Turn) -> dict[str, bytes]:
-    files = turn.files
-    return {file: files.read(file) or b"" for file in files.touched() if paths.is_yaml(file)}
+def _yaml_changed(turn: Turn) -> dict[str, bytes | Draft | None]:
+    return {file: turn.files.content(file) for file in turn.files.touched() if paths.is_yaml(file)}
+
+
+def _size_of(content: bytes | Draft | None) -> int:
+    return len(content.base.raw if isinstance(content, Draft) else content or b"")
 
 
 def _set(turn: Turn, fields: Any, owner: Owner) -> None:
@@ -144,7 +151,7 @@ def _add(turn: Turn, amounts: Any, owner: Owner) -> None:
         if _is_away_with_actor(turn, name, owner):
             continue
         subject, keys = _field(turn, name, owner)
-        was = values.number(values.dig(_fields_of(subject), *keys) or 0)
+        was = values.number(variables.value_at(subject, keys) or 0)
         more = values.number(amount)
         if was is None or more is None or values.number(was + more) is None:
             raise CommandError(
@@ -154,10 +161,10 @@ def _add(turn: Turn, amounts: Any, owner: Owner) -> None:
 
 
 def _edit(turn: Turn, subject: Owner | Exit, keys: tuple[str, ...], value: Any) -> None:
-    """An edit parses its whole file, so it costs by the size of that."""
+    """Set a field, and count the edit by the size of its file, which it may have to parse."""
     _count_a_step(turn)
     building.set_field(turn, subject, keys, value)
-    turn.spend(len(turn.files.read(subject.sheet.file) or b"") // BYTES_AS_ONE)
+    turn.spend(_size_of(turn.files.content(subject.sheet.file)) // BYTES_AS_ONE)
 
 
 def _spawn(turn: Turn, what: Any, owner: Owner) -> None:
@@ -228,7 +235,7 @@ def _field(turn: Turn, name: str, owner: Owner) -> tuple[Owner | Exit, tuple[str
     may_be_anothers = rest and not name.startswith("self.")
     other = _others(turn, owner).get(first) if may_be_anothers else None
     subject = other or _still_there(turn, owner)
-    keys = _as_written(_fields_of(subject), rest if other else [first, *rest])
+    keys = variables.keys_to(subject, rest if other else [first, *rest])
     if isinstance(subject, Character) and keys[0] in ("location", "home"):
         raise CommandError(f"{owner.sheet.file}: to move somebody, run a command such as go north.")
     return subject, keys
@@ -248,23 +255,9 @@ def _others(turn: Turn, owner: Owner) -> dict[str, Owner | Exit]:
         **{paths.name(room.path): room for room in turn.here.children},
         **{each.id: each for _, each in reach.at_hand(turn)},
     }
-    nearby = {key: each for key, each in nearby.items() if key not in owner.fields}
+    nearby = {key: each for key, each in nearby.items() if not variables.has(owner, key)}
     actor = {"player": turn.actor, "me": turn.actor} if turn.is_actor_in_reach else {}
     return {**nearby, **actor, "room": turn.here}
-
-
-def _fields_of(subject: Owner | Exit) -> dict[str, Any]:
-    return dict(subject.sheet.fields if isinstance(subject, Exit) else subject.fields)
-
-
-def _as_written(fields: Mapping[str, Any], keys: list[str]) -> tuple[str, ...]:
-    """The field that a condition would read by this name: with `-` for `_`, or under `state`."""
-    first, *rest = keys
-    for above in ((), ("state",)):
-        for spelling in (first, first.replace("_", "-")):
-            if spelling in values.mapping(values.dig(fields, *above)):
-                return (*above, spelling, *rest)
-    return tuple(keys)
 
 
 def _still_there(turn: Turn, owner: Owner) -> Owner:
@@ -277,9 +270,9 @@ def _as_it_is_now(turn: Turn, owner: Owner) -> Owner | None:
     """An earlier step may have changed it. None if it is no longer where it was."""
     if isinstance(owner, Room):
         return turn.atlas.room(owner.path)
-    if owner.form == "file":
+    if owner.has_file:
         return read_thing(turn.files, owner.path) if turn.files.kind(owner.path) else None
-    if owner.form == "folder":
+    if owner.is_folder:
         sheet = read_sheet(turn.files, owner.sheet.file)
         return replace(owner, sheet=sheet) if turn.files.kind(owner.path) else None
     room = turn.atlas.room_at(owner.path)

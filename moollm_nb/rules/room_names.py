@@ -6,8 +6,7 @@ from moollm_nb.rules import access
 from moollm_nb.rules.turn import Turn
 from moollm_nb.rules.ways import ways_from
 from moollm_nb.storage import paths
-from moollm_nb.world import whereabouts
-from moollm_nb.world.dialects import nesting, values
+from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import MOST_CHOICES, CommandError, NoMatch, did_you_mean, either, offer
 from moollm_nb.world.rooms import Room
 
@@ -39,7 +38,7 @@ def _readings(turn: Turn, text: str, nearby_first: bool) -> Iterator[list[Room |
         turn.give_actor_a_file()
         yield [atlas.room(turn.actor.inventory_folder)]
     if wanted == "home" and not index.rooms_named("home"):
-        yield [whereabouts.home_of(atlas, turn.actor)]
+        yield [atlas.home_of(turn.actor)]
     starts = [turn.here.path, paths.ROOT]
     for start in (
         starts if text.startswith(("./", "..")) or (nearby_first and text != ".") else starts[::-1]
@@ -52,7 +51,7 @@ def _readings(turn: Turn, text: str, nearby_first: bool) -> Iterator[list[Room |
     named = index.rooms_named(paths.name(wanted))
     yield [atlas.room(path) for path in named if f"/{values.fold(path)}".endswith(f"/{wanted}")]
     seen = [*turn.here.children, *_some_rooms(turn)]
-    seen += [atlas.room(path) or room for room in seen for path, _ in nesting.parts_of(room)]
+    seen += [atlas.room(path) or room for room in seen for path, _ in room.parts]
     yield [
         room
         for room in seen

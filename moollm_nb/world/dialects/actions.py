@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -56,6 +56,26 @@ class Action:
     def gates(self) -> tuple[str, ...]:
         keys = ("guard", "condition", "requires")
         return tuple(gate for key in keys for gate in values.words(self.fields.get(key)))
+
+    @property
+    def bonus_conditions(self) -> tuple[str, ...]:
+        return values.words(self.fields.get("score_if"))
+
+    @property
+    def satisfies(self) -> dict[str, float | None]:
+        """The needs that it fills, each with its amount if it gives one."""
+        written = self.fields.get("satisfies")
+        amounts = values.mapping(written) or dict.fromkeys(values.words(written))
+        return {need: values.number(amount) for need, amount in amounts.items()}
+
+    @property
+    def steps(self) -> Any:
+        """Its `do:` list, as written."""
+        return self.fields.get("do")
+
+    def laid_over(self, written: "Action | None") -> "Action":
+        """Return this action, with whatever it leaves unsaid taken from another."""
+        return replace(self, fields={**written.fields, **self.fields}) if written else self
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,49 @@
+"""The names that conditions and `do:` lists use for fields, and the fields that they mean."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from moollm_nb.world.conditions import Described, Unknown, field_of
+from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.fields import Fields
+from moollm_nb.world.dialects.sheets import Sheet
+
+
+def own(subject: Fields, name: str) -> Any:
+    """Return a field, which may also be under `state`. Raise Unknown if there is none."""
+    try:
+        return field_of(subject.fields, name)
+    except Unknown:
+        return field_of(values.mapping(subject.fields.get("state")), name)
+
+
+def described(name: str, subject: Fields, **more: Any) -> Described:
+    """Return a value that is equal to a name, and has a subject's fields as its attributes."""
+    return Described(
+        name, {**values.mapping(subject.fields.get("state")), **subject.fields, **more}
+    )
+
+
+def of_surroundings(room: Fields, adventure: Sheet, name: str) -> Any:
+    """Return a field of a room, or else one of the world's flags."""
+    flags = adventure.fields.get("flags") or values.dig(adventure.fields, "simulation", "flags")
+    return field_of({**values.mapping(flags), **room.fields}, name)
+
+
+def has(subject: Fields, key: str) -> bool:
+    return key in subject.fields
+
+
+def value_at(subject: Fields, keys: tuple[str, ...]) -> Any:
+    return values.dig(dict(subject.fields), *keys)
+
+
+def keys_to(subject: Fields, keys: list[str]) -> tuple[str, ...]:
+    """Return the field that `own` would read: with `-` for `_`, or under `state`."""
+    first, *rest = keys
+    for above in ((), ("state",)):
+        fields: Mapping[str, Any] = values.mapping(value_at(subject, above))
+        for spelling in (first, first.replace("_", "-")):
+            if spelling in fields:
+                return (*above, spelling, *rest)
+    return tuple(keys)
