@@ -6,17 +6,12 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from pathlib import Path
-from typing import TYPE_CHECKING
-from weakref import WeakSet
 
 from moollm_nb.chat.names import agent_id
 from moollm_nb.conversation.messages import Message
 from moollm_nb.world.dialects import values
 from moollm_nb.world.dialects.actions import USUAL_SCORE, Retort, best_retort
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, offer
-
-if TYPE_CHECKING:
-    from moollm_nb.conversation.conversation import Conversation
 
 Function = Callable[[Message], str | Iterable[str] | None]
 Router = Callable[[Message, list[str], str], str | None]
@@ -54,12 +49,11 @@ class Agent:
         self.improvises = True  # Whether a model may speak for it.
         self.file = ""  # Where a world's character is written. A room's `npcs` all share one.
         self.has_body = False  # Only a character with a file to itself can act.
-        self.rooms: WeakSet[Conversation] = WeakSet()
 
     def copy(self) -> Agent:
-        """Return an agent like this one that is in no conversation yet."""
+        """Return a separate agent like this one."""
         twin = copy(self)
-        twin.retorts, twin.rooms = list(self.retorts), WeakSet()
+        twin.retorts = list(self.retorts)
         return twin
 
     def __repr__(self) -> str:
@@ -100,7 +94,7 @@ def find(agents: Sequence[Agent], name: str) -> Agent:
 
 
 def mentioned(agents: Sequence[Agent], text: str) -> list[Agent]:
-    """Those whom the text addresses as `@name`, in its order."""
+    """Return those whom the text addresses as `@name`, in its order."""
     found = []
     for mention in _MENTION.findall(text):
         words = mention.split()
@@ -110,7 +104,7 @@ def mentioned(agents: Sequence[Agent], text: str) -> list[Agent]:
 
 
 def names_somebody(text: str) -> bool:
-    """Whether it has an `@name` in it, be they here or not."""
+    """Say whether the text has an `@name` in it, be they here or not."""
     return bool(_MENTION.search(text))
 
 

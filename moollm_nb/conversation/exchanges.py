@@ -12,7 +12,7 @@ from moollm_nb.world.errors import CommandError
 
 @dataclass
 class Exchange:
-    """It fills up as the agents take their turns."""
+    """The answers to one message and their effects, filled in as agents take their turns."""
 
     opener: Message | None = None  # What the user's own code said, in whoever's name.
     note: str = ""  # For the moderator's first decision.

@@ -27,7 +27,7 @@ class ConversationFolder:
         self._prepare = prepare
 
     def path(self, name: str) -> Path:
-        """A world may come with these files, so none of them may be a link."""
+        """Return a file's path. A stranger's world may come with it, so a link is refused."""
         file = self.folder / name
         for step in (file, self.folder, self.folder.parent):
             if step.is_symlink():

@@ -20,7 +20,7 @@ from moollm_nb.world.errors import CommandError, offer
 
 
 def templates_in(pack: str | Path) -> list[str]:
-    """The keys of a pack's templates."""
+    """Return the keys of a pack's templates."""
     return sorted(_templates(_files(pack)))
 
 
@@ -56,7 +56,7 @@ def from_pack(
 
 
 def world_settings(written: Any) -> dict[str, Any]:
-    """The settings that a stranger's file may choose. An image model costs money, so not that."""
+    """Return a file's settings, checked, and without the image model, which costs money."""
     settings = {key: each for key, each in values.mapping(written).items() if key != "image_model"}
     settings_from(settings)
     return settings
@@ -86,7 +86,7 @@ def _agent(files: Files, entry: Sheet) -> Agent:
 
 
 def _clock(written: Any) -> str:
-    """Unquoted, YAML may read 21:30 as a number of minutes."""
+    """Read a time, which YAML may have taken for a number of minutes."""
     return (
         f"{written // 60}:{written % 60:02}" if isinstance(written, int) else values.text(written)
     )

@@ -1,28 +1,24 @@
 """Illustration: the room's floor plan, or an image model that the user has described."""
 
-from __future__ import annotations
-
 import base64
 import os
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 
 from moollm_nb.conversation.agents import Agent
 from moollm_nb.conversation.endpoints import Service
+from moollm_nb.conversation.meeting import Meeting
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.requests import Answer, OnText, Request
 from moollm_nb.conversation.state import Settings
 from moollm_nb.conversation.usage import ModelError, Usage
 from moollm_nb.conversation.utterances import Utterance
 from moollm_nb.world.errors import CommandError, offer
-
-if TYPE_CHECKING:
-    from moollm_nb.conversation.conversation import Conversation
 
 FLOOR_PLAN = "floor plan"
 MEDIA = {"svg": "image/svg+xml", "png": "image/png", "jpg": "image/jpeg", "webp": "image/webp"}
@@ -77,18 +73,22 @@ class Artist:
 
 
 def wanted(settings: Settings, utterance: Utterance) -> str:
-    """What an agent's turn should be illustrated with, if anything."""
+    """Return what an agent's turn should be illustrated with, if anything."""
     asked = next((each.text for each in utterance.orders if each.verb == "PICTURE"), "")
     return {"never": "", "on_request": asked, "always": asked or utterance.words}[
         settings.illustrate
     ]
 
 
+def can_draw(room: Meeting) -> bool:
+    return bool(room.venue.draw or image_model_of(room.settings))
+
+
 def image_model_of(settings: Settings) -> str:
     return settings.image_model or os.environ.get("MOOLLM_IMAGE_MODEL", "")
 
 
-def illustrate(room: Conversation, agent: Agent, subject: str) -> Picture:
+def illustrate(room: Meeting, agent: Agent, subject: str) -> Picture:
     """Draw, save and announce a picture: one for an agent, until something more is said."""
     history = room.transcript
     turn = next((each.id for each in reversed(history) if each.kind != "system"), "")
@@ -96,25 +96,25 @@ def illustrate(room: Conversation, agent: Agent, subject: str) -> Picture:
     if last_turn == turn:
         raise CommandError(f"{agent.name} has had a picture this turn already: {last_file}.")
     source, suffix, content = _draw(room, subject)
-    with room.changing() as state:
-        earlier = [each for each in room.storage.names() if each.startswith("picture-")]
+    with room.changing_state() as state:
+        earlier = [each for each in room.venue.storage.names() if each.startswith("picture-")]
         file = f"picture-{len(earlier) + 1:03}.{suffix}"
         while file in earlier:
             file = file.replace(".", "a.")
-        room.storage.write(file, content)
+        room.venue.storage.write(file, content)
         state.pictures[agent.id] = (turn, file)
     room.post(Message(agent.id, f"drew {file} ({source}): {subject}", kind="system"))
     return Picture(agent.name, subject, source, file, content)
 
 
-def _draw(room: Conversation, subject: str) -> tuple[str, str, bytes]:
+def _draw(room: Meeting, subject: str) -> tuple[str, str, bytes]:
     if not (name := image_model_of(room.settings)):
-        if not room.draw:
+        if not room.venue.draw:
             raise CommandError(
                 "With no floor plan to draw, a picture needs the image_model setting."
             )
-        return FLOOR_PLAN, "svg", room.draw().encode()
-    illustrator = room.add_worker(Agent("Illustrator"))
+        return FLOOR_PLAN, "svg", room.venue.draw().encode()
+    illustrator = room.roster.add_worker(Agent("Illustrator"))
     answer = room.consult(illustrator, Request("", subject), through=lambda: Artist(_entry(name)))
     try:
         content = base64.b64decode(answer.text)
@@ -127,7 +127,7 @@ def _draw(room: Conversation, subject: str) -> tuple[str, str, bytes]:
 
 
 def _entry(name: str) -> ImageModel:
-    """The file is never looked for in the working folder, which may be a stranger's world."""
+    """Read an image model's entry. The working folder may be a stranger's, so is not searched."""
     usual = Path("~/.config/moollm-nb/image_models.json")
     file = Path(os.environ.get("MOOLLM_IMAGE_MODELS") or usual)
     try:

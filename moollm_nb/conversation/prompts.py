@@ -1,19 +1,15 @@
 """What an agent's model is sent. What lasts comes first, so that a service can cache it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
+from moollm_nb.conversation import pictures
 from moollm_nb.conversation.agents import Agent
+from moollm_nb.conversation.meeting import Meeting
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.models import malformed
 from moollm_nb.conversation.requests import Request
 from moollm_nb.conversation.state import Artifact, Summary
 from moollm_nb.conversation.usage import tokens_in
-
-if TYPE_CHECKING:
-    from moollm_nb.conversation.conversation import Conversation
 
 LONGEST_LINE = 2000
 MOST_SUMMARIES = 3  # Calls spent on catching up with a long log, before the oldest is let go.
@@ -28,13 +24,13 @@ MAY_ACT = "DO: a command"
 SUMMARISE = "Summarise this conversation in a few sentences. Keep names, facts and promises."
 
 
-def prompt_for(room: Conversation, agent: Agent, note: str = "", manners: str = "") -> Request:
-    """`manners` takes the place of the usual instructions, for a task other than speaking."""
+def prompt_for(room: Meeting, agent: Agent, note: str = "", manners: str = "") -> Request:
+    """Build an agent's prompt. `manners` replaces the usual instructions, for another task."""
     artifacts = room.artifacts_for(agent.id)
     lasting = sections(
         f"You are {agent.name}, in a conversation.",
         agent.description,
-        room.scenery(),
+        room.venue.scenery(),
         company(room.agents),
         *documents(each for each in artifacts if not each.transient),
         manners or _manners(room, agent),
@@ -52,9 +48,9 @@ def prompt_for(room: Conversation, agent: Agent, note: str = "", manners: str = 
     return Request(lasting, passing)
 
 
-def history_of(room: Conversation, agent: Agent) -> tuple[Summary, list[Message], list[Message]]:
-    """Its summary so far, the messages that are due to be added to that, and the rest."""
-    summary, heard = room.state.summaries.get(agent.id, Summary()), room.heard_by(agent.id)
+def history_of(room: Meeting, agent: Agent) -> tuple[Summary, list[Message], list[Message]]:
+    """Return an agent's summary, the messages that are due to be added to it, and the rest."""
+    summary, heard = room.state.summaries.get(agent.id, Summary()), room.heard_by(agent)
     ids = [each.id for each in heard]
     if summary.through and summary.through in ids:
         heard = heard[ids.index(summary.through) + 1 :]
@@ -65,7 +61,7 @@ def history_of(room: Conversation, agent: Agent) -> tuple[Summary, list[Message]
     return summary, heard[: -len(kept)], kept
 
 
-def compact(room: Conversation, agent: Agent) -> None:
+def compact(room: Meeting, agent: Agent) -> None:
     """Have the model summarise what no longer fits. The log keeps every word."""
     summary, due, _ = history_of(room, agent)
     batches: list[list[Message]] = []
@@ -78,12 +74,12 @@ def compact(room: Conversation, agent: Agent) -> None:
         if not answer.text.strip():
             raise malformed(answer, "the summary is empty")
         summary = Summary(answer.text.strip(), batch[-1].id)
-        with room.changing() as state:
+        with room.changing_state() as state:
             state.summaries[agent.id] = summary
 
 
 def fitting(messages: Sequence[Message], tokens: int) -> list[Message]:
-    """The latest messages that fit, and at least one."""
+    """Return the latest messages that fit, and at least one."""
     for count, message in enumerate(reversed(messages)):
         tokens -= tokens_in(f"{message.sender}: {message.text[:LONGEST_LINE]}\n")
         if tokens < 0:
@@ -92,7 +88,7 @@ def fitting(messages: Sequence[Message], tokens: int) -> list[Message]:
 
 
 def script(agents: Sequence[Agent], messages: Iterable[Message]) -> str:
-    """Later lines of a message are indented, so that none can pass for another speaker's."""
+    """Write messages as a script. Later lines are indented, so none passes for another's."""
     names = {each.id: each.name for each in agents}
 
     def line(message: Message) -> str:
@@ -107,14 +103,14 @@ def script(agents: Sequence[Agent], messages: Iterable[Message]) -> str:
 
 
 def company(agents: Iterable[Agent]) -> str:
-    """In an order that is the same in every kernel, so that all of them hit one cache."""
+    """List who is present, sorted so that every kernel hits the same cache."""
     return f"Present: {', '.join(sorted(each.name for each in agents))}."
 
 
-def circumstances(room: Conversation) -> list[str]:
-    state = room.state
-    situation = state.situation and f"The situation: {state.situation}"
-    return [situation, state.time and f"The time is {state.time}."]
+def circumstances(room: Meeting) -> list[str]:
+    setup = room.setup
+    situation = setup.situation and f"The situation: {setup.situation}"
+    return [situation, setup.time and f"The time is {setup.time}."]
 
 
 def documents(artifacts: Iterable[Artifact]) -> list[str]:
@@ -125,11 +121,11 @@ def sections(*parts: str) -> str:
     return "\n\n".join(part.strip() for part in parts if part.strip())
 
 
-def _manners(room: Conversation, agent: Agent) -> str:
-    may_draw = room.settings.illustrate == "on_request" and room.can_draw()
+def _manners(room: Meeting, agent: Agent) -> str:
+    may_draw = room.settings.illustrate == "on_request" and pictures.can_draw(room)
     return "\n".join([MANNERS, *[MAY_DRAW] * may_draw, *[MAY_ACT] * agent.has_body])
 
 
-def _commands(room: Conversation, agent: Agent) -> str:
-    open_to_it = room.commands_for(agent)
+def _commands(room: Meeting, agent: Agent) -> str:
+    open_to_it = room.venue.commands_for(agent)
     return f"Commands that you could DO: {'; '.join(open_to_it)}" if open_to_it else ""

@@ -1,29 +1,24 @@
 """One agent's turn: getting its reply, and doing what the reply says."""
 
-from __future__ import annotations
-
 from collections.abc import AsyncIterable, Coroutine, Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
-from moollm_nb.conversation import pictures, prompts, routing, utterances
-from moollm_nb.conversation.agents import Agent, Function
+from moollm_nb.conversation import addressing, pictures, prompts, utterances
+from moollm_nb.conversation.agents import Agent, Function, named
 from moollm_nb.conversation.exchanges import Exchange
+from moollm_nb.conversation.meeting import Meeting
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.proposals import Proposal
 from moollm_nb.conversation.state import Artifact
 from moollm_nb.conversation.utterances import Order
 from moollm_nb.world.errors import CommandError
 
-if TYPE_CHECKING:
-    from moollm_nb.conversation.conversation import Conversation
-
 
 @dataclass(frozen=True)
 class Cue:
     """An agent's chance to answer a message."""
 
-    room: Conversation
+    room: Meeting
     agent: Agent
     message: Message
     exchange: Exchange
@@ -39,15 +34,15 @@ class Cue:
         room, agent, exchange = self.room, self.agent, self.exchange
         reply = replace(self._reply(), to=(self.message.sender,) if self.message.to else ())
         utterance = utterances.read(reply.text, agent.name)
-        room.check_open()
+        room.venue.check_open()
         if utterance.preamble and not (reply.to or exchange.keep_situation):
-            room.situation = utterance.preamble
+            room.set_situation(utterance.preamble)
         if utterance.words:
             self._post(replace(reply, text=utterance.words))
         if wishes := [Proposal(agent, each.text) for each in utterance.orders if each.verb == "DO"]:
-            exchange.deeds += room.carry_out(wishes)
+            exchange.deeds += room.venue.carry_out(wishes)
         for order in utterance.orders:
-            with room.turns.reporting(exchange, agent.name):
+            with room.subscribers.reporting(exchange.errors, agent.name):
                 self._obey(order, reply)
         if not reply.to and (subject := pictures.wanted(room.settings, utterance)):
             exchange.pictures.append(pictures.illustrate(room, agent, subject))
@@ -59,26 +54,26 @@ class Cue:
         if line := self._retort():
             return Message(agent.id, line, via="script")
         prompts.compact(room, agent)
-        room.turns.claim(self._answered_too(), agent.id)
+        room.claim(self._answered_too(), agent.id)
         instruction = "" if message.id else message.text  # An opening is not in the log.
         answer = room.consult(agent, prompts.prompt_for(room, agent, instruction), self._show)
         return Message(agent.id, answer.text, via=answer.model, replayed=answer.replayed)
 
     def _answered_too(self) -> list[Message]:
-        """All that was said aloud is in a model's prompt, so one reply aloud does for it all."""
+        """Return the other waiting messages that a model's reply aloud answers as well."""
         waiting = () if self.message.to else self.exchange.unanswered
         return [each for each in waiting if not (each.to or replace(self, message=each)._retort())]
 
     def _retort(self) -> str:
-        """A script does not butt in on what is said to somebody else, or repeat itself."""
+        """Return the scripted line, unless it would butt in on others or repeat itself."""
         agent, message = self.agent, self.message
         if not (line := agent.retort_to(message.text)):
             return ""
-        addressed = routing.addressed_by(message, self.room.agents)
+        addressed = addressing.addressed_by(message, self.room.agents)
         if addressed and all(each.id != agent.id for each in addressed):
             return ""
         words = utterances.read(line, agent.name).words
-        lately = self.room.turns.since_a_human() if message.via else []
+        lately = self.room.since_a_human() if message.via else []
         return "" if any((each.sender, each.text) == (agent.id, words) for each in lately) else line
 
     def _call(self, function: Function) -> str:
@@ -96,7 +91,8 @@ class Cue:
 
     def _show(self, text: str) -> None:
         name = self.agent.name
-        self.room.turns.show(name, "" if self.message.to else utterances.words_so_far(text, name))
+        words = "" if self.message.to else utterances.words_so_far(text, name)
+        self.room.subscribers.show_typing(name, words)
 
     def _post(self, message: Message) -> None:
         posted = self.room.post(message)
@@ -107,13 +103,13 @@ class Cue:
         if order.verb == "PUBLISH":
             self._publish(order, reply)
         elif order.verb == "WHISPER" and order.text:
-            if not (target := self.room.agent(order.subject)):
+            if not (target := named(self.room.agents, order.subject)):
                 who = order.subject[:60]
                 raise CommandError(f'{self.agent.name} whispered to "{who}", who is not here.')
             self._post(replace(reply, text=order.text, to=(target.id,)))
 
     def _publish(self, order: Order, reply: Message) -> None:
-        """What is published in answer to a whisper is as private as the whisper."""
+        """Carry out a PUBLISH line. In answer to a whisper, it is as private as the whisper."""
         room, agent = self.room, self.agent
         earlier = room.artifact(order.subject)
         if earlier and not earlier.is_for(agent.id):
@@ -125,7 +121,7 @@ class Cue:
             # Or it would be lost to whoever made it.
             audience = tuple(dict.fromkeys([*audience, earlier.creator]))
         transient = bool(earlier and earlier.transient)
-        kept = room.keep(Artifact(order.subject, order.text, agent.id, audience, transient))
+        kept = room.publish(Artifact(order.subject, order.text, agent.id, audience, transient))
         if not audience:
             did = "published" if kept else "deleted"
             self.exchange.remark(f'{agent.name} {did} "{order.subject}".')

@@ -16,7 +16,7 @@ TURN_MODES = ("broadcast", "directed", "round_robin")
 
 
 class Settings(Struct, frozen=True):
-    """Blank and absent are the same, so that settings survive a round trip."""
+    """A conversation's settings. Blank and absent are the same, so they survive a round trip."""
 
     turn_mode: str = "broadcast"
     moderator: str = ""
@@ -65,12 +65,19 @@ class Summary(Struct, frozen=True):
     through: str = ""  # The id of the last message that it covers.
 
 
-class State(Struct, omit_defaults=True):
+class Setup(Struct, omit_defaults=True):
+    """What people and agents have set. In a world, it is part of history."""
+
     settings: dict[str, Any] = {}  # Only those that have been set.
     situation: str = ""
     time: str = ""
     adjourned: bool = False
     artifacts: dict[str, Artifact] = {}  # By folded name.
+
+
+class State(Setup, omit_defaults=True):
+    """All of state.json. In a world, its setup is only what was set before the journal held it."""
+
     summaries: dict[str, Summary] = {}  # By agent, since each has heard different whispers.
     spent: dict[str, Usage] = {}
     people: list[str] = []  # The characters that somebody has spoken as, from any kernel.
@@ -79,7 +86,7 @@ class State(Struct, omit_defaults=True):
     renamed: dict[str, str] = {}  # From an agent's name in the template to its name now.
 
 
-def encoded(state: State) -> bytes:
+def encoded(state: Setup) -> bytes:
     """Encode the state as JSON. What could not be read back is refused."""
     try:
         content = msgspec.json.encode(state)

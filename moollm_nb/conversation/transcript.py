@@ -18,7 +18,7 @@ REPLAYED = "[replayed] "  # In the text itself, so that no reader of the log can
 
 
 class Transcript:
-    """Each message is appended as it is said. Nothing is ever rewritten."""
+    """Appends a conversation's messages to its logs, and reads the latest back."""
 
     def __init__(
         self, log: ChatLog, storage: ConversationFolder, own: deque[str] | None = None
@@ -53,7 +53,7 @@ class Transcript:
         return message
 
     def latest(self) -> list[Message]:
-        """A turn asks for this many times, so it is read again only if a log has changed."""
+        """Return the latest messages. They are read again only if a log has changed."""
         stamps = (self.log._stamp(), self.whispers._stamp())
         seen, messages = self._latest
         if stamps != seen:
@@ -90,12 +90,12 @@ def message_of(record: Record) -> Message:
 
 
 def id_of(record: Record) -> str:
-    """A line that another program wrote may have no id, yet every kernel must know it again."""
+    """Return a record's id or, if another program wrote it with none, its checksum."""
     return record.id or f"{zlib.crc32(record.json.encode(errors='replace')):08x}"
 
 
 def said_after(whisper: Record) -> str:
-    """The id of the last thing said aloud before it."""
+    """Return the id of the last thing said aloud before it."""
     return values.text(_more(whisper).get("after"))
 
 

@@ -1,24 +1,18 @@
 """Taking turns. Only one exchange runs at a time, across every kernel in the room."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
-from moollm_nb.conversation import routing
+from moollm_nb.conversation import addressing, routing
 from moollm_nb.conversation.agents import Agent, names_somebody
 from moollm_nb.conversation.exchanges import Exchange
+from moollm_nb.conversation.meeting import Meeting
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.models import HOW_TO_SET
 from moollm_nb.conversation.speaking import Cue
 from moollm_nb.world.errors import CommandError
 
-if TYPE_CHECKING:
-    from moollm_nb.conversation.conversation import Conversation
-
-TURNS_REMEMBERED = 2000
 ROUTED = "*"  # Stands for whoever is chosen, so that two kernels do not both choose.
 
 # The thread that runs each exchange, by the room's folder. A rerun cell makes a second Conversation
@@ -29,22 +23,21 @@ _holders: dict[Hashable, int] = {}
 class TurnTaking:
     """Gives out the turns of one conversation."""
 
-    def __init__(self, room: Conversation) -> None:
+    def __init__(self, room: Meeting) -> None:
         self.room = room
-        self.typing: dict[str, str] = {}  # Who is speaking, and their words so far.
         self.exchange: Exchange | None = None
 
     def answer(self, message: Message, exchange: Exchange, by: Agent | None = None) -> Exchange:
         """Let the agents answer a message, and then each other. `by` names the first to."""
         room, agents = self.room, self.room.agents
-        if message.kind != "msg" or routing.is_table_talk(message, agents):
+        if message.kind != "msg" or addressing.is_table_talk(message, agents):
             return exchange
         if self._is_ours():  # Said by a function, in its own turn.
             return exchange
-        if room.adjourned:
+        if room.setup.adjourned:
             exchange.remark("The conversation is adjourned, so nobody answers. Try: resume")
             return exchange
-        for each in routing.addressed_by(message, agents):
+        for each in addressing.addressed_by(message, agents):
             mute = not Cue(room, each, message, exchange).can_be_taken()
             if mute and each.improvises and not each.human:
                 exchange.remark(f"{each.name} has no line for that without a model. {HOW_TO_SET}")
@@ -56,11 +49,30 @@ class TurnTaking:
                 self._add_what_others_ran(message, exchange)
         return exchange
 
+    def begin(self, human: Agent | None) -> Exchange:
+        """Have the moderator answer the `begin` setting, as if a human had said it."""
+        room = self.room
+        instruction, leader = room.settings.begin, room.moderator
+        if not instruction:
+            raise CommandError("This room has no opening. Give it one: conversation begin TEXT")
+        if not leader or leader.human:
+            raise CommandError("There is no agent here to lead the conversation.")
+        if not (leader.function or leader.retort_to(instruction)):
+            if not leader.improvises:
+                raise CommandError(f"{leader.name} is scripted, and has no line for the opening.")
+            room.model.require(f"{leader.name} has no line for the opening, and so")
+        room.check_in_session()
+        opener = (human or leader).id
+        room.post(Message(opener, "began the conversation.", kind="system"))
+        cue = Message(opener, instruction)
+        return self.answer(cue, Exchange(cue), by=leader)
+
     @contextmanager
     def held(self, exchange: Exchange) -> Iterator[None]:
+        """Keep every other thread and kernel from running an exchange until the block ends."""
         if self._is_ours():
             raise CommandError("That cannot be done in the middle of an agent's turn.")
-        storage = self.room.storage
+        storage = self.room.venue.storage
         with storage.locked("floor.lock"):
             self.exchange, _holders[storage.key] = exchange, threading.get_ident()
             try:
@@ -68,70 +80,27 @@ class TurnTaking:
             finally:
                 self.exchange = None
                 _holders.pop(storage.key, None)
-                self.room.notify()
-
-    @contextmanager
-    def speaking(self, name: str) -> Iterator[None]:
-        self.show(name, "")
-        try:
-            yield
-        finally:
-            self.typing = {}
-            self.room.notify()
-
-    def show(self, name: str, words: str) -> None:
-        self.typing = {name: words}
-        self.room.notify()
-
-    @contextmanager
-    def reporting(self, exchange: Exchange, who: str) -> Iterator[None]:
-        """Catch and report an agent's failure, so that the others still get their turns."""
-        try:
-            yield
-        except Exception as error:
-            failure = error if isinstance(error, CommandError) else _failure_of(who, error)
-            exchange.errors.append(failure)
-            self.room.report(failure)
-
-    def claim(self, messages: Sequence[Message], taker: str) -> bool:
-        """Take the turn of answering these. False if it was taken before, in any kernel."""
-        if not (keys := [f"{each.id} {taker}" for each in messages if each.id]):
-            return True
-        with self.room.storage.changing() as state:
-            new = [key for key in keys if key not in state.taken]
-            state.taken = [*state.taken, *new][-TURNS_REMEMBERED:]
-        return new == keys
-
-    def since_a_human(self) -> list[Message]:
-        """The agents' lines since a human last spoke."""
-        agents, lines = self.room.agents, []
-        is_human = {each.id: each.human for each in agents}
-        for each in reversed(self.room.transcript):
-            if each.kind == "msg" and (each.via or is_human.get(each.sender) is False):
-                lines.append(each)
-            elif is_human.get(each.sender) and not routing.is_table_talk(each, agents):
-                break
-        return lines
+                self.room.subscribers.notify()
 
     def awaits_a_human(self) -> bool:
         agents = self.room.agents
-        asked = (routing.addressed_by(each, agents) for each in self.since_a_human())
+        asked = (addressing.addressed_by(each, agents) for each in self.room.since_a_human())
         return any(each.human for some in asked for each in some)
 
     def _is_ours(self) -> bool:
-        return _holders.get(self.room.storage.key) == threading.get_ident()
+        return _holders.get(self.room.venue.storage.key) == threading.get_ident()
 
     def _is_answerable(self, message: Message, agents: list[Agent], exchange: Exchange) -> bool:
         return any(Cue(self.room, each, message, exchange).can_be_taken() for each in agents)
 
     def _offer(self, message: Message, exchange: Exchange, by: Agent | None = None) -> None:
-        room = self.room
+        room, subscribers = self.room, self.room.subscribers
         if not (by or self._is_answerable(message, room.agents, exchange)):
             return
         if self._must_stop(message, exchange):
             return
         candidates: Sequence[Agent] = []
-        with self.reporting(exchange, "The moderator"):
+        with subscribers.reporting(exchange.errors, "The moderator"):
             candidates = [by] if by else self._candidates(message, exchange)
         one_is_enough = room.settings.turn_mode == "round_robin" and not message.to
         for agent in candidates:
@@ -139,22 +108,26 @@ class TurnTaking:
                 continue
             if self._must_stop(message, exchange):
                 return
-            if self.claim([message], agent.id):
+            if room.claim([message], agent.id):
                 said = len(exchange.messages)
-                with self.reporting(exchange, agent.name), self.speaking(agent.name):
+                with (
+                    subscribers.reporting(exchange.errors, agent.name),
+                    subscribers.speaking(agent.name),
+                ):
                     cue.take()
                 if one_is_enough and len(exchange.messages) > said:
                     return
 
     def _must_stop(self, message: Message, exchange: Exchange) -> bool:
         room = self.room
-        if room.adjourned:
+        if room.setup.adjourned:
             return True
-        if message is exchange.opener or any(each.id == message.sender for each in room.humans):
+        humans = (each.id for each in room.agents if each.human)
+        if message is exchange.opener or message.sender in humans:
             return False
         if message.via and self.awaits_a_human():
             return True
-        turns = len(exchange.messages if exchange.opener else self.since_a_human())
+        turns = len(exchange.messages if exchange.opener else self.room.since_a_human())
         if turns < (limit := room.settings.max_turns):
             return False
         exchange.remark(f"The agents have had their turns (max_turns is {limit}), and now wait.")
@@ -163,14 +136,14 @@ class TurnTaking:
     def _candidates(self, message: Message, exchange: Exchange) -> Sequence[Agent]:
         room, mode = self.room, self.room.settings.turn_mode
         agents, opens = room.agents, message is exchange.opener
-        addressed = routing.addressed_by(message, agents)
+        addressed = addressing.addressed_by(message, agents)
         # An agent's answer that names nobody is for whoever asked, so it ends the matter.
         is_an_answer = message.via and not opens and not names_somebody(message.text)
         if message.to or (mode == "directed" and (addressed or is_an_answer)):
             return addressed
         if mode == "broadcast":
             return [*addressed, *(each for each in agents if each not in addressed)]
-        if not self.claim([message], ROUTED):
+        if not room.claim([message], ROUTED):
             return []
         if mode == "round_robin":
             return routing.rotation(agents, room.transcript)
@@ -185,9 +158,3 @@ class TurnTaking:
         if message.id in ids:
             later = history[ids.index(message.id) + 1 :]
             exchange.messages = [each for each in later if each.via and each.kind == "msg"]
-
-
-def _failure_of(who: str, error: Exception) -> CommandError:
-    failure = CommandError(f"{who}'s turn failed with {type(error).__name__}: {error}")
-    failure.__cause__ = error
-    return failure

@@ -8,6 +8,7 @@ import threading
 from collections import deque
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -73,7 +74,7 @@ class ChatView(View):
         self._fixed = ShownLog(log, log.room, agent_or_default(None)) if log else None
         self._hearing: Hearing | None = None
         self._attending = ExitStack()
-        self._expiry: threading.Timer | None = None
+        self._awaiting_expiry, self._closing = False, threading.Event()
         self._editions = count()
         self._edition, self._depth, self._query = 0, PAGE, ""
         self._drawn: object = None
@@ -119,13 +120,12 @@ class ChatView(View):
     def close(self) -> None:
         super().close()
         if hasattr(self, "_drawing"):  # Not if making the view failed.
+            self._closing.set()
             self._stop_listening()
 
     @traitlets.observe("ended")
     def _stop_listening(self, _change: object = None) -> None:
         with self._drawing:
-            if self._expiry:
-                self._expiry.cancel()
             self._attending.close()
             self._hearing = None
 
@@ -142,14 +142,15 @@ class ChatView(View):
             self.answer, reply = "", self.session.start(line)
             is_speech = line.lower().startswith(("say ", "whisper "))
             rest = Reply(*reply.blocks[is_speech:])  # The log will show the words themselves.
-            threading.Thread(target=self._finish, args=(self.session, rest), daemon=True).start()
+            finish = partial(self._finish, self.session, rest)
+            self._start_thread("moollm-answers", finish) if self._start_thread else finish()
             return
         with refusing_on(ChatError):
             shown_log = self._shown_log()
             shown_log.log.send(words, agent=shown_log.me)
 
     def _finish(self, session: Session, reply: Reply) -> None:
-        """Wait for the agents on a thread of its own, so that the kernel stays free."""
+        """Wait for the agents, and show what came of it besides their words."""
         try:
             blocks = session.finish(reply).blocks
         except CommandError as refusal:
@@ -176,7 +177,7 @@ class ChatView(View):
             self._hearing = heard = Hearing(shown_log.log, shown_log.me, room, self.refresh_soon)
             self._attending.callback(heard.close)
             if room:
-                self._attending.enter_context(Attendant(room, self._answered))
+                self._attending.enter_context(Attendant(room.turns, self._answered))
                 room.on_change[key := f"view {id(self)}"] = self.refresh_soon
                 self._attending.callback(room.on_change.pop, key, None)
         return heard
@@ -209,10 +210,15 @@ class ChatView(View):
         active = hearing.active()
         names, others = list(active)[:MOST_ACTIVE], len(active) - MOST_ACTIVE
         self.active = [*names, f"+{others}"] if others > 0 else names
-        if active and not (self._expiry and self._expiry.is_alive()):
-            self._expiry = threading.Timer(min(*active.values(), 10), self.refresh_soon)
-            self._expiry.daemon = True
-            self._expiry.start()
+        if active and self._start_thread and not self._awaiting_expiry:
+            self._awaiting_expiry = True
+            wait = partial(self._refresh_after, min(*active.values(), 10))
+            self._start_thread("moollm-chat-expiry", wait)
+
+    def _refresh_after(self, seconds: float) -> None:
+        if not self._closing.wait(seconds):
+            self._awaiting_expiry = False
+            self.refresh_soon()
 
 
 def _shown_log_of_player(turn: Turn) -> ShownLog:
@@ -222,13 +228,13 @@ def _shown_log_of_player(turn: Turn) -> ShownLog:
 
 
 def _id_of(room: Conversation, name: str) -> str:
-    """The lines are headed by ids, and so are coloured by them."""
+    """Return an agent's id, which heads and colours its lines."""
     agent = room.agent(name)
     return agent.id if agent else one_line(name)
 
 
 def _shell_lines(log: ChatLog, relative: bool = False) -> dict[str, str]:
-    """How a shell joins. A relative path keeps this machine's folders out of a saved notebook."""
+    """Return the shell commands that join a log. A saved notebook gets a relative path."""
     folder = log.path.parent
     is_usual = folder == Path(usual_folder()) and not os.environ.get("SIMPLE_AGENT_ROOM_DIR")
     if relative and folder.is_relative_to(Path.cwd()):

@@ -10,7 +10,7 @@ from moollm_nb.chat import ChatLog, Record
 from moollm_nb.chat.records import printable
 from moollm_nb.chat.times import moment
 from moollm_nb.commands.verbs.chat import ACTIVE_SECONDS, excerpt
-from moollm_nb.conversation import Conversation, Message, routing
+from moollm_nb.conversation import Conversation, Message, addressing
 from moollm_nb.conversation.transcript import id_of, message_of, said_after
 from moollm_nb.features.conversation.dialogue import credit
 
@@ -50,7 +50,7 @@ class Hearing:
             return list(self._lines)[-depth:]
 
     def active(self) -> dict[str, float]:
-        """For how many more seconds each agent counts as active, the latest speaker first."""
+        """Return how many more seconds each agent counts as active, the latest speaker first."""
         since = time.time() - ACTIVE_SECONDS
         with self._lock:
             self._spoke = {agent: at for agent, at in self._spoke.items() if at > since}
@@ -74,10 +74,10 @@ class Hearing:
                 self._earlier[said_after(whisper)].append(whisper)
 
     def _is_table_talk(self, message: Message) -> bool:
-        return bool(self._room and routing.is_table_talk(message, self._room.agents))
+        return bool(self._room and addressing.is_table_talk(message, self._room.agents))
 
     def _release(self, id: str) -> None:
-        """Whispers from before the view opened take their places among the other lines."""
+        """Add the whispers, from before the view opened, that follow a line."""
         for whisper in self._earlier.pop(id, []) if self._earlier else []:
             self._add(whisper)
 

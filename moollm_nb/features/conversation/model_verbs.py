@@ -8,12 +8,13 @@ from itertools import groupby
 from moollm_nb.commands import hooks
 from moollm_nb.commands.reply import Folded, Later
 from moollm_nb.commands.vocabulary import Vocabulary
+from moollm_nb.conversation import Conversation
 from moollm_nb.conversation.usage import ModelError
 from moollm_nb.extend import Block, Reply, Table, Text, Turn, command
 from moollm_nb.features.conversation import effects, simulation
 from moollm_nb.features.conversation.acting import SPEECH
 from moollm_nb.features.conversation.dialogue import Dialogue, Speech, attempts_table, credit
-from moollm_nb.features.conversation.rooms import RoomConversation, as_agent
+from moollm_nb.features.conversation.rooms import as_agent
 from moollm_nb.features.conversation.simulation import Scene
 from moollm_nb.features.conversation.talking import conversation_of
 from moollm_nb.features.conversation.verbs import USAGE_HEADINGS, afterwards, usage_cells
@@ -27,7 +28,7 @@ def simulate(turn: Turn, steps: int, topic: str | None) -> Reply:
     What they propose to do is tried as ordinary commands. One UNDO takes all of it back.
     """
 
-    def play(room: RoomConversation) -> Reply:
+    def play(room: Conversation) -> Reply:
         scene = simulation.simulate(room, steps, topic or "")
         bill = f"One call and {scene.usage.tokens:,} tokens, {_by(scene)}."
         return Reply(
@@ -41,7 +42,7 @@ def simulate(turn: Turn, steps: int, topic: str | None) -> Reply:
 def compare(turn: Turn, steps: int, topic: str | None) -> Reply:
     """Rehearse a scene in one call, then at one call a speaker a step, and compare the bills."""
 
-    def rehearse(room: RoomConversation) -> Reply:
+    def rehearse(room: Conversation) -> Reply:
         scenes = simulation.compare(room, steps, topic or "")
         ways = ("Speed of light", "Carrier pigeon")
         columns = [(*usage_cells(each.usage), f"{each.usage.seconds:,.1f}") for each in scenes]
@@ -55,10 +56,10 @@ def compare(turn: Turn, steps: int, topic: str | None) -> Reply:
 
 @hooks.on_prose_effect
 def reading_of(turn: Turn, attempt: str, effect: str, note: Text) -> Reply | None:
-    """With a model, its reading of a prose effect is carried out. With none, the note stands."""
+    """Have the model read a prose effect, and carry that out. With no model, do nothing."""
     if not turn.state(ModelAccess).ask:
         return None
-    room, actor = conversation_of(turn), as_agent(turn, turn.actor)
+    room, actor = conversation_of(turn).meeting, as_agent(turn, turn.actor)
 
     def read() -> Reply:
         try:

@@ -1,25 +1,20 @@
-"""The conversation of a world's room. Its roster is the characters who are there."""
+"""A world's room as the venue of a conversation, among the characters who are there."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from moollm_nb.chat.names import agent_id, log_name
 from moollm_nb.commands.session import Session
-from moollm_nb.conversation import renaming
 from moollm_nb.conversation.agents import LONGEST_NAME, Agent, Function
-from moollm_nb.conversation.conversation import Conversation
 from moollm_nb.conversation.folders import ConversationFolder, MemoryFolder
 from moollm_nb.conversation.messages import Message
-from moollm_nb.conversation.models import Model
 from moollm_nb.conversation.packs import world_settings
 from moollm_nb.conversation.prompts import sections
 from moollm_nb.conversation.proposals import Attempt, Proposal
-from moollm_nb.conversation.renaming import Renamed
-from moollm_nb.conversation.state import settings_from
 from moollm_nb.conversation.transcript import REPLAYED, Transcript
+from moollm_nb.conversation.venue import Venue
 from moollm_nb.extend import CommandError, Turn
 from moollm_nb.features.conversation import acting, dialect
 from moollm_nb.rules import cards, context, hooks, speech
@@ -39,47 +34,21 @@ PLAYER_TYPES = {"player", "player-character"}
 Functions = Mapping[tuple[str, str], Function]  # By a character's file and id.
 
 
-@dataclass(frozen=True)
-class Additions:
-    """What Python has added to a room's conversation. No file holds it, so a fork is handed it."""
+class RoomVenue(Venue):
+    """A world's room, as a venue. It locks the world only while it reads or changes it."""
 
-    agents: list[Agent]
-    workers: list[Agent]
-    image_model: str
-
-
-class RoomConversation(Conversation):
-    """A conversation among a room's characters. It locks the world only while it reads it."""
-
-    def __init__(self, session: Session, path: str, model: Model, functions: Functions) -> None:
+    def __init__(self, session: Session, path: str, functions: Functions) -> None:
         self._session, self._path, self._functions = session, path, functions
+        super().__init__(path, *session.read(lambda t: _storage_of(t, self._room(t), session)))
         # The world's own player is human, and so is whoever is in the journal.
         self._players, self._steps_seen = {session.read(_usual_player)}, 0
-        self._image_model = ""
-        storage, script = session.read(lambda turn: _storage_of(turn, self._room(turn), session))
-        self._open(path, storage, script, model)
+        self.image_model = ""  # It stays in memory, where no file can choose it.
         if session.read(lambda turn: hooks.picture_of in turn.listeners):
             self.draw = self._painted
 
-    def configure(self, **changes: Any) -> None:
-        """Change some settings. The image model stays in memory, where no file can choose it."""
-        checked = settings_from(changes)
-        if "image_model" in changes:
-            self._image_model = checked.image_model
-        super().configure(**{name: each for name, each in changes.items() if name != "image_model"})
-
-    def additions(self) -> Additions:
-        agents, workers = (
-            [each.copy() for each in some] for some in (self._members, self._workers)
-        )
-        return Additions(agents, workers, self._image_model)
-
-    def inherit(self, additions: Additions) -> None:
-        self._members = [each.copy() for each in additions.agents]
-        self._workers = [each.copy() for each in additions.workers]
-        self._image_model = additions.image_model
-        for each in self._members:
-            each.rooms.add(self)
+    def configure(self, changes: Mapping[str, Any]) -> None:
+        self.image_model = changes.get("image_model", self.image_model) or ""
+        super().configure({name: each for name, each in changes.items() if name != "image_model"})
 
     def scenery(self) -> str:
         return self._session.read(lambda turn: _scenery(turn, self._room(turn)))
@@ -91,8 +60,8 @@ class RoomConversation(Conversation):
 
         return self._session.read(suggest) if agent.has_body else []
 
-    def carry_out(self, wishes: Sequence[Proposal]) -> list[Attempt]:
-        return acting.carry_out(self._session, wishes)
+    def carry_out(self, proposals: Sequence[Proposal]) -> list[Attempt]:
+        return acting.carry_out(self._session, proposals)
 
     def cards_in_play(self) -> list[Agent]:
         def playing(turn: Turn) -> list[Agent]:
@@ -103,7 +72,7 @@ class RoomConversation(Conversation):
 
     def count_as_human(self, id: str) -> None:
         """Record a speaker as human, so that no other kernel's model speaks for them."""
-        if id not in self._players and id not in self.state.people:
+        if id not in self._players and id not in self.storage.load().people:
             with self.storage.changing() as state:
                 state.people.append(id)
 
@@ -128,45 +97,45 @@ class RoomConversation(Conversation):
         if self._session.is_in_a_step():
             raise CommandError("A conversation takes time, so it cannot be part of a command.")
 
-    def _residents(self) -> list[Agent]:
+    def residents(self) -> list[Agent]:
         def read(turn: Turn) -> list[Agent]:
             steps = turn.atlas.store.steps()
             self._players |= {agent_id(each.player) for each in steps[self._steps_seen :]}
             self._steps_seen = len(steps)
-            people = self._players.union(self.state.people)
-            return residents(turn, self._room(turn), people, self._functions)
+            people = self._players.union(self.storage.load().people)
+            return _residents(turn, self._room(turn), people, self._functions)
 
         return self._session.read(read)
 
-    def _written_settings(self) -> Mapping[str, Any]:
+    def settings(self) -> Mapping[str, Any]:
         written = self._session.read(lambda turn: dialect.settings_of(self._room(turn)))
         try:
             usual = world_settings(written) if isinstance(written, dict) else {}
         except CommandError as error:
             raise CommandError(f"In the ROOM.yml of {self._path}: {error}") from None
-        return {**usual, **self.state.settings, "image_model": self._image_model}
+        return {**usual, **self.setup().settings, "image_model": self.image_model}
 
-    def _rename(self, agent: Agent, name: str) -> Renamed:
-        """Rename an agent. A character's new name must be free in the whole world."""
-        if not agent.file:
-            return super()._rename(agent, name)
-        guest, leader, old = self.rival(agent, name), renaming.leads(self, agent), agent.name
+    def rename_resident(self, agent: Agent, name: str, also: Callable[[], object]) -> None:
+        """Rename a character, in one step. Its new name must be free in the whole world."""
 
         def rule(turn: Turn) -> None:
             everyone = {each.path: each for each in [*turn.atlas.characters(), turn.actor]}
             if (body := everyone.pop(agent.file, None)) is None:
                 raise CommandError(
-                    f"{old} is written inside {agent.file}. Try: set {agent.id}.name"
+                    f"{agent.name} is written inside {agent.file}. Try: set {agent.id}.name"
                 )
-            rivals = (each for each in everyone.values() if as_agent(turn, each).answers_to(name))
-            if rival := guest or next(rivals, None):
-                raise CommandError(f"Somebody in this world is called {rival.name} already.")
+            for rival in everyone.values():
+                if as_agent(turn, rival).answers_to(name):
+                    raise CommandError(f"Somebody in this world is called {rival.name} already.")
             turn.give_actor_a_file()
             turn.set(turn.taken_by(body).actor.sheet, ("name",), name)
+            also()
 
         self._session.change(f"rename {agent.id} to {name}", rule)
-        agent.name = name
-        return Renamed(old, name, renaming.repoint(self, agent, old, agent.id, leader))
+
+    def in_background(self, work: Callable[[], object]) -> None:
+        start = self._session.background.start
+        start("moollm-answers", work) if start else work()
 
     def _room(self, turn: Turn) -> Room:
         if room := turn.atlas.room(self._path):
@@ -190,7 +159,9 @@ def _storage_of(turn: Turn, room: Room, session: Session) -> tuple[ConversationF
     return storage, Transcript(turn.chat_log_of(room), storage, turn.state(speech.Spoken).ids)
 
 
-def residents(turn: Turn, room: Room, people: Collection[str], functions: Functions) -> list[Agent]:
+def _residents(
+    turn: Turn, room: Room, people: Collection[str], functions: Functions
+) -> list[Agent]:
     present = [turn.actor] * (turn.here == room) + list(room.characters)
     agents = {}
     for character in present:
@@ -209,7 +180,7 @@ def as_agent(turn: Turn, character: Character) -> Agent:
     """Make an agent of a character. Its description is its file, comments and all."""
     agent = _agent(turn, character, character.name)
     agent.file, agent.retorts = character.path, retorts_of(character.sheet)
-    agent.has_body = character.form == "file"
+    agent.has_body = character.has_file
     if character.has_own_folder:
         own = paths.child(paths.parent(character.path), "moderate.prompt")
         agent.moderate_prompt = decode(turn.atlas.read(own) or b"")
@@ -221,8 +192,7 @@ def _card(turn: Turn, activation: Thing) -> Agent:
 
 
 def _agent(turn: Turn, thing: Thing, name: str) -> Agent:
-    own_file = thing.form == "file"
-    text = decode(turn.atlas.read(thing.path) or b"") if own_file else to_yaml(thing.data)
+    text = decode(turn.atlas.read(thing.path) or b"") if thing.has_file else to_yaml(thing.data)
     cut = "\n# (The rest of this file is left out.)" * (len(text) > LONGEST_FILE)
     name = "".join(filter(str.isprintable, name))[:LONGEST_NAME]
     agent = Agent(name if values.fold(name) else "Somebody", text[:LONGEST_FILE] + cut)
@@ -239,7 +209,7 @@ def _is_a_player(character: Character) -> bool:
 
 
 def _scenery(turn: Turn, room: Room) -> str:
-    """The room's own context, whoever is asking and however they came here."""
+    """Describe a room with its own context, whoever is asking and however they came here."""
     witnesses = (each for each in (turn, *map(turn.taken_by, room.characters)) if each.here == room)
     loaded = context.load(witness) if (witness := next(witnesses, None)) else []
     texts = (

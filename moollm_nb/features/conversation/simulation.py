@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from moollm_nb.conversation import prompts
+from moollm_nb.conversation import Conversation, prompts
 from moollm_nb.conversation.agents import Agent, named
 from moollm_nb.conversation.exchanges import Exchange
 from moollm_nb.conversation.messages import Message
@@ -16,7 +16,7 @@ from moollm_nb.conversation.proposals import Attempt, Proposal
 from moollm_nb.conversation.requests import Answer, OnText, Request
 from moollm_nb.conversation.usage import Usage
 from moollm_nb.extend import CommandError
-from moollm_nb.features.conversation.rooms import RoomConversation
+from moollm_nb.features.conversation.voices import venue_of
 from moollm_nb.world.dialects import values
 
 MOST_STEPS = 20
@@ -50,20 +50,21 @@ class Scene:
 
 
 class Simulation:
-    """The cast, and what all of them know. Whispers and private artifacts are not part of it."""
+    """Has a model play a scene from what the whole cast knows, so from nothing private."""
 
-    def __init__(self, room: RoomConversation, steps: int, topic: str) -> None:
+    def __init__(self, conversation: Conversation, steps: int, topic: str) -> None:
+        room, venue = conversation.meeting, venue_of(conversation)
         room.model.require("A simulation")
         room.check_in_session()
         if steps > MOST_STEPS:
             raise CommandError(f"A scene may have at most {MOST_STEPS} steps.")
         self.room, self.steps, self.topic = room, steps, topic
-        self.cast = [each for each in room.agents if not each.human] + room.cards_in_play()
+        self.cast = [each for each in room.agents if not each.human] + venue.cards_in_play()
         if not self.cast:
             raise CommandError("There is no character here to simulate, and no card in play.")
-        self.everyone = [*self.cast, *room.humans]
-        self.commands = {each.id: room.commands_for(each) for each in self.cast}
-        self.director = room.add_worker(Agent("Simulation"))
+        self.everyone = [*self.cast, *conversation.humans]
+        self.commands = {each.id: venue.commands_for(each) for each in self.cast}
+        self.director = room.roster.add_worker(Agent("Simulation"))
 
     def at_once(self, on_text: OnText = lambda text: None) -> Scene:
         steps = {f"step_{number}": {"$ref": "#/$defs/step"} for number in self._numbers()}
@@ -88,7 +89,7 @@ class Simulation:
         return Scene(tuple(lines), synthesis.strip(), answer.model, answer.usage)
 
     def by_pigeon(self) -> Scene:
-        """The same scene at one call for each speaker in each step."""
+        """Play the scene at one call for each speaker in each step."""
         lines: list[Line] = []
         usage, model = Usage(), ""
         for number in self._numbers():
@@ -103,7 +104,7 @@ class Simulation:
     def show(self, reply: str) -> None:
         """Let a chat view see the line that the model has reached."""
         for speaker, says in _BEING_SAID.findall(reply[-2000:])[-1:]:
-            self.room.turns.show(speaker, says)
+            self.room.subscribers.show_typing(speaker, says)
 
     def _numbers(self) -> range:
         return range(1, self.steps + 1)
@@ -117,10 +118,10 @@ class Simulation:
         lines: int,
     ) -> Request:
         room = self.room
-        public = [each for each in room.artifacts if not each.audience]
+        public = [each for each in room.setup.artifacts.values() if not each.audience]
         lasting = prompts.sections(
             "You play the characters of a scene. Each is described by a file.",
-            room.scenery(),
+            room.venue.scenery(),
             prompts.company(self.everyone),
             *prompts.documents(each for each in public if not each.transient),
             *(f"## {each.id}\n{each.description}" for each in played),
@@ -157,23 +158,23 @@ class Simulation:
         return Line(step, speaker, says.strip(), other.name if other else "", does)
 
 
-def simulate(room: RoomConversation, steps: int, topic: str = "") -> Scene:
+def simulate(conversation: Conversation, steps: int, topic: str = "") -> Scene:
     """Play a scene. Its lines go in the chat log, and its deeds are one step of the world."""
-    stage = Simulation(room, steps, topic)
-    with room.turns.held(Exchange()):
-        with room.turns.speaking("Everybody"):
-            scene = stage.at_once(stage.show)
+    room, simulation = conversation.meeting, Simulation(conversation, steps, topic)
+    with conversation.turns.held(Exchange()):
+        with room.subscribers.speaking("Everybody"):
+            scene = simulation.at_once(simulation.show)
         replayed = bool(scene.usage.replayed)
         for line in scene.lines:
             if line.says:
                 room.post(Message(line.speaker.id, line.says, (), scene.model, replayed, "scene"))
         if scene.synthesis:
             room.post(Message("synthesis", scene.synthesis, (), scene.model, replayed, "scene"))
-        wishes = [Proposal(line.speaker, line.does) for line in scene.lines if line.does]
-        return replace(scene, deeds=tuple(room.carry_out(wishes) if wishes else ()))
+        proposals = [Proposal(line.speaker, line.does) for line in scene.lines if line.does]
+        return replace(scene, deeds=tuple(room.venue.carry_out(proposals) if proposals else ()))
 
 
-def compare(room: RoomConversation, steps: int, topic: str = "") -> tuple[Scene, Scene]:
+def compare(room: Conversation, steps: int, topic: str = "") -> tuple[Scene, Scene]:
     """Play one scene both ways, as rehearsals: nothing is logged, and nothing is done."""
-    stage = Simulation(room, steps, topic)
-    return stage.at_once(), stage.by_pigeon()
+    simulation = Simulation(room, steps, topic)
+    return simulation.at_once(), simulation.by_pigeon()

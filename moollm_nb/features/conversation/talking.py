@@ -8,22 +8,22 @@ from moollm_nb.chat.names import agent_id
 from moollm_nb.commands import hooks
 from moollm_nb.commands.reply import Later
 from moollm_nb.commands.session import Session
+from moollm_nb.conversation import Conversation
 from moollm_nb.conversation.agents import Agent, find, named
 from moollm_nb.conversation.exchanges import Exchange
 from moollm_nb.conversation.messages import Message
 from moollm_nb.extend import CommandError, NoMatch, Reply, Slot, Turn, command
 from moollm_nb.features.conversation.dialogue import reply_to
-from moollm_nb.features.conversation.rooms import RoomConversation
-from moollm_nb.features.conversation.voices import Conversations
+from moollm_nb.features.conversation.voices import Conversations, venue_of
 from moollm_nb.rules import speech
 
 
-def conversation_of(turn: Turn) -> RoomConversation:
+def conversation_of(turn: Turn) -> Conversation:
     return turn.state(Conversations).at(turn.state(Session), turn.here.path)
 
 
 def _agents(turn: Turn, text: str) -> list[Agent]:
-    """Names with commas between them. `ada, hello` is no such list."""
+    """Read names with commas between them. `ada, hello` is no such list."""
     present = conversation_of(turn).agents
     if whole := named(present, text.removesuffix(":")):
         return [whole]
@@ -61,7 +61,7 @@ def whisper(turn: Turn, targets: list[Agent], words: str) -> Reply:
 
 
 def _answers(turn: Turn, said: Message) -> Later:
-    """Inside another command there is no time to wait, so nobody answers."""
+    """Wait for the agents' answers after the step. Inside another command, nobody answers."""
     path, is_player = turn.here.path, turn.actor_file == turn.player_file
     if is_player:
         _ = conversation_of(turn).settings  # Bad ones are refused now, before anything is logged.
@@ -69,7 +69,7 @@ def _answers(turn: Turn, said: Message) -> Later:
     def wait() -> Reply:
         room = turn.state(Conversations).at(turn.state(Session), path)
         if is_player:
-            room.count_as_human(said.sender)
+            venue_of(room).count_as_human(said.sender)
         return reply_to(room.turns.answer(said, Exchange()), room.agents, said.sender)
 
     return Later(wait, otherwise=Reply())

@@ -10,7 +10,7 @@ from msgspec import structs
 from moollm_nb.chat.names import agent_id
 from moollm_nb.commands import slots
 from moollm_nb.commands.reply import Later
-from moollm_nb.conversation import prompts
+from moollm_nb.conversation import Conversation, prompts
 from moollm_nb.conversation.agents import Agent, find
 from moollm_nb.conversation.state import Artifact, Settings
 from moollm_nb.conversation.usage import Usage, dollars, tokens_in
@@ -28,7 +28,6 @@ from moollm_nb.extend import (
     command,
 )
 from moollm_nb.features.conversation.dialogue import Illustration, reply_to
-from moollm_nb.features.conversation.rooms import RoomConversation
 from moollm_nb.features.conversation.talking import conversation_of
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import offer
@@ -48,8 +47,8 @@ SETTING = Slot("SETTING", _setting, lambda _: (*Settings.__struct_fields__, *STO
 TITLE = Slot("TITLE", slots.WORD.read, lambda turn: map(_name, _readable(turn)), 1)
 
 
-def afterwards(turn: Turn, work: Callable[[RoomConversation], Reply]) -> Later:
-    """A conversation is no part of the world's history, so it changes outside the step."""
+def afterwards(turn: Turn, work: Callable[[Conversation], Reply]) -> Later:
+    """Work on this room's conversation once the world's lock is free again."""
     room = conversation_of(turn)
     return Later(lambda: work(room))
 
@@ -81,7 +80,7 @@ def configure(turn: Turn, name: str, text: str | None) -> Reply:
     The story's `situation` and `time` are set in the same way.
     """
 
-    def change(room: RoomConversation) -> Reply:
+    def change(room: Conversation) -> Reply:
         if name in STORY:
             setattr(room, name, text or "")
         else:
@@ -98,8 +97,8 @@ def begin(turn: Turn) -> Reply:
     """Have the leader open the conversation, as the room's `begin` setting instructs."""
     me = agent_id(turn.actor.id)
 
-    def opening(room: RoomConversation) -> Reply:
-        reply = reply_to(room.opening(), room.agents, me)
+    def opening(room: Conversation) -> Reply:
+        reply = reply_to(room.turns.begin(room.human()), room.agents, me)
         return reply if reply.blocks else Reply("The leader had nothing to say.", value=[])
 
     return afterwards(turn, opening)
@@ -109,7 +108,7 @@ def begin(turn: Turn) -> Reply:
 def adjourn(turn: Turn) -> Reply:
     """Stop the agents in this room from taking turns. People can still talk."""
 
-    def stop(room: RoomConversation) -> Reply:
+    def stop(room: Conversation) -> Reply:
         room.adjourn()
         return Reply("Adjourned. No agent here takes a turn until you type: resume")
 
@@ -120,7 +119,7 @@ def adjourn(turn: Turn) -> Reply:
 def resume(turn: Turn) -> Reply:
     """Let the agents of an adjourned room take turns again."""
 
-    def go_on(room: RoomConversation) -> Reply:
+    def go_on(room: Conversation) -> Reply:
         if not room.adjourned:
             raise CommandError("The conversation here is not adjourned.")
         room.resume()
@@ -140,7 +139,7 @@ def publish(turn: Turn, title: str, text: str | None) -> Reply:
     if text and not body:
         raise CommandError(f"The text is missing. To delete the note, type only: publish {title}")
 
-    def put(room: RoomConversation) -> Reply:
+    def put(room: Conversation) -> Reply:
         if not body and not room.artifact(title):
             known = offer("Published", map(_name, room.artifacts_for(me)))
             raise CommandError(f'Nothing called "{title}" is published here.{known}')
@@ -169,7 +168,7 @@ def rename(turn: Turn, agent: Agent, name: str) -> Reply:
     if name.lower() in ("to", "as"):
         raise CommandError(f"The new name is missing. Try: rename {agent.id} to NAME")
 
-    def do(room: RoomConversation) -> Reply:
+    def do(room: Conversation) -> Reply:
         renamed = room.rename(agent.id, name)
         return Reply(f"{renamed.old} is now called {renamed.new}.", value=renamed)
 
@@ -181,7 +180,7 @@ def illustrate(turn: Turn, subject: str | None) -> Reply:
     """Add a picture to the conversation: the floor plan, unless an image model is set."""
     me, place = agent_id(turn.actor.id), turn.here.name
 
-    def draw(room: RoomConversation) -> Reply:
+    def draw(room: Conversation) -> Reply:
         picture = room.illustrate(subject or place, by=me)
         return Reply(Illustration(picture), value=picture)
 
@@ -194,7 +193,7 @@ def prompt(turn: Turn, agent: Agent) -> Reply:
     if agent.human:
         raise CommandError(f"{agent.name} is a human, and is sent no prompt.")
     room = conversation_of(turn)
-    request, (_, due, _) = room.prompt(agent.id), prompts.history_of(room, agent)
+    request, (_, due, _) = room.prompt(agent.id), prompts.history_of(room.meeting, agent)
     return Reply(
         Title("Cached", f"the same each turn, about {tokens_in(request.system):,} tokens"),
         Code(request.system),
@@ -229,7 +228,7 @@ def usage_cells(usage: Usage) -> tuple[str, ...]:
     return (*(f"{each:,}" for each in counts), dollars(usage.cost))
 
 
-def _voice(room: RoomConversation, agent: Agent) -> str:
+def _voice(room: Conversation, agent: Agent) -> str:
     if agent.human or agent.function:
         return "human" if agent.human else "Python"
     voices = ["script"] * bool(agent.retorts) + [room.model.name] * agent.improvises
@@ -238,7 +237,7 @@ def _voice(room: RoomConversation, agent: Agent) -> str:
 
 def _readable(turn: Turn) -> list[Artifact]:
     me = agent_id(turn.actor.id)
-    return [each for each in conversation_of(turn).artifacts if each.is_for(me)]
+    return conversation_of(turn).meeting.artifacts_for(me)
 
 
 def _name(artifact: Artifact) -> str:
@@ -250,7 +249,7 @@ def _audience(artifact: Artifact) -> str:
 
 
 def _without_flags(text: str) -> tuple[list[str], bool, str]:
-    """The audience, whether it is transient, and the note. Flags may come before it or after."""
+    """Return the audience, whether it is transient, and the note. Flags may be at either end."""
     to: list[str] = []
     transient = False
     while flag := _FIRST_FLAG.match(text) or _LAST_FLAG.search(text):

@@ -1,13 +1,25 @@
 """What one player brings to a world's conversations: a model, and functions for characters."""
 
+from dataclasses import dataclass
+
 from moollm_nb.commands.session import Session
+from moollm_nb.conversation import Conversation
 from moollm_nb.conversation.agents import Agent, Function, named
 from moollm_nb.conversation.models import Model
 from moollm_nb.conversation.requests import Request
 from moollm_nb.conversation.usage import ModelError
 from moollm_nb.extend import CommandError
-from moollm_nb.features.conversation.rooms import Additions, RoomConversation, as_agent
+from moollm_nb.features.conversation.rooms import RoomVenue, as_agent
 from moollm_nb.rules.model_access import ModelAccess
+
+
+@dataclass(frozen=True)
+class Additions:
+    """What Python has added to a room's conversation. No file holds it, so a fork is handed it."""
+
+    agents: list[Agent]
+    workers: list[Agent]
+    image_model: str
 
 
 class Conversations:
@@ -16,26 +28,29 @@ class Conversations:
     def __init__(self) -> None:
         self.model = Model()
         self._functions: dict[tuple[str, str], Function] = {}  # By a character's file and id.
-        self._rooms: dict[str, RoomConversation] = {}
+        self._rooms: dict[str, Conversation] = {}
         self._inherited: dict[str, Additions] = {}  # By room, from before a fork.
 
     def __deepcopy__(self, _: object) -> "Conversations":
-        """A fork has the same voices, and asks the same model under the same budget."""
+        """Copy it for a fork, which has the same voices, the same model and the same budget."""
         fork = Conversations()
         fork.model, fork._functions = self.model.fork(), self._functions.copy()
         fork._inherited = self._inherited | {
-            path: room.additions() for path, room in self._rooms.items()
+            path: _additions(room) for path, room in self._rooms.items()
         }
         return fork
 
-    def here(self, session: Session) -> RoomConversation:
+    def here(self, session: Session) -> Conversation:
         return self.at(session, session.read(lambda turn: turn.here.path))
 
-    def at(self, session: Session, path: str) -> RoomConversation:
+    def at(self, session: Session, path: str) -> Conversation:
         if path not in self._rooms:
-            room = RoomConversation(session, path, self.model, self._functions)
-            if path in self._inherited:
-                room.inherit(self._inherited[path])
+            venue = RoomVenue(session, path, self._functions)
+            room = Conversation.held_at(venue, self.model)
+            if added := self._inherited.get(path):
+                room.meeting.roster.added = _copies(added.agents)
+                room.meeting.roster.workers = _copies(added.workers)
+                venue.image_model = added.image_model
             self._rooms.setdefault(path, room)
         return self._rooms[path]
 
@@ -66,3 +81,19 @@ class Conversations:
         if not answer.text.strip():  # A stage would take that as an order to drop the item.
             raise ModelError(f"{answer.model} gave an empty reply.")
         return answer.text
+
+
+def venue_of(room: Conversation) -> RoomVenue:
+    """Return the venue of a conversation that is in a world."""
+    venue = room.meeting.venue
+    assert isinstance(venue, RoomVenue)
+    return venue
+
+
+def _additions(room: Conversation) -> Additions:
+    roster = room.meeting.roster
+    return Additions(_copies(roster.added), _copies(roster.workers), venue_of(room).image_model)
+
+
+def _copies(agents: list[Agent]) -> list[Agent]:
+    return [each.copy() for each in agents]
