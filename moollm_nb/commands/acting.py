@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from moollm_nb.commands import hooks
 from moollm_nb.commands.parsing import Words
 from moollm_nb.commands.reply import Block, Reply, Text
-from moollm_nb.rules import actions, do_lists, reach
+from moollm_nb.rules import actions, do_lists, reach, templates
 from moollm_nb.rules.actions import Advertiser
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.dialects import values
@@ -55,7 +55,9 @@ def outcome(turn: Turn, chosen: ChosenAction) -> list[Block]:
     """Carry an action out. An `effect` is prose, which only a model can turn into commands."""
     action, already = chosen.action, len(turn.told)
     actions.carry_out(turn, chosen.advertiser, action, chosen.target)
-    blocks: list[Block] = [Text(text) for text in (action.response, *turn.told[already:]) if text]
+    now = do_lists.as_it_is_now(turn, chosen.advertiser) if "{" in action.response else None
+    response = templates.filled(turn, action.response, now or chosen.advertiser)
+    blocks: list[Block] = [Text(text) for text in (response, *turn.told[already:]) if text]
     del turn.told[already:]
     if action.effect:
         note = Text(f"Author's note, not carried out: {action.effect}", "aside")

@@ -10,7 +10,13 @@ from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
 
 before_verb: Hook[[Command, list[object]], None] = Hook()
-"""A command is about to run, with these arguments. Raise CommandError to refuse it."""
+"""A command is about to run, with these arguments. Raise CommandError to refuse it.
+
+A bare exit comes as GO. An advertised verb, or a feature's own word, has no pattern.
+"""
+
+after_verb: Hook[[Command, list[object]], Reply] = Hook()
+"""A command has run, changing the world or not. An answer is added to its reply."""
 
 after_command: Hook[[], Reply] = Hook()
 """A command has changed the world, and is not yet committed. An answer is added to its reply."""
@@ -26,6 +32,9 @@ after_say: Hook[[str, str], Reply] = Hook()
 
 on_prose_effect: Hook[[str, str, Text], Reply] = Hook()
 """This action has been done, and this effect of it is only prose. Answer in place of the note."""
+
+close_look: Hook[[Thing | Room], Reply] = Hook()
+"""A thing or a room is being described. Answer with more to show under its description."""
 
 room_listings: Hook[[Room], Reply] = Hook()
 """LOOK is listing what is in a room. Answer with more listings."""

@@ -11,9 +11,10 @@ from moollm_nb.commands import acting, completion, hooks
 from moollm_nb.commands.parsing import Call, Words, parse
 from moollm_nb.commands.reply import Reply, Text, Title, as_reply, settled
 from moollm_nb.commands.verbs import moving
-from moollm_nb.commands.vocabulary import Form, Vocabulary
+from moollm_nb.commands.vocabulary import Command, Form, Vocabulary
 from moollm_nb.rules import ways
 from moollm_nb.rules.history import conflicts
+from moollm_nb.rules.hooks import parts_of
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean
@@ -22,6 +23,10 @@ from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
 
 ALWAYS_OURS = {"exit", "look", "undo", "help"}
+# So that the hooks hear of every line, those that match no pattern are commands too.
+_WALK: Command = parts_of(moving.go)[0]
+_ACT = Command(acting.act, (), character=True)
+_ANSWERED = Command(lambda _, answer: answer, (), character=True)
 
 
 def interpret(turn: Turn, line: str, as_character: bool = False) -> Reply:
@@ -33,12 +38,12 @@ def interpret(turn: Turn, line: str, as_character: bool = False) -> Reply:
     handling = any(form.command.handling for form in forms)
     if words[0] not in ALWAYS_OURS and not _beats_an_exit(turn, words, forms):
         if (len(words) == 1 or not forms) and (way := ways.way_named(turn, words.name(0))):
-            return moving.go(turn, way)
+            return _run(turn, Call(_WALK, [way]), as_character)
         if not handling and (chosen := acting.on_a_named_thing(turn, words, loosely=not forms)):
-            return acting.act(turn, chosen)
+            return _run(turn, Call(_ACT, [chosen]), as_character)
     try:
         if not forms and (answer := hooks.on_unknown_word.first(turn, line)) is not None:
-            return as_reply(answer)
+            return _run(turn, Call(_ANSWERED, [answer]), as_character)
         if not forms:
             raise _unknown(turn, words)
         return _run(turn.but(verb=words[0]), parse(turn, words, forms), as_character)
@@ -48,7 +53,7 @@ def interpret(turn: Turn, line: str, as_character: bool = False) -> Reply:
         )
         if chosen is None:
             raise conflicts.explained(turn, mistake) from None
-        return acting.act(turn, chosen)
+        return _run(turn, Call(_ACT, [chosen]), as_character)
 
 
 def interpret_as_ours(turn: Turn, line: str) -> Reply:
@@ -82,7 +87,10 @@ def _run(turn: Turn, call: Call, as_character: bool) -> Reply:
         return as_reply(command.run(turn, *call.arguments))
 
     handled = _handled(turn, call) if command.handling else None
-    return acting.with_its_action(turn, handled, command.verbs, work) if handled else work()
+    reply = acting.with_its_action(turn, handled, command.verbs, work) if handled else work()
+    for more in hooks.after_verb.answers(turn, command, call.arguments):
+        reply = Reply(*reply.blocks, *as_reply(more).blocks, value=reply.value)
+    return reply
 
 
 def _handled(turn: Turn, call: Call) -> Thing | Room | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from moollm_nb.rules import building, condition_values, inventory, reach, speech
+from moollm_nb.rules import building, condition_values, hooks, inventory, reach, speech
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.yaml.drafts import Draft
@@ -49,7 +49,7 @@ def tracker(turn: Turn, owner: Owner) -> Callable[[], Owner]:
     earlier = {path: files.kind(path) for path in files.touched()}
 
     def find() -> Owner:
-        if now := _as_it_is_now(turn, owner):
+        if now := as_it_is_now(turn, owner):
             return now
         made = (each for each in files.touched() if not earlier.get(each, files.before.kind(each)))
         folders = dict.fromkeys(paths.parent(each) for each in made if files.kind(each))
@@ -65,17 +65,25 @@ def tracker(turn: Turn, owner: Owner) -> Callable[[], Owner]:
     return find
 
 
+def steps_known(turn: Turn) -> Mapping[str, Callable[[Turn, Any, Owner], None]]:
+    """Return every step by its name: our own, and those that features add."""
+    return {
+        **STEPS,
+        **{n: step for more in hooks.do_steps.answers(turn) for n, step in more.items()},
+    }
+
+
 def _take(turn: Turn, step: Mapping[str, Any], owner: Owner) -> Owner:
     # A hook's steps stay in its room, even after one of them has sent the actor away.
     in_room = turn.but(place=turn.hook_room) if turn.hook_room else turn
     if "if" in step:
-        return carry_out(turn, _branch(in_room, step, _as_it_is_now(turn, owner) or owner), owner)
+        return carry_out(turn, _branch(in_room, step, as_it_is_now(turn, owner) or owner), owner)
     for word, argument in step.items():
-        if word not in STEPS:
-            raise _no_such_step(word, owner)
-        owner = _as_it_is_now(turn, owner) or owner
+        if (take := STEPS.get(word) or steps_known(turn).get(word)) is None:
+            raise _no_such_step(turn, word, owner)
+        owner = as_it_is_now(turn, owner) or owner
         find_owner = tracker(turn, owner) if word == "run" else None
-        STEPS[word](turn if word == "run" else in_room, argument, owner)
+        take(turn if word == "run" else in_room, argument, owner)
         owner = find_owner() if find_owner else owner
     return owner
 
@@ -84,8 +92,8 @@ def _branch(turn: Turn, step: Mapping[str, Any], owner: Owner) -> Any:
     """The steps that an `if` chooses. With no `then`, they are those written beside it."""
     condition = values.text(step["if"])
     beside = {key: value for key, value in step.items() if key not in ("if", "then", "else")}
-    if unknown := [word for word in beside if word not in STEPS]:
-        raise _no_such_step(unknown[0], owner)
+    if unknown := [word for word in beside if word not in steps_known(turn)]:
+        raise _no_such_step(turn, unknown[0], owner)
     if not condition or (beside and step.get("then")):
         raise CommandError(
             f"{owner.sheet.file}: write it as {{if: CONDITION, then: STEPS, else: STEPS}}."
@@ -97,8 +105,9 @@ def _branch(turn: Turn, step: Mapping[str, Any], owner: Owner) -> Any:
     )
 
 
-def _no_such_step(word: str, owner: Owner) -> CommandError:
-    hint = did_you_mean(word, [*STEPS, "if", "then", "else"]) + offer("Steps", [*STEPS, "if"])
+def _no_such_step(turn: Turn, word: str, owner: Owner) -> CommandError:
+    steps = [*steps_known(turn), "if"]
+    hint = did_you_mean(word, [*steps, "then", "else"]) + offer("Steps", steps)
     hint = ' It goes beside an "if".' if word in ("then", "else") else hint
     return CommandError(f'{owner.sheet.file}: a do: list has no step "{word}".{hint}')
 
@@ -261,12 +270,12 @@ def _others(turn: Turn, owner: Owner) -> dict[str, Owner | Exit]:
 
 
 def _still_there(turn: Turn, owner: Owner) -> Owner:
-    if now := _as_it_is_now(turn, owner):
+    if now := as_it_is_now(turn, owner):
         return now
     raise CommandError(f"{owner.sheet.file}: its do: list changes {owner.name} after it has gone.")
 
 
-def _as_it_is_now(turn: Turn, owner: Owner) -> Owner | None:
+def as_it_is_now(turn: Turn, owner: Owner) -> Owner | None:
     """An earlier step may have changed it. None if it is no longer where it was."""
     if isinstance(owner, Room):
         return turn.atlas.room(owner.path)

@@ -10,6 +10,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
+from moollm_nb.world.things import Character, Thing
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -58,6 +59,12 @@ after_move: Hook[[Room], None] = Hook()
 
 after_thing_added: Hook[[], None] = Hook()
 """Something has been put down in the room `turn.here`."""
+
+after_gift: Hook[[Thing, Character], None] = Hook()
+"""The actor has given this thing to this character, who now carries it."""
+
+do_steps: Hook[[], Mapping[str, Callable[[Turn, Any, Thing | Room], None]]] = Hook()
+"""Answer with more steps for `do:` lists, by name. Each takes its argument and the list's owner."""
 
 on_tick: Hook[[int], Iterable[tuple[str, str]]] = Hook()
 """This tick has come, and the characters have acted. Answer with events: who, and what."""

@@ -40,7 +40,9 @@ def give(turn: Turn, thing: Thing, to: Character, count: int = 1) -> Thing:
         )
     if to.path == turn.actor_file:
         raise CommandError(f"You already have {thing.name}.")
-    return _hand_over(turn, thing, count, to, to.inventory_folder)
+    given = _hand_over(turn, thing, count, to, to.inventory_folder)
+    hooks.after_gift.run(turn, given, to)
+    return given
 
 
 def _hand_over(turn: Turn, thing: Thing, count: int, to: stacks.Holder, folder: str) -> Thing:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from moollm_nb.commands import hooks
 from moollm_nb.commands.reply import Block, Folded, Item, Listing, Markdown, Source, Text, Title
-from moollm_nb.rules import cards, light, parcels, reach, ways
+from moollm_nb.rules import cards, light, parcels, reach, templates, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.errors import StorageError
@@ -33,7 +33,9 @@ def view_of_room(turn: Turn) -> Iterator[Block]:
     elif isinstance(room, Definition):
         yield from source_of(room)
     elif room.description:
-        yield Text(room.description)
+        yield Text(templates.filled(turn, room.description, room))
+    if lit:
+        yield from added_to(turn, room)
     yield from (Text(text, "aside") for text in (_ambience(room), _greeting(turn, room)) if text)
     known = ways.ways_from(turn, room)
     if lit:
@@ -43,6 +45,12 @@ def view_of_room(turn: Turn) -> Iterator[Block]:
     yield from listing("Exits", (_way(way) for way in known if way not in inner))
     if lit:
         yield from _readme(room)
+
+
+def added_to(turn: Turn, subject: Thing | Room) -> Iterator[Block]:
+    """Yield what features show under a description."""
+    for more in hooks.close_look.answers(turn, subject):
+        yield from more.blocks
 
 
 def listing(label: str, items: Iterable[Item]) -> Iterator[Listing]:

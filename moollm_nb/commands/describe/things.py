@@ -5,7 +5,14 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-from moollm_nb.commands.describe.rooms import item, listing, seen_inside, source_of, warnings
+from moollm_nb.commands.describe.rooms import (
+    added_to,
+    item,
+    listing,
+    seen_inside,
+    source_of,
+    warnings,
+)
 from moollm_nb.commands.reply import (
     Block,
     Code,
@@ -18,7 +25,7 @@ from moollm_nb.commands.reply import (
     Text,
     Title,
 )
-from moollm_nb.rules import access, actions
+from moollm_nb.rules import access, actions, templates
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.encodings import decode, text_of
@@ -42,7 +49,8 @@ def view_of_thing(turn: Turn, thing: Thing) -> Iterator[Block]:
     yield from warnings(thing.sheet)
     if thing.is_only_listed:
         yield Text(f"It is only listed in {thing.path}, and has no file of its own.", "aside")
-    yield from map(Text, thing.prose)
+    yield from (Text(templates.filled(turn, each, thing)) for each in thing.prose)
+    yield from added_to(turn, thing)
     if thing.has_file and thing.sheet.document.data is None:
         yield from _view_of_file(thing.path, turn.atlas.read(thing.path) or b"", thing.marked_line)
         return
