@@ -67,7 +67,7 @@ class Delete(_WholeFile, frozen=True):
 
 
 class Edit(_Change, frozen=True):
-    """Only the bytes that differ are kept, so a step in a big file costs a small journal entry."""
+    """A change within a file. Only the bytes that differ are kept, to keep the journal small."""
 
     at: int
     old: Content
@@ -85,10 +85,12 @@ class Edit(_Change, frozen=True):
             lambda i, j: before.startswith(view[len(after) - j : len(after) - i], len(before) - j),
         )
         old, new = before[start : len(before) - end], after[start : len(after) - end]
-        return cls(path, start, old, new, checksum(before), checksum(after))
+        shared = checksum(view[:start])
+        sums = (zlib.crc32(memoryview(each)[start:], shared) for each in (before, after))
+        return cls(path, start, old, new, *sums)
 
     def applied_to(self, content: bytes, load: Callable[[Any], bytes] = bytes) -> bytes:
-        """The content after this edit. `load` gives the bytes of a part that may be `Stored`."""
+        """Return the content after this edit. `load` gives the bytes of a `Stored` part."""
         return content[: self.at] + load(self.new) + content[self.at + size_of(self.old) :]
 
     def inverse(self) -> Change:
@@ -106,7 +108,7 @@ def size_of(content: Content) -> int:
     return content.size if isinstance(content, Stored) else len(content)
 
 
-def checksum(content: bytes) -> int:
+def checksum(content: bytes | memoryview) -> int:
     return zlib.crc32(content)
 
 

@@ -6,7 +6,7 @@ On the floor y grows northward. In SVG it grows downward, so it is negated in th
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 from math import isfinite
 
 from moollm_nb.extend import CommandError
@@ -44,8 +44,19 @@ class Stroke:
     width: float = 2
 
 
+@dataclass(frozen=True)
+class Drawing:
+    """What has been read from a floor.svg."""
+
+    strokes: tuple[Stroke, ...] = ()
+    extent: float = 0  # How far from the centre the strokes go.
+    backdrop: bytes | None = None  # An author's own shapes. Show it only as an image.
+    head: memoryview | bytes = b""  # The file as far as the end of its last stroke, in UTF-8.
+    rest_of_head: bytes = b""  # The same, less our strokes.
+
+
 def is_colour(text: str) -> bool:
-    """A name or a hex code. Nothing else may reach an SVG attribute."""
+    """Say whether a text is a colour's name or hex code. No other may reach an SVG attribute."""
     return text.lower() in colours.NAMES or _HEX_CODE.fullmatch(text) is not None
 
 
@@ -60,63 +71,78 @@ def read_floor(files: Files, room: str) -> bytes:
     return raw
 
 
-def strokes_in(raw: bytes | None) -> list[Stroke]:
-    every = _STROKE.finditer(_as_utf8(raw))
-    return [stroke for found in every if (stroke := _read(found[1]))]
-
-
-def with_strokes(raw: bytes | None, strokes: Sequence[Stroke]) -> bytes:
-    """The file with more strokes at its end, and its view widened for them if it is ours."""
+def read(raw: bytes, earlier: Drawing | None = None) -> Drawing:
+    """Read a floor.svg. If it has only been added to since an `earlier` reading, read just that."""
     svg = _as_utf8(raw)
-    svg = svg if svg.strip() else _BLANK % _view(HALF_WIDTH)
-    svg = re.sub(rb"(<svg\b[^<>]*)/>", rb"\1>\n</svg>", svg) if b"</svg>" not in svg else svg
-    before, end, after = svg.rpartition(b"</svg>")
-    if not end:
+    known = earlier if earlier and svg.startswith(earlier.head) else Drawing()
+    end, added, rest = len(known.head), list[Stroke](), [known.rest_of_head]
+    for found in _STROKE.finditer(svg, end):
+        if fields := _pen_fields(found[1]):
+            added += filter(None, [_stroke_of(fields)])
+            rest.append(svg[end : found.start()])
+            end = found.end()
+    rest_of_head = b"".join(rest)
+    foreign = rest_of_head + svg[end:]
+    has_shapes = len(re.findall(rb"<[A-Za-z]", foreign)) > 1
+    backdrop = encodings.saved_like(raw, foreign.decode()) if has_shapes else None
+    extent = max(known.extent, _extent(added))
+    return Drawing(
+        known.strokes + tuple(added), extent, backdrop, memoryview(svg)[:end], rest_of_head
+    )
+
+
+def with_strokes(raw: bytes, strokes: Sequence[Stroke]) -> bytes:
+    """Add strokes at the end of a file, and widen its view for them if the view is ours."""
+    svg = _as_utf8(raw)
+    if not svg or svg.isspace():
+        svg = _BLANK % _view(HALF_WIDTH)
+    if svg.rfind(b"</svg>") < 0:
+        svg = re.sub(rb"(<svg\b[^<>]*)/>", rb"\1>\n</svg>", svg)
+    if (end := svg.rfind(b"</svg>")) < 0:
         last = encodings.text_of(svg).rstrip().count("\n") + 1
         raise CommandError(f"Cannot draw on floor.svg: line {last}: it ends with no </svg>.")
+    before: memoryview | bytes = memoryview(svg)[:end]  # A big drawing is slow to copy.
     if ours := _OUR_OPENING.search(before, 0, 1000):
         half = was = max(1, int(ours[2]))
-        reach = max(
-            (max(map(abs, axis)) for s in strokes for axis in zip(*s.points, strict=True)),
-            default=0,
-        )
+        reach = _extent(strokes)
         while half < reach:
             half *= 2
         if half != was:
-            before = before[: ours.start(1)] + _view(half) + before[ours.end(1) :]
+            before = svg[: ours.start(1)] + _view(half) + svg[ours.end(1) : end]
     lines = "".join(map(_written, strokes)).encode()
-    lines = lines.replace(b"\n", b"\r\n") if b"\r\n" in before[:1000] else lines
-    return _saved(raw or b"", before + lines + end + after)
+    lines = lines.replace(b"\n", b"\r\n") if b"\r\n" in bytes(before[:1000]) else lines
+    return _saved(raw, b"".join((before, lines, svg[end:])))
 
 
 def without_strokes(raw: bytes) -> bytes:
     def kept(found: re.Match[bytes]) -> bytes:
-        return b"" if _read(found[1]) else found[0]
+        return b"" if _stroke_of(_pen_fields(found[1])) else found[0]
 
     return encodings.saved_like(raw, _STROKE.sub(kept, _as_utf8(raw)).decode())
 
 
 def without_pieces(raw: bytes, rubbed: Mapping[Stroke, Sequence[bool]]) -> bytes:
-    """The file less some straight pieces of its strokes. The rest keep their place and style."""
+    """Remove some straight pieces of a file's strokes. The rest keep their place and style."""
 
     def kept(found: re.Match[bytes]) -> bytes:
-        stroke = _read(found[1])
+        stroke = _stroke_of(_pen_fields(found[1]))
         pieces = rubbed.get(stroke) if stroke else None
         return b"".join(_remains(found[0], pieces)) if pieces else found[0]
 
     return _saved(raw, _STROKE.sub(kept, _as_utf8(raw)))
 
 
-def foreign_svg(raw: bytes | None) -> bytes | None:
-    """What an author drew besides. It may hold anything, so show it only as an image."""
-    svg = _as_utf8(raw)
-    rest = _STROKE.sub(lambda found: b"" if _pen_fields(found[1]) else found[0], svg)
-    has_more = len(re.findall(rb"<[A-Za-z]", rest)) > 1
-    return encodings.saved_like(raw or b"", rest.decode()) if has_more else None
+def _extent(strokes: Sequence[Stroke]) -> float:
+    return max((max(map(abs, chain.from_iterable(each.points))) for each in strokes), default=0)
 
 
-def _as_utf8(raw: bytes | None) -> bytes:
-    return encodings.decode(raw or b"").encode()
+def _as_utf8(raw: bytes) -> bytes:
+    return raw if _is_ascii(raw) else encodings.decode(raw).encode()
+
+
+def _is_ascii(raw: bytes) -> bool:
+    """Say whether a file needs no decoding, which would be most of what a stroke costs."""
+    return raw.isascii() and b"\0" not in raw[:4]  # UTF-16 has a zero there.
 
 
 def _view(half: int) -> bytes:
@@ -124,13 +150,14 @@ def _view(half: int) -> bytes:
 
 
 def _saved(raw: bytes, svg: bytes) -> bytes:
-    if len(drawn := encodings.saved_like(raw, svg.decode())) > LARGEST_FLOOR:
+    drawn = svg if _is_ascii(raw) else encodings.saved_like(raw, svg.decode())
+    if len(drawn) > LARGEST_FLOOR:
         raise CommandError(f"floor.svg would pass its limit of {LARGEST_FLOOR:,} bytes. Try: clean")
     return drawn
 
 
 def _remains(element: bytes, rubbed: Sequence[bool]) -> Iterator[bytes]:
-    """A copy of a polyline for each run of pieces that is left. Only the first keeps its id."""
+    """Yield a copy of a polyline for each run of pieces left. Only the first keeps its id."""
     numbers = _POINTS.findall(element)[-1][1].replace(b",", b" ").split()
     points = [b"%s,%s" % pair for pair in zip(numbers[::2], numbers[1::2], strict=False)]
     for is_rubbed, run in groupby(range(len(rubbed)), key=rubbed.__getitem__):
@@ -151,7 +178,7 @@ def _written(stroke: Stroke) -> str:
 
 
 def _pen_fields(attributes: bytes | None) -> dict[str, str]:
-    """Empty unless the line is ours. One that we would show wrongly is its author's."""
+    """Return a line's attributes if it is ours. One that we would show wrongly is its author's."""
     found = _ATTRIBUTE.findall((attributes or b"").decode(errors="replace"))
     fields = {name: double or single for name, double, single in found}
     is_ours = (
@@ -163,8 +190,7 @@ def _pen_fields(attributes: bytes | None) -> dict[str, str]:
     return fields if is_ours else {}
 
 
-def _read(attributes: bytes | None) -> Stroke | None:
-    fields = _pen_fields(attributes)
+def _stroke_of(fields: Mapping[str, str]) -> Stroke | None:
     try:
         numbers = list(map(float, fields.get("points", "").replace(",", " ").split()))
     except ValueError:

@@ -1,6 +1,7 @@
 """Where things stand and doors hang when nobody has said. This is geometry, and knows no world."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import count
 from math import ceil, dist
 from zlib import crc32
@@ -27,11 +28,13 @@ _COMPASS_DOORS = {
 _LEANINGS = {"up": 0, "in": 1, "down": 2, "out": 3}
 
 
-def stand(wanted: Mapping[str, Point | None], scale: float) -> dict[str, Point]:
-    """A place for each name: the one it asks for, unless it asks for none or that one is taken.
+@lru_cache(maxsize=16)
+def stand(wishes: tuple[tuple[str, Point | None], ...], scale: float) -> Mapping[str, Point]:
+    """Give each name a place: the one it asks for, unless it asks for none or that is taken.
 
     A name picks its own cell, so a thing stays put as others come and go.
     """
+    wanted = dict(wishes)
     asked = _spread({name: at for name, at in wanted.items() if at})
     cells = _cells(len(wanted) + len(asked), scale)
     placed: dict[str, Point] = {}
@@ -45,20 +48,20 @@ def stand(wanted: Mapping[str, Point | None], scale: float) -> dict[str, Point]:
         if name in asked and name not in placed:
             cell = min(free, key=lambda each: dist(each, asked[name]))
         else:  # One that has a position still keeps its cell, or moving it would shuffle the rest.
-            cell = min(free, key=lambda each: (_is_inner(each, scale), _lot(name, each)))
+            cell = min(free, key=lambda each: (_is_inner(each, scale), _stable_hash(name, each)))
         free.remove(cell)
         placed.setdefault(name, cell)
     return placed
 
 
 def wall_for(points: Iterable[Point], doors: int = 0) -> float:
-    """How far out the walls must be to hold all this."""
+    """Work out how far out the walls must be to hold some points and doors."""
     furthest = max((max(abs(x), abs(y)) for x, y in points), default=0)
     return max(WALL, 40 * ceil(furthest / 40), 40 + ACROSS * ceil((doors - 4) / 8))
 
 
 def hang(names: Sequence[str], wall: float) -> dict[str, Point]:
-    """A place on the walls for each door. Compass doors are at their bearings."""
+    """Give each door a place on the walls. Compass doors are at their bearings."""
     most = max(2, ceil((len(names) - 4) / 8))
     slots = [(side, step) for side in range(4) for step in range(-most, most + 1)]
     hung = {}
@@ -67,7 +70,7 @@ def hang(names: Sequence[str], wall: float) -> dict[str, Point]:
             side, end = _COMPASS_DOORS[BEARINGS[name]]
             slot = (side, end * most)
         else:
-            slot = min(slots, key=lambda each: _reluctance(name, *each))
+            slot = min(slots, key=lambda each: _slot_rank(name, *each))
         slots.remove(slot)
         hung[name] = _on_wall(slot[0], slot[1] * wall * 2 / (2 * most + 1), wall)
     return hung
@@ -97,21 +100,21 @@ def _is_clear(at: Point, others: Iterable[Point], room: float) -> bool:
 
 
 def _is_inner(cell: Point, scale: float) -> bool:
-    """The middle of the floor is filled last, and so left for drawing on."""
+    """Say whether a cell is in the middle, which is filled last to leave space for drawing."""
     return max(map(abs, cell)) < 120 * scale
 
 
-def _lot(name: str, place: object) -> int:
+def _stable_hash(name: str, place: object) -> int:
     return crc32(f"{crc32(repr(place).encode())}{name!a}".encode()) * 2654435761 % 2**32
 
 
-def _reluctance(name: str, side: int, step: int) -> tuple[bool, bool, bool, int]:
-    """Leave the middles to the compass, and prefer the walls where a name is written level."""
+def _slot_rank(name: str, side: int, step: int) -> tuple[bool, bool, bool, int]:
+    """Rank a slot for a door: leave the middles to the compass, and prefer level writing."""
     return (
         abs(step) != 1,
         side != _LEANINGS.get(name, side),
         side % 2 == 1,
-        _lot(name, (side, step)),
+        _stable_hash(name, (side, step)),
     )
 
 

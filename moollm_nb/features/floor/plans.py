@@ -5,27 +5,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain
 from math import ceil, dist
 from typing import Literal
 
 from moollm_nb.extend import Turn
-from moollm_nb.features.floor import drawing, placing
+from moollm_nb.features.floor import dialect, drawing, placing
 from moollm_nb.features.floor.blocks import Plan, Spot
-from moollm_nb.features.floor.drawing import Stroke
+from moollm_nb.features.floor.drawing import Drawing
 from moollm_nb.features.floor.placing import WALL, Point
 from moollm_nb.rules import hooks, light, reach, ways
-from moollm_nb.world.dialects import values
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
 
 NEAR = 40
-FURTHEST = 1_000_000
 MOST_THINGS = 120
 MOST_DOORS = 44
-LINKS = "floor_links"  # The field of a room that the linker writes.
 
 
 @dataclass(frozen=True)
@@ -37,6 +32,16 @@ class Figure:
     rider: str
 
 
+@dataclass
+class LastDrawing:
+    """The floor.svg that this session read last, so that a new stroke is all there is to read."""
+
+    drawing: Drawing | None = None
+
+    def __deepcopy__(self, _: object) -> "LastDrawing":
+        return LastDrawing(self.drawing)
+
+
 figure_of: hooks.Hook[[Thing], Figure] = hooks.Hook()
 """Answer with where a thing is, if it is such a figure."""
 
@@ -44,36 +49,50 @@ figure_of: hooks.Hook[[Thing], Figure] = hooks.Hook()
 @hooks.condition_names
 def condition_names(turn: Turn) -> dict[str, Callable[[], int]]:
     def lines() -> int:
-        strokes = drawing.strokes_in(drawing.read_floor(turn.files, turn.here.path))
-        return sum(len(each.points) - 1 for each in strokes)
+        return sum(len(each.points) - 1 for each in drawing_in(turn, turn.here).strokes)
 
     return {"lines": lines}
 
 
+def drawing_in(turn: Turn, room: Room) -> Drawing:
+    last = turn.state(LastDrawing)
+    last.drawing = drawing.read(drawing.read_floor(turn.files, room.path), last.drawing)
+    return last.drawing
+
+
 def plan_of(turn: Turn, room: Room | None = None) -> Plan:
-    """The floor as the actor sees it. In the dark that is the doors alone."""
+    """Work out the floor as the actor sees it. In the dark that is the doors alone."""
     room = room or turn.here
     lit, exits = light.can_see(turn, room), ways.ways_from(turn, room)
     things = standing_in(turn, room)
-    strokes, backdrop, corners = _read(drawing.read_floor(turn.files, room.path) if lit else None)
+    drawn = drawing_in(turn, room) if lit else Drawing()
     spots, scale = _placed(turn, things)
     doors = exits[:MOST_DOORS]
-    wall = placing.wall_for([*corners, *(_elbow(each, scale) for each in spots)], len(doors))
+    corners = [(drawn.extent, drawn.extent), *(_outer_corner(each, scale) for each in spots)]
+    wall = placing.wall_for(corners, len(doors))
     hung = placing.hang([way.name for way in doors], wall)
     spots += [_door(way, hung[way.name]) for way in doors]
     named = {spot.address: spot for spot in spots}
-    pairs = links_in(room) if lit else []
+    pairs = dialect.links_in(room) if lit else []
     links = tuple((named[a], named[b]) for a, b in pairs if a in named and b in named)
-    left_out = len(things) + len(exits) - len(spots)
     return Plan(
-        room.path, room.name, tuple(spots), links, strokes, backdrop, wall, scale, not lit, left_out
+        room.path,
+        room.name,
+        tuple(spots),
+        links,
+        drawn.strokes,
+        drawn.backdrop,
+        wall,
+        scale,
+        dark=not lit,
+        left_out=len(things) + len(exits) - len(spots),
     )
 
 
 def near(turn: Turn, point: Point) -> Spot | None:
-    """The closest thing, character or door within a step of a point. Turtles do not count."""
+    """Find the closest thing, character or door within a step of a point, turtles aside."""
     spots, scale = _placed(turn, standing_in(turn, turn.here))
-    if max(map(abs, point)) >= WALL - NEAR * scale:  # Finding the walls means reading the drawing.
+    if max(map(abs, point)) >= WALL - NEAR * scale:  # Only then can a door be near.
         spots = list(plan_of(turn).spots)
     others = [spot for spot in spots if spot.kind not in ("turtle", "you")]
     closest = min(others, key=lambda spot: dist(spot.at, point), default=None)
@@ -81,13 +100,13 @@ def near(turn: Turn, point: Point) -> Spot | None:
 
 
 def standing_in(turn: Turn, room: Room) -> dict[str, Thing]:
-    """What is seen on the floor, by address. Those that come and go most are last."""
+    """Return what is seen on the floor, by address. Those that come and go most are last."""
     if not light.can_see(turn, room):
         return {}
     is_here = room == turn.here
     seen = reach.in_sight(turn, room)
     found = reach.at_hand(turn, "room") if is_here else [(each.id, each) for each in seen]
-    found.sort(key=lambda each: (*_restlessness(each[1]), each[0]))
+    found.sort(key=lambda each: (*_how_often_it_moves(each[1]), each[0]))
     riders = {figure.rider for each in seen if (figure := figure_of.first(turn, each))}
     return {
         address: each
@@ -96,22 +115,7 @@ def standing_in(turn: Turn, room: Room) -> dict[str, Thing]:
     }
 
 
-def position_of(thing: Thing) -> Point | None:
-    """Where its author put it. Worlds also use `position` for prose, such as "on its back"."""
-    x, y = (values.number(values.dig(thing.fields, "position", key)) for key in thing.position_keys)
-    return None if x is None or y is None or max(abs(x), abs(y)) > FURTHEST else (x, y)
-
-
-def links_in(room: Room) -> list[tuple[str, str]]:
-    entries = map(values.mapping, values.several(room.sheet.fields.get(LINKS)))
-    return [(values.text(each.get("from")), values.text(each.get("to"))) for each in entries]
-
-
-def file_of(room: Room) -> str:
-    return drawing.floor_file(room.atlas.files, room.path)
-
-
-def _restlessness(thing: Thing) -> tuple[bool, ...]:
+def _how_often_it_moves(thing: Thing) -> tuple[bool, ...]:
     return reach.is_somebody(thing), thing.is_activation, thing.portable
 
 
@@ -119,15 +123,17 @@ def _placed(turn: Turn, things: dict[str, Thing]) -> tuple[list[Spot], float]:
     turtles = {a: figure for a, each in things.items() if (figure := figure_of.first(turn, each))}
     others = [address for address in things if address not in turtles]
     shown = sorted(others, key=lambda each: not reach.is_somebody(things[each]))[:MOST_THINGS]
-    wanted = {address: position_of(things[address]) for address in others if address in shown}
+    wanted = {
+        address: dialect.position_of(things[address]) for address in others if address in shown
+    }
     scale = ceil(placing.wall_for(filter(None, wanted.values())) / (2 * WALL))
-    places = placing.stand(wanted, scale)
+    places = placing.stand(tuple(wanted.items()), scale)
     spots = [_standing(turn, address, things[address], places[address]) for address in wanted]
     return spots + [_steered(a, things[a], figure) for a, figure in turtles.items()], scale
 
 
 def _standing(turn: Turn, address: str, thing: Thing, at: Point) -> Spot:
-    icon = values.line(values.first(thing.fields, "emoji", "icon"))
+    icon = dialect.icon_of(thing)
     if reach.is_somebody(thing):
         return Spot(address, thing.name, "you" if thing == turn.actor else "character", at, icon)
     if thing.is_card or thing.is_activation:
@@ -146,15 +152,7 @@ def _door(way: Exit, at: Point) -> Spot:
     return Spot(f"door-{way.name}", way.name, "door", at, state="" if way.target else "nowhere")
 
 
-def _elbow(spot: Spot, scale: float) -> Point:
-    """How far out a thing reaches. A turtle may go right up to the wall."""
-    room = 0 if spot.kind == "turtle" else 20 * scale
-    return abs(spot.at[0]) + room, abs(spot.at[1]) + room
-
-
-@lru_cache(maxsize=4)
-def _read(raw: bytes | None) -> tuple[tuple[Stroke, ...], bytes | None, list[Point]]:
-    """A floor's strokes, its author's own shapes, and the corner that its strokes reach to."""
-    strokes = tuple(drawing.strokes_in(raw))
-    extent = max((max(map(abs, chain.from_iterable(each.points))) for each in strokes), default=0)
-    return strokes, drawing.foreign_svg(raw) if raw else None, [(extent, extent)]
+def _outer_corner(spot: Spot, scale: float) -> Point:
+    """Return how far out a thing reaches. A turtle may go right up to the wall."""
+    margin = 0 if spot.kind == "turtle" else 20 * scale
+    return abs(spot.at[0]) + margin, abs(spot.at[1]) + margin

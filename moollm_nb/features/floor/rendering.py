@@ -58,14 +58,14 @@ def room_picture(turn: Turn, room: Room) -> str:
 
 
 def floor_svg(plan: Plan, size: int = 440) -> str:
-    """A whole floor plan as a standalone SVG, `size` pixels square."""
+    """Draw a whole floor plan as a standalone SVG, `size` pixels square."""
     layers = ground(plan), backdrop(plan), _ink(plan.strokes, plan.wall / WALL), marks(plan)
     zoom = f"scale({size / (2 * MARGIN * plan.wall):.6g})"
     return canvas(-size / 2, -size / 2, size, size, tag("g", *layers, transform=zoom))
 
 
 def ground(plan: Plan) -> str:
-    """The boards and the walls, which lie under the drawing."""
+    """Draw the boards and the walls, which lie under the drawing."""
     wall, unit = plan.wall, plan.wall / WALL
     boards = tag(
         "rect",
@@ -88,7 +88,7 @@ def ground(plan: Plan) -> str:
 
 
 def backdrop(plan: Plan) -> str:
-    """An author's own shapes, as an image, in which no script runs and nothing is fetched."""
+    """Show an author's own shapes as an image, in which no script runs and nothing is fetched."""
     if not plan.backdrop:
         return ""
     found = _VIEW_BOX.search(plan.backdrop)
@@ -100,7 +100,7 @@ def backdrop(plan: Plan) -> str:
 
 
 def marks(plan: Plan) -> str:
-    """The links, things and doors, which lie over the drawing."""
+    """Draw the links, things and doors, which lie over the drawing."""
     unit = plan.wall / WALL
     links = [_link(a, b, plan.scale) for a, b in plan.links]
     doors = sum(spot.kind == "door" for spot in plan.spots)
@@ -168,7 +168,7 @@ def _token(spot: Spot) -> list[str]:
 
 
 def _emblem(spot: Spot) -> str:
-    """Its author's emoji, or else its initial."""
+    """Choose the sign on a token: its author's emoji, or else its initial."""
     if spot.kind == "you":
         return "★"
     if first := re.match(r"[☀-\U0001faff]\ufe0f?", spot.icon or spot.name):

@@ -9,13 +9,12 @@ from msgspec import Struct, structs
 
 from moollm_nb.commands.acting import quoted
 from moollm_nb.extend import CommandError, Turn
-from moollm_nb.features.floor import drawing, plans
+from moollm_nb.features.floor import dialect, drawing, plans
 from moollm_nb.features.floor.blocks import Plan, Spot
 from moollm_nb.features.floor.drawing import Stroke
 from moollm_nb.features.floor.placing import ACROSS, WALL, Point
-from moollm_nb.rules import building, cards, reach
+from moollm_nb.rules import cards, reach
 from moollm_nb.storage import records
-from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import either
 from moollm_nb.world.things import Thing
 
@@ -39,7 +38,7 @@ class Cursor(Struct, frozen=True):
 
 
 def cursor_of(turn: Turn) -> Cursor:
-    """In a room where it has not been put down yet, it is at the centre."""
+    """Load the actor's cursor. In a room where it has not been put down, it is at the centre."""
     cursor = records.load(turn.files, "cursors", turn.actor_file, Cursor)
     return cursor if cursor.room == turn.here.path else structs.replace(cursor, at=(0, 0), on="")
 
@@ -78,9 +77,9 @@ def thing_at(turn: Turn, target: Target) -> Thing | None:
 def draw(turn: Turn, trail: Sequence[Point], colour: str) -> None:
     if len(set(trail)) < 2:
         raise CommandError("The cursor is there already, so there is no line to draw.")
-    file = plans.file_of(turn.here)
+    file = drawing.floor_file(turn.files, turn.here.path)
     stroke = Stroke(tuple(trail), colour, PEN_WIDTH)
-    turn.files.write(file, drawing.with_strokes(turn.files.read(file), [stroke]))
+    turn.files.write(file, drawing.with_strokes(turn.files.read(file) or b"", [stroke]))
 
 
 def erase(turn: Turn, plan: Plan, trail: Sequence[Point]) -> tuple[int, int]:
@@ -98,16 +97,16 @@ def erase(turn: Turn, plan: Plan, trail: Sequence[Point]) -> tuple[int, int]:
 
     touches = {each: list(map(is_touched, pairwise(each.points))) for each in plan.strokes}
     if rubbed := {each: pieces for each, pieces in touches.items() if any(pieces)}:
-        file = plans.file_of(turn.here)
+        file = drawing.floor_file(turn.files, turn.here.path)
         turn.files.write(file, drawing.without_pieces(turn.files.read(file) or b"", rubbed))
     cut = [(a, b) for a, b in plan.links if is_touched((a.at, b.at))]
     for a, b in cut:
-        _unlink(turn, (a.address, b.address))
+        dialect.remove_link(turn, (a.address, b.address))
     return sum(sum(touches[each]) for each in plan.strokes), len(cut)
 
 
 def beside(target: Target) -> Point:
-    """Where to put something down: at a point, or next to whatever is there already."""
+    """Choose where to put something down: at a point, or next to whatever is there already."""
     if not isinstance(target, Spot):
         return target
     x, y = target.at
@@ -116,34 +115,15 @@ def beside(target: Target) -> Point:
     )
 
 
-def move(turn: Turn, thing: Thing, at: Point) -> None:
-    """Only x and y change, so a z and any comments stay."""
-    written, has_position = thing.fields.get("position"), plans.position_of(thing) is not None
-    if not (has_position or isinstance(written, dict) or written in (None, "", [])):
-        raise CommandError(
-            f"The position of {thing.name} is written in words, which moving it would lose."
-        )
-    x, y = map(values.tidy, at)
-    if has_position:
-        for key, value in zip(thing.position_keys, (x, y), strict=True):
-            building.set_field(turn, thing, ("position", key), value)
-    else:
-        building.set_field(turn, thing, ("position",), {**values.mapping(written), "x": x, "y": y})
-
-
 def link(turn: Turn, one: Spot, other: Spot) -> None:
-    pair, sheet = (one.address, other.address), turn.here.sheet
+    pair = one.address, other.address
     if one == other:
         raise CommandError("A link needs two different things.")
     if "you" in (one.kind, other.kind):
         raise CommandError("A link stays in its room, and you do not. Link two other things.")
-    if pair in plans.links_in(turn.here):
+    if pair in dialect.links_in(turn.here):
         raise CommandError(f"{one.address} is already linked to {other.address}.")
-    entry, written = {"from": one.address, "to": other.address}, sheet.fields.get(plans.LINKS)
-    if isinstance(written, list):
-        turn.append(sheet, (plans.LINKS,), entry)
-    else:
-        building.set_field(turn, turn.here, (plans.LINKS,), [*filter(None, [written]), entry])
+    dialect.add_link(turn, pair)
 
 
 def stamp(turn: Turn, at: Point) -> Thing:
@@ -155,7 +135,7 @@ def stamp(turn: Turn, at: Point) -> Thing:
     if card is None:
         raise CommandError(f"Which card: {either(f'select stamper {each}' for each in held)}?")
     copy = cards.activate(turn, card, {})
-    move(turn, copy, at)
+    dialect.set_position(turn, copy, at)
     return copy
 
 
@@ -164,25 +144,19 @@ def cards_at_hand(turn: Turn) -> dict[str, Thing]:
 
 
 def loaded_card(turn: Turn) -> str:
-    """The card that was chosen, while it is at hand. If only one is, it needs no choosing."""
+    """Return the address of the stamper's card: the chosen one, or else the only one at hand."""
     held, chosen = list(cards_at_hand(turn)), cursor_of(turn).card
     return chosen if chosen in held else held[0] if len(held) == 1 else ""
 
 
-def _unlink(turn: Turn, pair: tuple[str, str]) -> None:
-    pairs = plans.links_in(turn.here)
-    keys = (plans.LINKS, pairs.index(pair)) if len(pairs) > 1 else (plans.LINKS,)
-    turn.unset(turn.here.sheet, keys)
-
-
 def _box(points: Sequence[Point], margin: float) -> tuple[float, float, float, float]:
-    """West, east, south and north. What is outside it need not be measured."""
+    """Return the west, east, south and north edges of a box around some points."""
     xs, ys = zip(*points, strict=True)
     return min(xs) - margin, max(xs) + margin, min(ys) - margin, max(ys) + margin
 
 
 def _gap(one: Segment, other: Segment) -> float:
-    """The least distance between two segments."""
+    """Return the least distance between two segments."""
     if _straddles(one, other) and _straddles(other, one):
         return 0
     return min(*(_distance(end, other) for end in one), *(_distance(end, one) for end in other))

@@ -11,7 +11,7 @@ from moollm_nb.commands.verbs.carrying import show_inventory
 from moollm_nb.commands.verbs.frames import stack
 from moollm_nb.commands.verbs.menus import choices_for
 from moollm_nb.extend import CommandError, NoMatch, Reply, Slot, Turn, command
-from moollm_nb.features.floor import drawing, plans, tools
+from moollm_nb.features.floor import dialect, drawing, plans, tools
 from moollm_nb.features.floor.blocks import FloorPlan, Spot
 from moollm_nb.features.floor.tools import Target, written
 from moollm_nb.rules import light, reach, ways
@@ -34,13 +34,13 @@ def _tool(_: Turn, text: str) -> str:
 
 
 def _target(turn: Turn, text: str) -> Target:
-    """A point, as `30,-40`, or else a thing, a character or a door."""
+    """Read a point, as `30,-40`, or else find a thing, a character or a door."""
     if not light.can_see(turn):
         raise CommandError("It is too dark to see the floor. You need a light.")
     if point := _POINT.fullmatch(text):
         x, y = float(point[1]), float(point[2])
-        if max(abs(x), abs(y)) > plans.FURTHEST:
-            raise CommandError(f"That is off the floor, which ends at {plans.FURTHEST:,}.")
+        if max(abs(x), abs(y)) > dialect.FURTHEST:
+            raise CommandError(f"That is off the floor, which ends at {dialect.FURTHEST:,}.")
         return x, y
     spots = {spot.address: spot for spot in plans.plan_of(turn).spots}
     if spot := spots.get(text):
@@ -147,7 +147,7 @@ def drag(turn: Turn, source: Target | None, stops: list[Target]) -> Reply:
 
 
 def menu_of(turn: Turn, spot: Spot) -> Menu:
-    """The pie that opens when the cursor snaps to something."""
+    """Make the pie that opens when the cursor snaps to something."""
     if thing := tools.thing_at(turn, spot):
         own = [Choice(verb.upper(), verb) for verb in ("look", "inventory", "stack", "undo")]
         return Menu(spot.name, tuple(own) if spot.kind == "you" else choices_for(turn, thing))
@@ -176,7 +176,7 @@ def _link(turn: Turn, start: Target, end: Target) -> str:
 
 
 def _load(turn: Turn, target: Target) -> str:
-    """The stamper takes up a card that it is pressed on."""
+    """Load the stamper if it was pressed on a card, and say so."""
     card = tools.thing_at(turn, target)
     if not (card and card.is_card):
         return ""
@@ -195,7 +195,7 @@ def _move(turn: Turn, start: Target, end: Target) -> str:
         if start == end:
             raise CommandError(f"{thing.name} is there already.")
         at = tools.beside(end)
-        tools.move(turn, thing, at)
+        dialect.set_position(turn, thing, at)
         tools.adjust(turn, at=at, on=start.address)
         return f"{thing.name} is at {written(at)} now."
     if isinstance(start, Spot):

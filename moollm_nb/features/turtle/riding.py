@@ -1,6 +1,5 @@
 """The turtle: a vehicle within a room, which draws on its floor. Its state is in its own file."""
 
-import re
 from dataclasses import dataclass
 from random import Random
 
@@ -8,15 +7,15 @@ from msgspec import Struct
 
 from moollm_nb.extend import CommandError, NoMatch, Turn, after_move
 from moollm_nb.features.floor import drawing, plans
+from moollm_nb.features.turtle import dialect
+from moollm_nb.features.turtle.dialect import State, is_turtle, procedures_of, state_of
 from moollm_nb.features.turtle.logo import compiler, reading
 from moollm_nb.features.turtle.logo.machine import COMMANDS, MOST_STEPS, REPORTERS, Machine
-from moollm_nb.features.turtle.logo.reading import Procedure
 from moollm_nb.rules import hooks, inventory, ways
-from moollm_nb.storage import paths, records
-from moollm_nb.world.dialects import values
+from moollm_nb.storage import records
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.things import Character, Thing
+from moollm_nb.world.things import Thing
 
 STEPS_AS_ONE = 250  # This many of Logo's steps count as one step of a `do:` list.
 
@@ -28,17 +27,6 @@ class Dice(Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class State:
-    x: float
-    y: float
-    heading: float
-    pen_down: bool
-    pen_color: str
-    pen_width: float
-    rider: str
-
-
-@dataclass(frozen=True)
 class Outcome:
     """What a program did."""
 
@@ -46,35 +34,6 @@ class Outcome:
     lines: int
     learned: list[str]
     printed: list[str]
-
-
-def is_turtle(thing: Thing) -> bool:
-    """Its file gets a number when it is ridden into a room that has a turtle already."""
-    is_named_so = re.fullmatch(r"turtle(-\d+)*", thing.id) is not None
-    says_so = thing.sheet.wrapper == "turtle" or "turtle" in thing.types or is_named_so
-    return (
-        says_so
-        and thing.form == "file"
-        and paths.is_yaml(thing.path)
-        and not isinstance(thing, Character)
-    )
-
-
-def state_of(turtle: Thing) -> State:
-    fields = turtle.fields
-    x, y = (
-        values.number(values.dig(fields, "position", key)) or 0.0 for key in turtle.position_keys
-    )
-    colour = values.text(fields.get("pen_color"))
-    return State(
-        x,
-        y,
-        (values.number(fields.get("heading")) or 0.0) % 360,
-        values.yes(fields.get("pen_down"), otherwise=True),
-        colour if drawing.is_colour(colour) else drawing.USUAL_COLOUR,
-        values.number(fields.get("pen_width")) or 2.0,
-        values.text(fields.get("rider")),
-    )
 
 
 def ridden(turn: Turn) -> Thing | None:
@@ -92,12 +51,12 @@ def ride(turn: Turn, turtle: Thing) -> None:
     for each in turn.here.characters:
         if each.id == state_of(turtle).rider:
             raise CommandError(f"{each.name} is riding {turtle.name}.")
-    turn.set(turtle.sheet, ("rider",), turn.actor.id)
+    dialect.set_rider(turn, turtle, turn.actor.id)
 
 
 def dismount(turn: Turn) -> Thing:
-    turtle = _mount(turn)
-    turn.set(turtle.sheet, ("rider",), None)
+    turtle = _require_ridden(turn)
+    dialect.set_rider(turn, turtle, None)
     return turtle
 
 
@@ -115,8 +74,8 @@ def bring_along(turn: Turn, left: Room) -> None:
 
 @hooks.door_ahead
 def door_ahead(turn: Turn) -> Exit | None:
-    mount = ridden(turn)
-    now = state_of(mount) if mount else None
+    turtle = ridden(turn)
+    now = state_of(turtle) if turtle else None
     spot = plans.near(turn, (now.x, now.y)) if now else None
     return ways.find_way(turn, spot.name) if spot and spot.kind == "door" else None
 
@@ -127,14 +86,9 @@ def figure_of(_: Turn, thing: Thing) -> plans.Figure | None:
     return plans.Figure((now.x, now.y), now.heading, now.rider) if now else None
 
 
-def procedures_of(turtle: Thing) -> dict[str, Procedure]:
-    sources = values.mapping(turtle.fields.get("procedures")).values()
-    return {each.name: each for text in sources for each in reading.read(values.text(text))[1]}
-
-
 def run(turn: Turn, program: str) -> Outcome:
     """Run Logo in memory, and only then write what it drew and where it left the turtle."""
-    turtle = _mount(turn)
+    turtle = _require_ridden(turn)
     words, learned = reading.read(program)
     for each in learned:
         if each.name in (*COMMANDS, *REPORTERS, *compiler.CONTROL):
@@ -150,14 +104,14 @@ def run(turn: Turn, program: str) -> Outcome:
     if machine.has_rolled:
         records.save(turn.files, "world", "dice", Dice(dice.rolled + 1))
     for each in learned:
-        turn.set(turtle.sheet, ("procedures", each.name), each.source)
+        dialect.teach(turn, turtle, each)
     x, y, heading = (round(each, 6) + 0.0 for each in (machine.x, machine.y, machine.heading))
     now = State(x, y, heading % 360, machine.pen_down, machine.colour, machine.width, was.rider)
-    _save(turn, turtle, was, now)
+    dialect.save(turn, turtle, now)
     return Outcome(now, _draw(turn, machine), [each.name for each in learned], machine.printed)
 
 
-def _mount(turn: Turn) -> Thing:
+def _require_ridden(turn: Turn) -> Thing:
     if turtle := ridden(turn):
         return turtle
     free = next(filter(is_turtle, turn.here.things), None)
@@ -165,23 +119,13 @@ def _mount(turn: Turn) -> Thing:
     raise NoMatch(f"You are not riding a turtle. {hint}")
 
 
-def _save(turn: Turn, turtle: Thing, was: State, now: State) -> None:
-    if (was.x, was.y) != (now.x, now.y):
-        turn.set(turtle.sheet, ("position",), {"x": values.tidy(now.x), "y": values.tidy(now.y)})
-    for key in ("heading", "pen_down", "pen_color", "pen_width"):
-        if (value := getattr(now, key)) != getattr(was, key):
-            turn.set(
-                turtle.sheet, (key,), values.tidy(value) if isinstance(value, float) else value
-            )
-
-
 def _draw(turn: Turn, machine: Machine) -> int:
     file, strokes = drawing.floor_file(turn.files, turn.here.path), machine.strokes()
-    plans = drawing.read_floor(turn.files, turn.here.path)
-    if machine.cleaned and plans:
-        plans = drawing.without_strokes(plans)
+    svg = drawing.read_floor(turn.files, turn.here.path)
+    if machine.cleaned and svg:
+        svg = drawing.without_strokes(svg)
     if strokes:
-        plans = drawing.with_strokes(plans, strokes)
-    if plans:
-        turn.files.write(file, plans)
+        svg = drawing.with_strokes(svg, strokes)
+    if svg:
+        turn.files.write(file, svg)
     return sum(len(each.points) - 1 for each in strokes)

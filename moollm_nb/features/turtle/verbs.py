@@ -7,7 +7,7 @@ from moollm_nb.commands.verbs.moving import enter, go
 from moollm_nb.commands.vocabulary import Command, Vocabulary
 from moollm_nb.extend import NoMatch, Reply, Slot, Turn, command, on_unknown_word
 from moollm_nb.features.floor import plans
-from moollm_nb.features.turtle import riding
+from moollm_nb.features.turtle import dialect, riding
 from moollm_nb.features.turtle.logo import reading
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.things import Thing
@@ -98,15 +98,15 @@ def call_procedure(turn: Turn, line: str) -> Reply | None:
 
 @hooks.pie_verbs
 def offer_a_ride(turn: Turn, thing: Thing) -> Iterator[tuple[str, float, bool]]:
-    if riding.is_turtle(thing):
+    if dialect.is_turtle(thing):
         yield "ride", 65, thing not in turn.carried and thing != riding.ridden(turn)
 
 
 @hooks.known_words
 def procedures(turn: Turn) -> list[str]:
-    """The words that the turtle under the actor has been taught."""
-    mount = riding.ridden(turn)
-    return list(riding.procedures_of(mount)) if mount else []
+    """List the words that the turtle under the actor has been taught."""
+    turtle = riding.ridden(turn)
+    return list(dialect.procedures_of(turtle)) if turtle else []
 
 
 def _logo_command(pattern: str, help: str) -> Command:

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from moollm_nb.features.floor import drawing
 from moollm_nb.features.floor import plans as floor
-from moollm_nb.features.floor.drawing import strokes_in
 from moollm_nb.features.floor.rendering import floor_svg
 from moollm_nb.player import session_of
 from tests.worlds import HOUSE, do, files_of, refused
@@ -28,7 +28,8 @@ def places(me):
 
 
 def lines(me):
-    return [each.points for each in strokes_in((me.world.root / "hall/floor.svg").read_bytes())]
+    raw = (me.world.root / "hall/floor.svg").read_bytes()
+    return [each.points for each in drawing.read(raw).strokes]
 
 
 def crowded(points):

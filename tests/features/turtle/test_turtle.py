@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from moollm_nb import CommandError
 from moollm_nb.commands.scripts import commands_in
-from moollm_nb.features.floor.drawing import foreign_svg, strokes_in
+from moollm_nb.features.floor import drawing
 from moollm_nb.features.turtle.logo import compiler, reading
 from moollm_nb.features.turtle.logo.machine import Machine
 from tests.vocabulary import VOCABULARY
@@ -40,7 +40,7 @@ def me(house_with):
 def floor(me):
     raw = (me.world.root / me.here.path / "floor.svg").read_bytes()
     assert ElementTree.fromstring(raw).tag == "{http://www.w3.org/2000/svg}svg"
-    return strokes_in(raw)
+    return list(drawing.read(raw).strokes)
 
 
 def test_state_lives_in_the_turtles_file(me):
@@ -169,7 +169,7 @@ def test_an_authors_drawing_is_kept(me):
     art = b'<svg xmlns="http://www.w3.org/2000/svg"><!-- rug --><circle r="9"/></svg>'
     (me.world.root / "hall/floor.svg").write_bytes(art)
     assert do(me, "fd 10") and len(floor(me)) == 1
-    assert foreign_svg((me.world.root / "hall/floor.svg").read_bytes()) == art
+    assert drawing.read((me.world.root / "hall/floor.svg").read_bytes()).backdrop == art
     me.do("clean")
     assert (me.world.root / "hall/floor.svg").read_bytes() == art
 

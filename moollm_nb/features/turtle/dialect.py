@@ -1,0 +1,77 @@
+"""The fields of a turtle's file: where it is, its pen, its rider and the words that it knows."""
+
+import re
+from dataclasses import dataclass
+
+from moollm_nb.extend import Turn
+from moollm_nb.features.floor import drawing
+from moollm_nb.features.turtle.logo import reading
+from moollm_nb.features.turtle.logo.reading import Procedure
+from moollm_nb.storage import paths
+from moollm_nb.world.dialects import values
+from moollm_nb.world.things import Character, Thing
+
+
+@dataclass(frozen=True)
+class State:
+    x: float
+    y: float
+    heading: float
+    pen_down: bool
+    pen_color: str
+    pen_width: float
+    rider: str
+
+
+def is_turtle(thing: Thing) -> bool:
+    """Say whether a thing is a turtle. Its name gets a number in a room that has one already."""
+    is_named_so = re.fullmatch(r"turtle(-\d+)*", thing.id) is not None
+    says_so = thing.sheet.wrapper == "turtle" or "turtle" in thing.types or is_named_so
+    return (
+        says_so
+        and thing.form == "file"
+        and paths.is_yaml(thing.path)
+        and not isinstance(thing, Character)
+    )
+
+
+def state_of(turtle: Thing) -> State:
+    fields = turtle.fields
+    x, y = (
+        values.number(values.dig(fields, "position", key)) or 0.0 for key in turtle.position_keys
+    )
+    colour = values.text(fields.get("pen_color"))
+    return State(
+        x,
+        y,
+        (values.number(fields.get("heading")) or 0.0) % 360,
+        values.yes(fields.get("pen_down"), otherwise=True),
+        colour if drawing.is_colour(colour) else drawing.USUAL_COLOUR,
+        values.number(fields.get("pen_width")) or 2.0,
+        values.text(fields.get("rider")),
+    )
+
+
+def procedures_of(turtle: Thing) -> dict[str, Procedure]:
+    sources = values.mapping(turtle.fields.get("procedures")).values()
+    return {each.name: each for text in sources for each in reading.read(values.text(text))[1]}
+
+
+def save(turn: Turn, turtle: Thing, now: State) -> None:
+    """Write the parts of a turtle's state that have changed."""
+    was = state_of(turtle)
+    if (was.x, was.y) != (now.x, now.y):
+        turn.set(turtle.sheet, ("position",), {"x": values.tidy(now.x), "y": values.tidy(now.y)})
+    for key in ("heading", "pen_down", "pen_color", "pen_width"):
+        if (value := getattr(now, key)) != getattr(was, key):
+            turn.set(
+                turtle.sheet, (key,), values.tidy(value) if isinstance(value, float) else value
+            )
+
+
+def set_rider(turn: Turn, turtle: Thing, rider: str | None) -> None:
+    turn.set(turtle.sheet, ("rider",), rider)
+
+
+def teach(turn: Turn, turtle: Thing, procedure: Procedure) -> None:
+    turn.set(turtle.sheet, ("procedures", procedure.name), procedure.source)
