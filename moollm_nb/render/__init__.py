@@ -1,4 +1,4 @@
-"""Text, HTML, SVG and Graphviz forms of what a command replies."""
+"""Text, HTML and SVG forms of what a command replies."""
 
 # Importing these registers the forms of their blocks.
 from moollm_nb.render import checklist as checklist

@@ -65,7 +65,7 @@ def _hub(title: str) -> str:
 
 
 def _label(held: Slice) -> str:
-    """Labels lie in five rows and grow away from the centre, so no two can meet."""
+    """Draw a slice's label. Labels lie in five rows and grow outward, so no two can meet."""
     choice = held.choice
     words = ("★ " if choice.default else "") + fit(choice.label, _WIDEST_LABEL, _SIZE)
     words += "" if choice.score is None else f" · {choice.score:.4g}"

@@ -52,7 +52,7 @@ def _paragraph(lines: list[str]) -> str:
 
 
 def _was_wrapped(above: str, line: str) -> bool:
-    """Whether a line goes on from the one above, which merely ran out of room."""
+    """Say whether a line goes on from the one above, which merely ran out of room."""
     if above[:1].isspace() or line[:1].isspace() or _LIST_ITEM.match(above):
         return False
     if _LIST_ITEM.match(line) or _FIELD.match(line):

@@ -26,7 +26,7 @@ _EMS |= dict.fromkeys("mwMW@%…—", 0.95)
 
 
 def tag(name: str, *markup: str, **attributes: object) -> str:
-    """An element round markup that is already safe. `class_` is class, `font_size` font-size."""
+    """Wrap safe markup in an element. `class_` gives class, and `font_size` font-size."""
     written = "".join(
         f' {key.strip("_").replace("_", "-")}="{_written(value)}"'
         for key, value in attributes.items()
@@ -36,7 +36,7 @@ def tag(name: str, *markup: str, **attributes: object) -> str:
 
 
 def label(words: str, x: float, y: float, size: float, **attributes: object) -> str:
-    """A line of text, centred on a point unless `text_anchor` says otherwise."""
+    """Draw a line of text, centred on a point unless `text_anchor` says otherwise."""
     attributes = {"text_anchor": "middle", "fill": INK} | attributes
     return tag("text", escaped(words), x=x, y=y + 0.35 * size, font_size=size, **attributes)
 
@@ -54,7 +54,7 @@ def canvas(x: float, y: float, width: float, height: float, *markup: str) -> str
 
 
 def width_of(words: str, size: float) -> float:
-    """About how wide text will be. Fonts vary, so this errs on the wide side."""
+    """Estimate how wide text will be. Fonts vary, so this errs on the wide side."""
     return size * sum(map(_ems, words))
 
 

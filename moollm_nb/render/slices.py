@@ -32,9 +32,9 @@ Ring = tuple[Slice, ...]
 
 
 class MenuArranger:
-    """Arranges a view's menus, each after the likest one that it has shown.
+    """Keeps a view's choices in the directions that they had in the most similar earlier menu.
 
-    The last one would not do: a file that is caught half saved offers almost nothing.
+    The latest menu would not do: a file that is caught half saved offers almost nothing.
     """
 
     def __init__(self) -> None:
@@ -43,8 +43,8 @@ class MenuArranger:
     def arrange(self, menu: Menu) -> Ring:
         offered = frozenset(_identities(menu.choices))
         latest_first = [key for key in reversed(self._shown) if key[0] == menu.title]
-        likest = max(latest_first, key=lambda key: len(key[1] & offered), default=None)
-        ring = arrange(menu.choices, self._shown[likest] if likest else ())
+        closest = max(latest_first, key=lambda key: len(key[1] & offered), default=None)
+        ring = arrange(menu.choices, self._shown[closest] if closest else ())
         self._shown.pop((menu.title, offered), None)
         self._shown[menu.title, offered] = ring
         if len(self._shown) > REMEMBERED_MENUS:
@@ -83,7 +83,7 @@ def arrange(choices: Sequence[Choice], before: Ring = ()) -> Ring:
 
 
 def _fitted(choices: Sequence[Choice], before: Ring) -> Sequence[Choice]:
-    """At most eight: the seven with the best claim, and a submenu of the rest."""
+    """Cut choices down to eight: the seven with the best claim, and a submenu of the rest."""
     if len(choices) <= 8:
         return choices
     shown_before = {_identity(each.choice) for each in before}
@@ -120,7 +120,7 @@ def _direction(choice: Choice) -> int | None:
 
 
 def _leaning(choice: Choice) -> tuple[int, ...]:
-    """Up and down have no bearing, but belong in the upper and the lower half."""
+    """Return the directions that suit up or down, which have no bearing of their own."""
     return _LEANINGS.get(choice.label.rpartition(" ")[2], ())
 
 

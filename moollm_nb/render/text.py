@@ -97,7 +97,7 @@ def _listing(block: Listing) -> str:
 
 
 def is_brief(listing: Listing) -> bool:
-    """Whether the items read well in a run, or have notes that need a line each."""
+    """Say whether the items read well in a run, or have notes that need a line each."""
     return all(len(item.note) <= 40 for item in listing.items)
 
 

@@ -1,14 +1,13 @@
 """The live floor. A gesture arrives as a command line, and the drawing leaves as what is new."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import dist
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import traitlets
 
 from moollm_nb.commands.reply import Menu, Reply
+from moollm_nb.commands.session import Session
 from moollm_nb.features.floor import plans, tools
 from moollm_nb.features.floor import rendering as picture
 from moollm_nb.features.floor.blocks import FloorPlan, Plan, Spot
@@ -17,13 +16,10 @@ from moollm_nb.features.floor.placing import WALL
 from moollm_nb.features.floor.verbs import menu_of
 from moollm_nb.render.slices import MenuArranger
 from moollm_nb.render.text import one_line
+from moollm_nb.rules.turn import Turn
 from moollm_nb.widgets.pie import menu_sent
 from moollm_nb.widgets.view import View
 from moollm_nb.world.errors import CommandError
-
-if TYPE_CHECKING:
-    from moollm_nb.commands.session import Session
-    from moollm_nb.rules.turn import Turn
 
 
 class FloorView(View):
@@ -132,7 +128,7 @@ def _stroke(stroke: Stroke) -> list[object]:
 
 
 def _splice(old: Sequence[Stroke], new: Sequence[Stroke]) -> dict[str, Any]:
-    """The least run of strokes to take out, and those to put in its place."""
+    """Find the least run of strokes to take out, and those to put in its place."""
     start = _alike(old, new)
     end = _alike(old[start:][::-1], new[start:][::-1])
     removed, added = old[start : len(old) - end], new[start : len(new) - end]
@@ -141,7 +137,7 @@ def _splice(old: Sequence[Stroke], new: Sequence[Stroke]) -> dict[str, Any]:
 
 
 def _is_the_same_drawing(old: Sequence[Stroke], new: Sequence[Stroke]) -> bool:
-    """What an eraser leaves, or UNDO puts back, should not be traced out again."""
+    """Say whether strokes were only erased or put back, and so need not be animated."""
     was, now = ({point for stroke in each for point in stroke.points} for each in (old, new))
     return now <= was or was <= now
 
@@ -152,7 +148,7 @@ def _alike(old: Sequence[Stroke], new: Sequence[Stroke]) -> int:
 
 
 def _artist(before: Plan, after: Plan) -> str:
-    """The turtle that drew what is new: one that has moved, or stands where the line ends."""
+    """Find the turtle that drew what is new: one that has moved, or is where the line ends."""
     ends = [stroke.points[-1] for stroke in after.strokes[-1:]]
     for spot in after.spots:
         is_at_the_end = any(dist(spot.at, end) < 1 for end in ends)

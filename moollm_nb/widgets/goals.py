@@ -1,17 +1,11 @@
 """The live checklist of a world's goals."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import traitlets
 
 from moollm_nb.commands.reply import Reply
+from moollm_nb.commands.session import Session
 from moollm_nb.render.html import as_html
 from moollm_nb.widgets.view import CommandView
-
-if TYPE_CHECKING:
-    from moollm_nb.commands.session import Session
 
 
 class GoalsView(CommandView):

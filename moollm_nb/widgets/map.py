@@ -1,23 +1,19 @@
 """The live map."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import traitlets
 
 from moollm_nb.commands.acting import quoted
 from moollm_nb.commands.reply import Reply
+from moollm_nb.commands.session import Session
 from moollm_nb.features.map.blocks import MapRoom, RoomMap
-from moollm_nb.features.map.graphviz_engine import NoLayout
+from moollm_nb.features.map.layout import NoLayout
 from moollm_nb.features.map.rendering import as_a_list, outline
 from moollm_nb.features.map.svg import map_svg
 from moollm_nb.widgets.view import View
 from moollm_nb.world.errors import CommandError
-
-if TYPE_CHECKING:
-    from moollm_nb.commands.session import Session
 
 
 def show_map(session: Session, args: str = "") -> None:
@@ -79,11 +75,11 @@ def _next_door(chart: RoomMap) -> RoomMap:
         return replace(room, exits=ways, folded=room.folded + len(beyond))
 
     near = tuple(folded(room) for room in chart.rooms if room.path not in far)
-    return RoomMap(chart.here, near, partial=chart.partial or bool(far))
+    return replace(chart, rooms=near, partial=chart.partial or bool(far))
 
 
 def _address(path: str) -> str:
-    """A room's path, spelt in full where it could be taken for a word or a mounted folder."""
+    """Quote a room's path, spelt in full where it could be taken for a word or a mount."""
     mistakable = path.lower() in ("all", "here") or path.startswith(("$", "'"))
     return quoted(f"$ADVENTURE/{path}" if mistakable else path)
 

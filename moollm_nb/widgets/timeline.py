@@ -1,22 +1,18 @@
 """A slider through the past. It only looks: the world stays as it is."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import traitlets
 
 from moollm_nb.commands.reply import Reply, Title
+from moollm_nb.commands.session import Session
 from moollm_nb.render.html import block_html
 from moollm_nb.render.text import one_line
 from moollm_nb.widgets.view import CommandView
 
-if TYPE_CHECKING:
-    from moollm_nb.commands.session import Session
-
 
 class TimelineView(CommandView):
-    """At the far right it follows the present. Anywhere else it stays put."""
+    """The timeline's view. At the far right it follows the present, and elsewhere stays put."""
 
     moment = traitlets.Dict().tag(sync=True)
     latest = traitlets.Int().tag(sync=True)

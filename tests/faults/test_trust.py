@@ -14,7 +14,7 @@ import pytest
 
 import moollm_nb
 from moollm_nb import CommandError
-from moollm_nb.features.map import layout
+from moollm_nb.features.map import graphviz_layout
 from moollm_nb.storage.changes import Create, Delete, Edit, MakeFolder, Move, RemoveFolder
 from moollm_nb.storage.steps import Step
 from moollm_nb.storage.store import JOURNAL
@@ -386,8 +386,8 @@ def test_no_command_passes_on_markup_or_a_terminal_escape(make_world):
 
 
 def test_graphviz_is_given_no_name_and_the_pictures_hold_them_as_text(make_world, monkeypatch):
-    me, sources, run_dot = make_world(trapped_world()), [], layout.run_dot
-    monkeypatch.setattr(layout, "run_dot", lambda dot: sources.append(dot) or run_dot(dot))
+    me, sources, run_dot = make_world(trapped_world()), [], graphviz_layout.run_dot
+    monkeypatch.setattr(graphviz_layout, "run_dot", lambda dot: sources.append(dot) or run_dot(dot))
     for line in ("zoom out", "floor", "needs imp"):
         me.do("tick")
         html = me.do(line)._repr_html_()

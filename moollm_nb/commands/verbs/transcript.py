@@ -29,7 +29,7 @@ def transcript(turn: Turn) -> Reply:
 
 
 def _as_one_command(turn: Turn, text: str) -> str:
-    """Text given from Python may have line breaks, where a cell would begin another command."""
+    """Write a command so that a cell reads it as one, even if it has line breaks."""
     lines = text.splitlines()
     are_proposals = all(line.startswith("as ") for line in lines)  # A model's, a command each.
     is_divided = len(list(commands_in(lines, turn.state(Vocabulary)))) > 1

@@ -1,8 +1,12 @@
 """The map as data: what ZOOM OUT replies with."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from moollm_nb.extend import Block
+from moollm_nb.features.map.layout import Layout
+
+Engine = Callable[["RoomMap", Mapping[str, float]], Layout]  # From a map and its rooms' widths.
 
 SMALL_WORLD = 30  # A world of up to this many rooms is drawn whole.
 
@@ -38,3 +42,14 @@ class RoomMap(Block):
     here: str
     rooms: tuple[MapRoom, ...]
     partial: bool = False
+    engine: Engine | None = None
+
+
+@dataclass
+class MapSettings:
+    """How a session's maps are laid out. With no engine of its own, it uses Graphviz."""
+
+    engine: Engine | None = None
+
+    def __deepcopy__(self, _: object) -> "MapSettings":
+        return MapSettings(self.engine)

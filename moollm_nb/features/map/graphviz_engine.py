@@ -11,6 +11,8 @@ from functools import lru_cache
 from importlib.util import find_spec
 from typing import Any
 
+from moollm_nb.features.map.layout import NoLayout
+
 TIME_LIMIT = 10.0
 
 # In this process the engine would hold the GIL, print font warnings and be beyond interrupting.
@@ -19,10 +21,6 @@ import sys, pygraphviz
 graph = pygraphviz.AGraph(string=sys.stdin.read())
 sys.stdout.buffer.write(graph.draw(format="json0", prog="dot"))
 """
-
-
-class NoLayout(Exception):
-    """Graphviz is missing, failed or took too long."""
 
 
 def run_dot(source: str) -> dict[str, Any]:
@@ -35,7 +33,7 @@ def run_dot(source: str) -> dict[str, Any]:
 
 @lru_cache(maxsize=64)
 def _attempt(source: str) -> dict[str, Any] | str:
-    """A layout, or why there is none. That is kept too, or each refresh would wait for it again."""
+    """Return a layout, or why there is none. A failure is cached too, as it can be slow."""
     problem = "Graphviz is not installed"
     for program in _programs():
         try:

@@ -38,7 +38,7 @@ class Span:
 
 
 def groups_of(rooms: Sequence[str]) -> list[str]:
-    """The folders that hold several rooms, less those that only wrap another such folder."""
+    """Find the folders that hold several rooms, less those that only wrap another such folder."""
     held = Counter(folder for path in rooms for folder in {path, *paths.ancestors(path)})
     merely_around = {paths.parent(each) for each in held if held[each] == held[paths.parent(each)]}
     several = {folder for folder, count in held.items() if count > 1}
@@ -46,7 +46,7 @@ def groups_of(rooms: Sequence[str]) -> list[str]:
 
 
 def links_of(chart: RoomMap) -> list[Link]:
-    """One link for each pair of rooms, in an order that does not depend on where the player is."""
+    """Make one link for each pair of rooms, in the same order wherever the player is."""
     between: defaultdict[tuple[str, str], list[MapExit]] = defaultdict(list)
     for room in chart.rooms:
         for way in room.exits:
@@ -57,7 +57,7 @@ def links_of(chart: RoomMap) -> list[Link]:
 
 
 def by_compass(links: Sequence[Link]) -> Iterator[Span]:
-    """Ranks run down the page: north is above, and east is alongside on the right."""
+    """Give each link a span that puts north above, and east alongside on the right."""
     depth = _depths(links)
     for link in links:
         if southward := _lean(link, _SOUTHWARD):
@@ -69,7 +69,7 @@ def by_compass(links: Sequence[Link]) -> Iterator[Span]:
 
 
 def by_distance(links: Sequence[Link]) -> Iterator[Span]:
-    """Ranks spread from the busiest room. Its dead ends are staggered, to keep the map compact."""
+    """Give each link a span outward from the busiest room, staggering dead ends to save space."""
     depth = _depths(links)
     degree = Counter(path for link in links for path in (link.tail, link.head))
     outward = [sorted((link.tail, link.head), key=depth.__getitem__) for link in links]
@@ -89,7 +89,7 @@ def _lean(link: Link, signs: dict[str, int]) -> int:
 
 
 def _depths(links: Sequence[Link]) -> dict[str, int]:
-    """How many links each room is from the busiest one that it is joined to."""
+    """Count how many links each room is from the busiest one that it is joined to."""
     neighbours: defaultdict[str, list[str]] = defaultdict(list)
     for link in links:
         neighbours[link.tail].append(link.head)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from moollm_nb.extend import Code, Text, block_html, block_text
 from moollm_nb.features.map.blocks import MapRoom, RoomMap
-from moollm_nb.features.map.graphviz_engine import NoLayout
+from moollm_nb.features.map.layout import NoLayout
 from moollm_nb.features.map.svg import exit_text, map_svg
 from moollm_nb.render.html import blocks_html, picture_html
 from moollm_nb.render.text import one_line
@@ -37,7 +37,7 @@ def as_a_list(why: NoLayout) -> str:
 
 
 def outline(chart: RoomMap) -> Iterator[tuple[int, MapRoom, str]]:
-    """The rooms as a tree: each one's depth, and a line about it."""
+    """Yield the rooms as a tree: each one's depth, and a line about it."""
     drawn = {room.path for room in chart.rooms}
     for room in sorted(chart.rooms, key=_in_tree_order):
         depth = sum(each in drawn for each in paths.ancestors(room.path) if each != room.path)

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from math import atan2, cos, degrees, sin
 from textwrap import wrap
 
+from moollm_nb.features.map import graphviz_layout
 from moollm_nb.features.map.blocks import MapExit, MapRoom, RoomMap
-from moollm_nb.features.map.layout import Box, Point, lay_out
-from moollm_nb.features.map.links import Link
+from moollm_nb.features.map.layout import Box, Point
+from moollm_nb.features.map.links import Link, links_of
 from moollm_nb.render.prose import escaped
 from moollm_nb.render.shapes import (
     ALARM,
@@ -38,26 +39,28 @@ _PADLOCK = "M-5 -1h10v8h-10zM-3 -1v-3a3 3 0 0 1 6 0v3h-1.5v-3a1.5 1.5 0 0 0 -3 0
 
 
 def map_svg(chart: RoomMap) -> str:
-    """Raises NoLayout if Graphviz cannot lay it out."""
+    """Draw a map. This raises NoLayout if its engine cannot lay it out."""
+    lay_out = chart.engine or graphviz_layout.lay_out
     layout = lay_out(chart, {room.path: _width(room) for room in chart.rooms})
-    page = layout.page
+    by_ends = {(link.tail, link.head): link for link in links_of(chart)}
+    page, curves = layout.page, [(by_ends[ends], each) for ends, each in layout.curves.items()]
     return canvas(
         page.left - _MARGIN,
         page.top - _MARGIN,
         page.width + 2 * _MARGIN,
         page.height + 2 * _MARGIN,
         *(_group(folder, box) for folder, box in layout.groups.items()),
-        *(_link(link, curve, chart.here) for link, curve in layout.links),
+        *(_link(link, curve, chart.here) for link, curve in curves),
         *(_room(each, layout.rooms[each.path], each.path == chart.here) for each in chart.rooms),
-        *(_signpost(link, curve, chart.here) for link, curve in layout.links),
-        *(_traffic(link, curve, chart) for link, curve in layout.links),
+        *(_signpost(link, curve, chart.here) for link, curve in curves),
+        *(_traffic(link, curve, chart) for link, curve in curves),
         *(_queues(each, layout.rooms[each.path]) for each in chart.rooms),
         *(_unfolder(each, layout.rooms[each.path]) for each in chart.rooms if each.folded),
     )
 
 
 def _name(room: MapRoom) -> list[str]:
-    """A room's name on one line or two, as narrow as it will go."""
+    """Wrap a room's name on one line or two, as narrow as it will go."""
     name = one_line(room.name, 200)
     for columns in range(14, 23):
         if len(lines := wrap(name, columns, break_long_words=False)) <= 2:
@@ -130,14 +133,14 @@ def exit_text(way: MapExit) -> str:
 
 
 def _dead_ends(room: MapRoom, box: Box) -> str:
-    """A red badge that counts the exits that lead nowhere."""
+    """Draw a red badge that counts the exits that lead nowhere."""
     count = sum(way.target is None for way in room.exits)
     badge = _badge(f"× {count}", box.left + 8, box.top - 1, 13, ALARM)
     return tag("g", badge, class_="moollm-dangling") if count else ""
 
 
 def _queues(room: MapRoom, box: Box) -> str:
-    """How many items wait in a room, and how many have failed there."""
+    """Draw how many items wait in a room, and how many have failed there."""
     right = box.left + box.width
     waiting = (
         _badge(f"✉ {room.waiting:,}", right - 14, box.top - 1, 17, _QUEUE) if room.waiting else ""
@@ -155,7 +158,7 @@ def _queues(room: MapRoom, box: Box) -> str:
 
 
 def _traffic(link: Link, curve: Sequence[Point], chart: RoomMap) -> str:
-    """A dot that runs along a link in the direction that items are going, with what they are."""
+    """Draw a dot that runs along a link the way that items are going, and say what they are."""
     dots: list[str] = []
     parts: list[str] = []
     for source, target, what in (each for room in chart.rooms for each in room.traffic):
@@ -232,7 +235,7 @@ def _signpost(link: Link, curve: Sequence[Point], here: str) -> str:
 
 
 def _end(curve: Sequence[Point]) -> tuple[float, float, float]:
-    """Where a curve ends, and its heading there in radians."""
+    """Return where a curve ends, and its heading there in radians."""
     x, y = curve[-1]
     from_x, from_y = next((each for each in reversed(curve) if each != (x, y)), (x, y))
     return x, y, atan2(y - from_y, x - from_x)
@@ -251,7 +254,7 @@ def _padlock(at: Point) -> str:
 
 
 def _midpoint(curve: Sequence[Point]) -> Point:
-    """Halfway along the middle piece of a curve."""
+    """Return the point halfway along the middle piece of a curve."""
     start = 3 * ((len(curve) - 1) // 6)
     (ax, ay), (bx, by), (cx, cy), (dx, dy) = curve[start : start + 4]
     return (ax + 3 * bx + 3 * cx + dx) / 8, (ay + 3 * by + 3 * cy + dy) / 8

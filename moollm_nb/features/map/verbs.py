@@ -9,7 +9,7 @@ from itertools import islice
 from moollm_nb.commands.hooks import world_pictures
 from moollm_nb.commands.parsing import Words
 from moollm_nb.extend import NoMatch, Reply, Slot, Turn, command
-from moollm_nb.features.map.blocks import SMALL_WORLD, MapExit, MapRoom, RoomMap
+from moollm_nb.features.map.blocks import SMALL_WORLD, MapExit, MapRoom, MapSettings, RoomMap
 from moollm_nb.rules import access, hooks, parcels, room_names
 from moollm_nb.rules.parcels import Parcel
 from moollm_nb.rules.ways import ways_from
@@ -22,7 +22,7 @@ MOST_ROOMS = 200  # Past this, Graphviz is slow and nobody can read what it draw
 
 
 def _rooms_named(turn: Turn, text: str) -> list[Room]:
-    """One room, whose name may have spaces, or else a room for each word."""
+    """Find one room, whose name may have spaces, or else a room for each word."""
     words = Words(text)
     try:
         names = [words.name(0)]
@@ -63,7 +63,7 @@ def picture(turn: Turn) -> Reply:
 
 
 def _outward(turn: Turn, start: Room) -> Iterator[Room]:
-    """Rooms by their distance from one. None is read until it is asked for."""
+    """Yield rooms by their distance from one. None is read until it is asked for."""
     seen, frontier = {start}, deque([start])
     yield start
     while frontier:
@@ -75,7 +75,7 @@ def _outward(turn: Turn, start: Room) -> Iterator[Room]:
 
 
 def _everywhere(turn: Turn) -> Iterator[Room]:
-    """The rooms that one can walk to, and then those that no known way leads to."""
+    """Yield the rooms that one can walk to, and then those that no known way leads to."""
     linked = set()
     for room in _outward(turn, turn.here):
         linked.add(room.path)
@@ -94,9 +94,8 @@ def _map_of(turn: Turn, rooms: Iterable[Room], whole: bool) -> Reply:
     drawn = {room.path: room for room in rooms}
     shown = tuple(_map_room(turn, room, drawn) for room in drawn.values())
     partial = not whole or len(drawn) == MOST_ROOMS < turn.atlas.index.room_count()
-    return Reply(
-        RoomMap(turn.here.path, shown, partial), value=[room.live() for room in drawn.values()]
-    )
+    chart = RoomMap(turn.here.path, shown, partial, turn.state(MapSettings).engine)
+    return Reply(chart, value=[room.live() for room in drawn.values()])
 
 
 def _map_room(turn: Turn, room: Room, drawn: dict[str, Room]) -> MapRoom:
@@ -116,7 +115,7 @@ def _map_room(turn: Turn, room: Room, drawn: dict[str, Room]) -> MapRoom:
 
 
 def _others_in(turn: Turn, room: Room) -> list[str]:
-    """The map has space for one name, so those who have walked here come before the fixtures."""
+    """Name the others in a room. Only one name is drawn, so those who have walked come first."""
     others = [each for each in room.characters if each.path != turn.actor.path]
     if len(others) > 1:
         walkers = records.keys(turn.files, "players", (each.path for each in others))
@@ -125,7 +124,7 @@ def _others_in(turn: Turn, room: Room) -> list[str]:
 
 
 def _traffic(turn: Turn, room: Room, waiting: list[Parcel]) -> Iterator[tuple[str, str, str]]:
-    """The edges that the waiting items came by, and those that shipments here take next."""
+    """Yield the links that the waiting items came by, and those that shipments here take next."""
     for source, count in Counter(each.trail[-1][0] for each in waiting if each.trail).items():
         yield source, room.path, f"{count:,}"
     for leaving in hooks.traffic_in.answers(turn, room):

@@ -29,7 +29,7 @@ def is_turtle(thing: Thing) -> bool:
     says_so = thing.sheet.wrapper == "turtle" or "turtle" in thing.types or is_named_so
     return (
         says_so
-        and thing.form == "file"
+        and thing.has_file
         and paths.is_yaml(thing.path)
         and not isinstance(thing, Character)
     )

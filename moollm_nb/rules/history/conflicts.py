@@ -1,4 +1,4 @@
-"""In a shared world, a thing that is missing may have been here a moment ago. Who moved it?"""
+"""Explaining a missing thing in a shared world, by finding who moved it a moment ago."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -23,7 +23,7 @@ MOST_LOOKS = 20
 
 
 def explained(turn: Turn, mistake: NoMatch) -> NoMatch:
-    """The same mistake or, if it is for want of a thing that another player moved, that news."""
+    """Return an error that says who moved the missing thing, or else the same error."""
     if not isinstance(mistake, reach.NotHere) or not light.can_see(turn):
         return mistake
     me, steps = undoing.player_id(turn), turn.atlas.store.recent_steps()
@@ -34,29 +34,29 @@ def explained(turn: Turn, mistake: NoMatch) -> NoMatch:
             thing = reach.find(before, mistake.wanted, "room", only=_is_a_thing)
             if step.player == me:
                 break
-            rival = opening.character_called(turn.atlas, step.player)
-            who = rival.name if rival else step.player
+            other = opening.character_called(turn.atlas, step.player)
+            who = other.name if other else step.player
             return NoMatch(f'{who} got to {thing.name} first, with "{step.command[:80]}".')
     return mistake
 
 
 def _going_back(turn: Turn, steps: Sequence[Step], wanted: str) -> Iterator[tuple[Step, Turn]]:
-    """Each step that touched something of that name, and this room just before it."""
+    """Yield each step that touched something of that name, and a turn just before it."""
     (files, atlas), changes = turn.world.scratch(), 0
     before = turn.but(atlas=atlas, files=files, place=turn.here.path)
     for step in reversed(steps):
         if (changes := changes + len(step.changes)) > MOST_CHANGES:
             return
         touched = [path for change in step.changes for path in paths_of(change)]
-        is_about_it = any(_goes_by(wanted, files, path) for path in touched)
+        is_about_it = any(_is_named(wanted, files, path) for path in touched)
         for change in reversed(step.changes):
             with suppress(StorageError):
                 files.replay(change.inverse())
-        if is_about_it or any(_goes_by(wanted, files, path) for path in touched):
+        if is_about_it or any(_is_named(wanted, files, path) for path in touched):
             yield step, before
 
 
-def _goes_by(wanted: str, files: Transaction, path: str) -> bool:
+def _is_named(wanted: str, files: Transaction, path: str) -> bool:
     if path.startswith(paths.HOME) or not (kind := files.kind(path)):
         return False
     if kind == "folder":

@@ -20,7 +20,7 @@ MOST_BYTES = 2**20
 
 
 def after_step(turn: Turn, number: int) -> Turn:
-    """A turn just after a step, or at the start for 0. What was edited by hand since stays so."""
+    """Return a turn just after a step, or at the start for 0. Edits made by hand remain."""
     files, atlas = turn.world.scratch()
     undoing.check_is_sound_since(turn, number, f"go back to step {number}")
     later = takewhile(lambda each: each.number > number, reversed(turn.atlas.store.steps()))
@@ -33,7 +33,7 @@ def after_step(turn: Turn, number: int) -> Turn:
 
 
 def differences(turn: Turn, step: Step) -> Iterator[str]:
-    """What a step did to each of the world's files, as a unified diff."""
+    """Yield what a step did to each of the world's files, as a unified diff."""
     changes = [change for change in step.changes if not change.path.startswith(paths.HOME)]
     has_edits = any(isinstance(change, Edit) for change in changes)
     before = after_step(turn, step.number - 1).files if has_edits else turn.files
@@ -58,7 +58,7 @@ def _described(change: Change, before: Transaction) -> Iterator[str]:
 
 
 def _unified(files: Transaction, heading: str, old: Content, new: Content) -> str:
-    """A unified diff, or only the sizes of what is big, binary or not ours to read."""
+    """Write a unified diff, or only the sizes of what is big, binary or not ours to read."""
     texts = []
     if size_of(old) + size_of(new) <= MOST_BYTES:
         with suppress(StorageError):

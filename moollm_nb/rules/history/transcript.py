@@ -8,7 +8,7 @@ from moollm_nb.storage.steps import Step
 
 
 def steps_so_far(turn: Turn) -> list[Step]:
-    """The steps whose commands lead from a fresh copy to the world as this player has left it."""
+    """List the steps that lead from a fresh copy to the world as this player has left it."""
     # A script is a linked list, (earlier, command), so that each checkpoint's is free to keep.
     scripts: dict[int, tuple[object, ...]] = {0: ()}
     standing = [0]

@@ -1,4 +1,4 @@
-"""Time travel. Going back is a step too, so the journal is only ever added to."""
+"""UNDO, REDO and RESTORE. Going back is a step too, so the journal is only ever added to."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, takewhile
@@ -18,16 +18,16 @@ from moollm_nb.world.things import read_thing
 START = "start"  # The checkpoint that every world has.
 _DECLARATIONS = ("ROOM.yml", "CHARACTER.yml")
 
-Command = list[Step]  # Newest first. A long command is committed in several steps.
+CommandSteps = list[Step]  # Newest first. A long command is committed in several steps.
 
 
 def player_id(turn: Turn) -> str:
-    """The name that this player's steps are journalled under, whoever they are playing as."""
+    """Return the name on this player's steps in the journal, whoever they are playing as."""
     return read_thing(turn.files, turn.player_file).id
 
 
 def own_steps(turn: Turn) -> Iterator[Step]:
-    """This player's steps, newest first, as far back as the journal is sound."""
+    """Yield this player's steps, newest first, as far back as the journal is sound."""
     me, store = player_id(turn), turn.atlas.store
     sound = len(store.steps()) - (store.flaws()[-1].steps_before if store.flaws() else 0)
     return (step for step in islice(reversed(store.steps()), sound) if step.player == me)
@@ -46,7 +46,7 @@ def check_is_sound_since(turn: Turn, number: int, wish: str) -> None:
 
 
 def in_effect(newest_first: Iterable[Step]) -> Iterator[Step]:
-    """The steps that did something, and have not been undone."""
+    """Yield the steps that did something, and have not been undone."""
     undone: set[int] = set()
     for step in newest_first:
         undone.update(step.undoes)
@@ -54,7 +54,7 @@ def in_effect(newest_first: Iterable[Step]) -> Iterator[Step]:
             yield step
 
 
-def as_commands(newest_first: Iterable[Step]) -> Iterator[Command]:
+def as_commands(newest_first: Iterable[Step]) -> Iterator[CommandSteps]:
     steps = []
     for step in newest_first:
         steps.append(step)
@@ -99,7 +99,7 @@ def redo(turn: Turn) -> Step:
 
 
 def checkpoints(turn: Turn) -> dict[str, int]:
-    """The step at which each was last made."""
+    """Return the step at which each checkpoint was last made."""
     made = (step for step in reversed(list(own_steps(turn))) if step.checkpoint)
     return {START: 0} | {step.checkpoint: step.number for step in made}
 
@@ -121,13 +121,13 @@ def restore(turn: Turn, name: str) -> None:
 
 
 def check_is_on_its_own(turn: Turn) -> None:
-    """A step that travels in time must do nothing else, or the journal could not be followed."""
+    """Refuse to change history in a step that does anything else, as it could not be undone."""
     if turn.depth or turn.files.touched():
         raise CommandError("History cannot be changed from inside another command.")
 
 
 def _without_round_trips(newest_first: Iterable[Step], since: int) -> Iterator[Step]:
-    """The steps after a moment, less those that an undo or a restore has taken back already.
+    """Yield the steps after a moment, less those that an undo or a restore has taken back.
 
     Their files may since have been changed by somebody else, and need not be touched again.
     """
@@ -153,7 +153,7 @@ def _revert(turn: Turn, newest_first: Iterable[Step], verb: str) -> None:
 
 
 def _check_nobody_has_moved_in(turn: Turn, step: Step, verb: str) -> None:
-    """To unmake or move a place would strand what other players have since put there."""
+    """Refuse to unmake or move a place that other players have used since."""
     for folder in _places_made_or_moved(turn, step):
         room = turn.atlas.room(folder)
         visitors = {each.id for each in room.characters} if room else set()
@@ -169,7 +169,7 @@ def _check_nobody_has_moved_in(turn: Turn, step: Step, verb: str) -> None:
 
 
 def _places_made_or_moved(turn: Turn, step: Step) -> Iterator[str]:
-    """The folders of rooms, characters and containers."""
+    """Yield the folders of the rooms, characters and containers that a step made or moved."""
     left = {paths.name(each.path) for each in step.changes if isinstance(each, RemoveFolder)}
     for change in step.changes:
         path = paths_of(change)[-1]

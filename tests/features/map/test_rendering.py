@@ -7,7 +7,7 @@ import pytest
 from moollm_nb.commands.reply import Reply
 from moollm_nb.features.map import graphviz_engine
 from moollm_nb.features.map.blocks import MapExit, MapRoom, RoomMap
-from moollm_nb.features.map.layout import lay_out
+from moollm_nb.features.map.graphviz_layout import lay_out
 from moollm_nb.features.map.links import groups_of
 from moollm_nb.features.map.svg import map_svg
 from moollm_nb.render.html import as_html

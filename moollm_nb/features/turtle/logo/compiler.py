@@ -57,7 +57,7 @@ def run(words: Sequence[str], procedures: Mapping[str, Procedure], turtle: Machi
 
 @contextmanager
 def _room_to_recurse() -> Iterator[None]:
-    """A spiral calls itself hundreds of times, and each call is several of Python's."""
+    """Raise Python's recursion limit, since a spiral calls itself hundreds of times."""
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, 12 * DEEPEST_CALL))
     try:
@@ -67,7 +67,7 @@ def _room_to_recurse() -> Iterator[None]:
 
 
 class _Compiler:
-    """Recursive descent, a method to a phrase."""
+    """Compiles Logo by recursive descent, with a method for each kind of phrase."""
 
     def __init__(
         self,

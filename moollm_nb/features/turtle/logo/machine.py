@@ -24,7 +24,7 @@ PALETTE = (
 
 
 class Machine:
-    """Heading 0 is north and 90 is east."""
+    """The turtle while a program runs, and what it has drawn. Heading 0 is north, 90 east."""
 
     def __init__(
         self, at: Point, heading: float, pen_down: bool, colour: str, width: float
@@ -139,7 +139,7 @@ class Machine:
 
 
 def as_text(value: Value | None) -> str:
-    """A whole number is shown in full, and a fraction without the noise in its last digits."""
+    """Write a value for PRINT: a whole number in full, and a fraction without float noise."""
     if isinstance(value, float):
         return str(int(value)) if value.is_integer() and abs(value) < 2**53 else f"{value:.10g}"
     if isinstance(value, bool):
@@ -148,7 +148,7 @@ def as_text(value: Value | None) -> str:
 
 
 def _exact(number: float) -> float:
-    """Sines are a hair out, and without this YCOR would not be 0 after a step due east."""
+    """Round away the error of a sine, so that YCOR is still 0 after a step due east."""
     return round(number, 10)
 
 

@@ -24,7 +24,7 @@ class Procedure:
 
 
 def read(text: str) -> tuple[list[str], list[Procedure]]:
-    """The words to run, and the procedures that are defined among them."""
+    """Split a program into the words to run and the procedures that it defines."""
     if len(text) > LONGEST:
         raise CommandError(f"A Logo program may have at most {LONGEST:,} characters.")
     found = [each for each in _WORD.finditer(text) if not each["comment"]]
@@ -48,13 +48,13 @@ def read(text: str) -> tuple[list[str], list[Procedure]]:
 
 
 def is_unfinished(text: str) -> bool:
-    """Whether a TO or a [ is still open, so that the next line belongs to this one."""
+    """Say whether a TO or a [ is still open, so that the next line belongs to this one."""
     words = [each[0].lower() for each in _WORD.finditer(text) if not each["comment"]]
     return words.count("[") > words.count("]") or words.count("to") > words.count("end")
 
 
 def _word(found: re.Match[str]) -> str:
-    """Letter case matters only in a quoted word, which may be printed."""
+    """Put a word in lower case, unless it is quoted and so may be printed."""
     return "~" if found["sign"] else found[0] if found[0].startswith('"') else found[0].lower()
 
 
