@@ -3,10 +3,11 @@
 The files are the truth. This record only puts them in order, so losing it loses no item.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterator, KeysView
 from dataclasses import dataclass, field
+from itertools import filterfalse, islice
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
@@ -17,6 +18,8 @@ Hop = tuple[str, str]  # A room, and what happened there.
 
 
 class Parcel(Struct, frozen=True, array_like=True, omit_defaults=True):
+    """A file's entry in its folder's record."""
+
     name: str  # Its file's.
     trail: tuple[Hop, ...] = ()
     exit: str = ""  # In an outbox, the exit that it is staged for.
@@ -27,34 +30,94 @@ class _Record(Struct, frozen=True):
     parcels: tuple[Parcel, ...] = ()
 
 
+_decode = json.Decoder(Parcel).decode
+
+
 @dataclass
 class Sightings:
-    """The files from outside, in the order in which they were first seen."""
+    """What a session has seen in each folder. An entry is replaced, and never changed."""
 
-    by_queue: dict[str, list[str]] = field(default_factory=dict)
+    # The files from outside, in the order in which they were first seen. Looking writes nothing.
+    strangers: dict[str, list[str]] = field(default_factory=dict)
+    # The record's bytes, and the JSON of each parcel in them, so that it is decoded only once.
+    records: dict[str, tuple[bytes, dict[str, bytes]]] = field(default_factory=dict)
+
+    def __deepcopy__(self, _: object) -> "Sightings":
+        return Sightings(self.strangers.copy(), self.records.copy())
+
+
+class Queue:
+    """A folder's parcels, first come first. Files from outside join the end once fully written.
+
+    A parcel is decoded only if it is asked for, and encoded once, so a long queue costs little.
+    """
+
+    def __init__(self, turn: Turn, folder: str) -> None:
+        self._turn, self._folder = turn, folder
+        names = turn.files.listing(folder).keys()
+        self._saved = _recorded(turn, folder).copy() if names else {}
+        strangers = list(filterfalse(self._saved.__contains__, names))
+        if len(self._saved) + len(strangers) > len(names):
+            for gone in self._saved.keys() - names:
+                del self._saved[gone]
+        arrivals = _in_order_seen(turn, folder, strangers) if folders.is_queue(folder) else []
+        self._added = {name: Parcel(name) for name in arrivals}
+
+    def __len__(self) -> int:
+        return len(self._saved) + len(self._added)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._saved or name in self._added
+
+    def __getitem__(self, name: str) -> Parcel:
+        return self._added.get(name) or _decode(self._saved[name])
+
+    def __iter__(self) -> Iterator[Parcel]:
+        yield from map(_decode, self._saved.values())
+        yield from self._added.values()
+
+    def recorded_names(self) -> KeysView[str]:
+        return self._saved.keys()
+
+    def remove(self, name: str) -> None:
+        self._saved.pop(name, None)
+        self._added.pop(name, None)
+
+    def add(self, parcel: Parcel) -> None:
+        """Put a parcel at the end, in place of any of the same name."""
+        self.remove(parcel.name)
+        self._added[parcel.name] = parcel
+
+    def save(self) -> None:
+        """Write the folder's record, and finish with this queue. An empty one takes no file."""
+        path, entries = records.path_of("parcels", self._folder), self._saved
+        entries.update((name, json.encode(each)) for name, each in self._added.items())
+        if not entries:
+            self._turn.files.remove(path)
+            return
+        raw = b'{"parcels":[%b]}\n' % b",".join(entries.values())
+        self._turn.files.write(path, raw)
+        if not any(map(folders.is_litter, self._added)):
+            self._turn.state(Sightings).records[self._folder] = raw, entries
 
 
 def in_order(turn: Turn, folder: str) -> list[Parcel]:
-    """First come, first listed. Files from outside join the end once they are fully written."""
-    if not (listing := turn.files.listing(folder)):
-        turn.state(Sightings).by_queue.pop(folder, None)
-        return []
-    recorded = (each for each in _recorded(turn, folder) if each.name in listing)
-    known = [each for each in recorded if not folders.is_litter(each.name)]
-    if not folders.is_queue(folder):
-        return known
-    strangers = listing.keys() - {each.name for each in known}
-    whole = {name for name in strangers if _is_whole_item(turn, f"{folder}/{name}")}
-    # Looking writes nothing, so the order in which files were first seen is kept in memory.
-    seen = [name for name in turn.state(Sightings).by_queue.get(folder, ()) if name in whole]
-    turn.state(Sightings).by_queue[folder] = order = list(dict.fromkeys(seen + sorted(whole)))
-    return known + [Parcel(name) for name in order]
+    """Return all of a folder's parcels, first come first."""
+    return list(Queue(turn, folder))
+
+
+def first(turn: Turn, folder: str) -> str | None:
+    """Return the path of a queue's first file. If that is on record, the folder is not listed."""
+    for name in islice(_recorded(turn, folder), 1):
+        if turn.files.kind(path := f"{folder}/{name}"):
+            return path
+    return next((f"{folder}/{each.name}" for each in Queue(turn, folder)), None)
 
 
 def uploading(turn: Turn, folder: str) -> dict[str, float]:
     """Return the files in a queue that may be half uploaded, with the seconds since each grew."""
-    listing, known = turn.files.listing(folder), {each.name for each in _recorded(turn, folder)}
-    strangers = (f"{folder}/{name}" for name in listing if name not in known)
+    names = turn.files.listing(folder).keys() - _recorded(turn, folder).keys()
+    strangers = (f"{folder}/{name}" for name in sorted(names))
     return {
         path: pause
         for path in strangers
@@ -65,23 +128,22 @@ def uploading(turn: Turn, folder: str) -> dict[str, float]:
 
 
 def find(turn: Turn, path: str) -> Parcel | None:
-    name = paths.name(path)
-    return next((each for each in _recorded(turn, paths.parent(path)) if each.name == name), None)
-
-
-def save(turn: Turn, folder: str, parcels: Iterable[Parcel]) -> None:
-    records.save(turn.files, "parcels", folder, _Record(tuple(parcels)))
+    """Return a file's parcel, if it is on record."""
+    entry = _recorded(turn, paths.parent(path)).get(paths.name(path))
+    return _decode(entry) if entry else None
 
 
 def replace(turn: Turn, path: str, parcel: Parcel | None) -> None:
     """Put a file at the end of its folder's record, or take it off."""
-    folder, name = paths.parent(path), paths.name(path)
-    others = [each for each in in_order(turn, folder) if each.name != name]
-    save(turn, folder, [*others, parcel] if parcel else others)
+    queue = Queue(turn, paths.parent(path))
+    queue.remove(paths.name(path))
+    if parcel:
+        queue.add(parcel)
+    queue.save()
 
 
 def follow(turn: Turn, old: str, new: str) -> None:
-    """A file has moved. Its trail goes with it, and in a queue it is the latest arrival."""
+    """Move a file's parcel after it. It keeps its trail, and in a queue is the latest arrival."""
     parcel = find(turn, old)
     if parcel:
         replace(turn, old, None)
@@ -104,8 +166,27 @@ def remove_error_report(turn: Turn, path: str, parcel: Parcel | None) -> None:
         turn.files.remove(error_file(path))
 
 
-def _recorded(turn: Turn, folder: str) -> tuple[Parcel, ...]:
-    return records.load(turn.files, "parcels", folder, _Record).parcels
+def _recorded(turn: Turn, folder: str) -> dict[str, bytes]:
+    """Return the JSON of each parcel in a folder's record, by name. Never change the result."""
+    known = turn.state(Sightings).records
+    if (raw := turn.files.read(records.path_of("parcels", folder))) is None:
+        known.pop(folder, None)
+        return {}
+    if folder not in known or known[folder][0] != raw:
+        every = records.load(turn.files, "parcels", folder, _Record).parcels
+        kept = (each for each in every if not folders.is_litter(each.name))
+        known[folder] = raw, {each.name: json.encode(each) for each in kept}
+    return known[folder][1]
+
+
+def _in_order_seen(turn: Turn, folder: str, strangers: list[str]) -> list[str]:
+    """Return the whole items among files from outside: as first seen, and then by name."""
+    known = turn.state(Sightings).strangers
+    whole = {name for name in strangers if _is_whole_item(turn, f"{folder}/{name}")}
+    seen = [name for name in known.pop(folder, ()) if name in whole]
+    if order := list(dict.fromkeys(seen + sorted(whole))):
+        known[folder] = order
+    return order
 
 
 def _is_whole_item(turn: Turn, path: str) -> bool:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.files import Files, Kind, Permissions, Stamp
+from moollm_nb.storage.listings import Listing, editable
 from moollm_nb.storage.yaml.drafts import Draft
 
 
@@ -55,13 +56,13 @@ class Overlay(Files):
     def listing(self, folder: str) -> Mapping[str, Kind]:
         if folder not in self._names:
             return self.under.listing(folder)
-        kinds = dict(self.under.listing(folder))
+        kinds = editable(self.under.listing(folder))
         for name in self._names[folder]:
             if kind := Overlay.kind(self, paths.child(folder, name)):
                 kinds[name] = kind
             else:
                 kinds.pop(name, None)
-        return dict(sorted(kinds.items()))
+        return Listing(kinds)
 
     def permissions(self, path: str) -> Permissions | None:
         return self.under.permissions(path)

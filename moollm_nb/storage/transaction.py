@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import count
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.cache import NO_CACHE, Cache
@@ -22,6 +21,7 @@ from moollm_nb.storage.changes import (
 )
 from moollm_nb.storage.errors import Conflict, StorageError
 from moollm_nb.storage.files import Files, Kind
+from moollm_nb.storage.listings import FEW_COPIES, first_unused, numbered
 from moollm_nb.storage.overlay import Entry, Moved, Overlay, Pending
 from moollm_nb.storage.yaml.drafts import Draft
 
@@ -161,8 +161,13 @@ class Transaction(Overlay):
 
     def free_path(self, folder: str, stem: str, *suffixes: str) -> str:
         """Return `folder/stem`, numbered if need be so that it is free with every suffix."""
-        candidates = (paths.child(folder, stem + (f"-{n}" if n > 1 else "")) for n in count(1))
-        return next(path for path in candidates if not any(self.kind(path + s) for s in suffixes))
+        number, path = 1, paths.child(folder, stem)
+        while taken := [suffix for suffix in suffixes if self.kind(path + suffix)]:
+            number += 1
+            if number == FEW_COPIES:
+                number = first_unused(self.listing(folder).keys(), stem, taken[0], number)
+            path = paths.child(folder, numbered(stem, number))
+        return path
 
     def replay(self, change: Change) -> None:
         """Make a change from the journal, if its path is still as the change expects."""

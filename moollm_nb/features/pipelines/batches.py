@@ -4,9 +4,10 @@ Until it is delivered its items are still waiting in the inbox, so a kill at any
 none and repeats none.
 """
 
-from collections import defaultdict
+import sys
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from moollm_nb.extend import CommandError, Turn
 from moollm_nb.features.pipelines import payloads, routing
@@ -15,6 +16,7 @@ from moollm_nb.rules import inline_things, parcels
 from moollm_nb.rules.parcels import Hop, Parcel
 from moollm_nb.storage import paths
 from moollm_nb.storage.errors import StorageError
+from moollm_nb.storage.listings import FEW_COPIES, first_unused, numbered
 from moollm_nb.world import folders
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import is_thing_name
@@ -56,7 +58,7 @@ def passed_over(turn: Turn) -> list[str]:
     found = []
     for room in _rooms_with_queues(turn):
         queue = (f"{room.inbox}/{each.name}" for each in parcels.in_order(turn, room.inbox))
-        found += [path for path in queue if not _is_one_file(turn, path)]
+        found += [path for path in queue if not is_one_file(turn, path)]
     return found
 
 
@@ -81,21 +83,30 @@ def downstream(turn: Turn) -> Iterator[Stage]:
         seen.update(onward)
 
 
-def waiting_in(turn: Turn, room: Room) -> list[Parcel]:
-    """Files only. What failed elsewhere waits for RETRY, unless this room is a stage for it."""
-    listing, is_stage = turn.files.listing(room.inbox), stage_of(turn, room) is not None
-    queue = parcels.in_order(turn, room.inbox)
-    if "folder" in listing.values():
-        queue = [each for each in queue if _is_one_file(turn, f"{room.inbox}/{each.name}")]
-    return [each for each in queue if is_stage or not each.failed_in]
+def waiting_in(turn: Turn, room: Room) -> Iterator[Parcel]:
+    """Yield the files that a run could take, first come first.
+
+    What failed elsewhere waits for RETRY, unless this room is a stage for it.
+    """
+    has_folders = "folder" in turn.files.listing(room.inbox).values()
+    is_stage = stage_of(turn, room) is not None
+    for each in parcels.Queue(turn, room.inbox):
+        is_single = not has_folders or is_one_file(turn, f"{room.inbox}/{each.name}")
+        if is_single and (is_stage or not each.failed_in):
+            yield each
+
+
+def group_size(stage: Stage | None) -> int:
+    """Return how many items a room takes at once."""
+    return max(stage.batch_size if stage else 1, 1)
 
 
 def read(turn: Turn, room: Room, size: int, most: int, allow_short: bool) -> list[list[Item]]:
-    """Up to `most` groups of `size` items, from the head of the queue."""
+    """Read up to `most` groups of `size` items, from the head of the queue."""
     queue, groups, total = waiting_in(turn, room), list[list[Item]](), 0
-    for start in range(0, min(len(queue), most * size), size):
-        names = [each.name for each in queue[start : start + size]]
-        if total > MOST_BYTES or (len(names) < size and not allow_short):
+    while len(groups) < most and total <= MOST_BYTES:
+        names = [each.name for each in islice(queue, min(size, sys.maxsize))]
+        if len(names) < (1 if allow_short else size):
             break
         groups.append([Item(name, _content(turn, f"{room.inbox}/{name}")) for name in names])
         total += sum(len(item.content) for item in groups[-1])
@@ -134,7 +145,7 @@ def retry(turn: Turn, name: str | None) -> list[str]:
     return sent
 
 
-def _is_one_file(turn: Turn, path: str) -> bool:
+def is_one_file(turn: Turn, path: str) -> bool:
     """A container's contents are in a folder beside it, which a batch would leave behind."""
     files, stem = turn.files, path.removesuffix(paths.suffix(path))
     has_twin = paths.is_yaml(path) and files.kind(stem) == "folder"
@@ -156,7 +167,7 @@ def _depths(turn: Turn) -> Iterator[tuple[str, int, int]]:
     """Each room of a pipeline, how many items wait there, and how many make a batch."""
     for room in _rooms_with_queues(turn):
         stage = stage_of(turn, room)
-        yield room.path, len(waiting_in(turn, room)), max(stage.batch_size if stage else 1, 1)
+        yield room.path, len(list(waiting_in(turn, room))), group_size(stage)
 
 
 def _content(turn: Turn, path: str) -> bytes:
@@ -171,39 +182,40 @@ class _Queues:
 
     def __init__(self, turn: Turn) -> None:
         self._turn = turn
-        self._queues: dict[str, dict[str, Parcel]] = {}
-        self._copies: defaultdict[tuple[str, str], int] = defaultdict(int)
+        self._queues: dict[str, parcels.Queue] = {}
+        self._numbers: dict[tuple[str, str], int] = {}  # The last that each name was given.
 
-    def __getitem__(self, folder: str) -> dict[str, Parcel]:
+    def __getitem__(self, folder: str) -> parcels.Queue:
         if folder not in self._queues:
-            self._queues[folder] = {
-                each.name: each for each in parcels.in_order(self._turn, folder)
-            }
+            self._queues[folder] = parcels.Queue(self._turn, folder)
         return self._queues[folder]
 
     def leave(self, folder: str, name: str) -> str:
-        """Strike an item off, and say where its file still is."""
+        """Take an item off a queue, and return where its file still is."""
         path = f"{folder}/{name}"
-        parcels.remove_error_report(self._turn, path, self[folder].pop(name))
+        parcels.remove_error_report(self._turn, path, self[folder][name])
+        self[folder].remove(name)
         return path
 
     def arrive(self, folder: str, name: str, trail: tuple[Hop, ...], failed_in: str = "") -> str:
-        """Add an item at the end, and say where its file is to go."""
+        """Add an item at the end of a queue, and return where its file is to go."""
         queue, path = self[folder], paths.child(folder, name)
+        stem, suffix = payloads.split_name(name)
         if not folders.is_queue(folder) and not is_thing_name(name):
-            stem, suffix = payloads.split_name(name)
             path = inline_things.free_stem(self._turn, folder, stem, suffix) + suffix
         kind = self._turn.files.kind
         while kind(path) or (failed_in and kind(parcels.error_file(path))):
-            stem, suffix = payloads.split_name(name)
-            self._copies[folder, name] += 1
-            path = paths.child(folder, f"{stem}-{self._copies[folder, name] + 1}{suffix}")
-        queue[paths.name(path)] = Parcel(paths.name(path), trail, failed_in=failed_in)
+            number = self._numbers.get((folder, name), 1) + 1
+            if number == FEW_COPIES:
+                number = first_unused(queue.recorded_names(), stem, suffix, number)
+            self._numbers[folder, name] = number
+            path = paths.child(folder, numbered(stem, number) + suffix)
+        queue.add(Parcel(paths.name(path), trail, failed_in=failed_in))
         return path
 
     def save(self) -> None:
-        for folder, queue in self._queues.items():
-            parcels.save(self._turn, folder, queue.values())
+        for queue in self._queues.values():
+            queue.save()
 
 
 class _Delivery:

@@ -52,6 +52,7 @@ def inbox(turn: Turn) -> Reply:
 @command("peek", character=True)
 def peek(turn: Turn) -> Reply:
     """Show the next item in the inbox, and leave it there."""
+    parcels.Queue(turn, turn.here.inbox)  # Any look at a queue gives new files their places in it.
     thing = first_waiting(turn)
     return Reply(*view_of_thing(turn, thing), value=value_of(turn, thing))
 

@@ -20,8 +20,8 @@ def queued(turn: Turn, folder: str) -> list[Thing]:
 
 def first_in(turn: Turn, folder: str) -> Thing | None:
     """The head of a queue, without reading all the rest."""
-    for parcel in parcels.in_order(turn, folder)[:1]:
-        thing = read_thing(turn.files, f"{folder}/{parcel.name}")
+    if path := parcels.first(turn, folder):
+        thing = read_thing(turn.files, path)
         if turn.files.kind(thing.path) == "file" and not thing.has_home:
             return thing
     return next(iter(queued(turn, folder)), None)

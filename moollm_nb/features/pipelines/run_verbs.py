@@ -20,7 +20,7 @@ from moollm_nb.storage import paths
 
 def _has_items_waiting(turn: Turn) -> bool:
     """A stage's exit is often called `next`. While items wait, the word is the command."""
-    return bool(parcels.in_order(turn, turn.here.inbox))
+    return bool(parcels.first(turn, turn.here.inbox))
 
 
 @command("next", character=True, beats_exit=_has_items_waiting)
@@ -28,7 +28,7 @@ def next_(turn: Turn) -> Reply:
     """Process the first item in the inbox. In a room with no processor, put it in the room."""
     thing, room = first_waiting(turn), turn.here
     stage = stages.stage_of(turn, room)
-    if stage and thing.path in (f"{room.inbox}/{e.name}" for e in batches.waiting_in(turn, room)):
+    if stage and paths.parent(thing.path) == room.inbox and batches.is_one_file(turn, thing.path):
         stages.check_ready(stage, turn.states, turn.files)
         return Later(lambda: Run(turn.state(Session), "next").once(room.path))
     value, placed = value_of(turn, thing), inventory.transport(turn, thing, room.path)

@@ -137,8 +137,7 @@ class Run:
 
         def read(turn: Turn) -> tuple[Stage | None, list[list[Item]]]:
             stage = stages.stage_of(turn, room := _room(turn, path))
-            size = max(stage.batch_size if stage else 1, 1)
-            groups = batches.read(turn, room, size, most, allow_short)
+            groups = batches.read(turn, room, batches.group_size(stage), most, allow_short)
             items = (item for group in groups for item in group)
             for item in (each for each in items if finished.is_whole_pieces(len(each.content))):
                 file = f"{room.inbox}/{item.name}"
