@@ -17,6 +17,7 @@ from moollm_nb.conversation import Conversation
 from moollm_nb.conversation.agents import Function
 from moollm_nb.features import installed
 from moollm_nb.features.conversation.voices import Conversations
+from moollm_nb.features.games import scoring
 from moollm_nb.features.pipelines import payloads, stages, thrown_values
 from moollm_nb.render.text import as_text
 from moollm_nb.rules import movement, reach, room_names, ways
@@ -109,6 +110,16 @@ class Player:
     def stack(self) -> list[Room]:
         """The rooms entered and not yet returned from, outermost first."""
         return self._session.read(lambda turn: [room.live() for room in movement.stack(turn)])
+
+    @property
+    def score(self) -> float:
+        """The points from `score:` steps, and from the goals that have been met."""
+        return self._session.read(scoring.score)
+
+    @property
+    def outcome(self) -> str | None:
+        """How the game has ended: "win" or "lose", or None while it goes on."""
+        return self._session.read(scoring.outcome)
 
     @contextmanager
     def visit(self, room: str) -> Iterator[Room]:
@@ -263,10 +274,14 @@ class Player:
 
 
 def play(
-    source: str | Path, into: str | Path | None = None, seed: int = 0, player: str | None = None
+    source: str | Path,
+    into: str | Path | None = None,
+    seed: int = 0,
+    player: str | None = None,
+    game: bool = False,
 ) -> Player:
     """Play a fresh private copy of a folder, or of a bundled world. The source is only read."""
-    return play_instead_of(None, source, into, seed, player)
+    return play_instead_of(None, source, into, seed, player, game)
 
 
 def play_instead_of(
@@ -275,6 +290,7 @@ def play_instead_of(
     into: str | Path | None,
     seed: int,
     player: str | None,
+    game: bool = False,
 ) -> Player:
     """Play a fresh copy, which may replace the earlier Player's, or one of ours named by `into`."""
     folder = opening.world_folder(source, bundled=True)
@@ -286,7 +302,7 @@ def play_instead_of(
         claim, kept = copying.make_copy(folder, wanted, replaceable, _building_verbs())
         on_failure.callback(claim.release)
         session = Session.open(
-            World.on_disk(claim.copy, durable=False), installed.rulebook(), player, seed
+            World.on_disk(claim.copy, durable=False), installed.rulebook(), player, seed, game
         )
         session.hold(claim)
         on_failure.pop_all()
@@ -315,12 +331,14 @@ def _where_kept(kept: keeping.Kept, place: Path) -> str:
     )
 
 
-def open_world(path: str | Path, player: str | None = None, seed: int = 0) -> Player:
+def open_world(
+    path: str | Path, player: str | None = None, seed: int = 0, game: bool = False
+) -> Player:
     """Open a world in place. Others see your changes at once, and you see theirs."""
     folder = opening.world_folder(path)
     with refusing_on(StorageError):
         claim = claims.claim_if_a_copy(folder)
-        session = Session.open(World.on_disk(folder), installed.rulebook(), player, seed)
+        session = Session.open(World.on_disk(folder), installed.rulebook(), player, seed, game)
     if claim:
         session.hold(claim)
     opened = f"Opened {session.world.name} in place: commands change its files."

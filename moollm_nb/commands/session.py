@@ -53,6 +53,7 @@ class Session:
         self, world: World, rulebook: Rulebook, player_file: str, seed: int, states: States
     ) -> None:
         self.world, self.player_file, self.seed, self.states = world, player_file, seed, states
+        self.game = False  # Whether it is in game mode.
         self.progress: Callable[[int, int], None] = lambda done, total: None
         self._use(rulebook)
         states.provide(Session, self)
@@ -67,9 +68,12 @@ class Session:
         after_fork(self, Session._leave_the_parents_work)
 
     @classmethod
-    def open(cls, world: World, rulebook: Rulebook, player: str | None, seed: int) -> "Session":
+    def open(
+        cls, world: World, rulebook: Rulebook, player: str | None, seed: int, game: bool = False
+    ) -> "Session":
         with world.store.transaction():  # Rolls back a command that a crash cut short.
             session = cls(world, rulebook, opening.player_file(world.atlas, player), seed, States())
+        session.game = game
         world.store.notices += rulebook.problems
         session.read(lambda turn: turn.here)
         return session
@@ -84,6 +88,7 @@ class Session:
             world = forking.fork(self.world)
             fork = Session(world, self._rulebook, self.player_file, self.seed, self.states.fork())
             fork.background, fork._lineage = self.background, [self._lineage]
+            fork.game = self.game
             return fork
 
     def or_running_fork(self) -> "Session":
@@ -205,7 +210,7 @@ class Session:
     @contextmanager
     def within(self, turn: Turn) -> Iterator[None]:
         """Let a user's function give commands as whoever is acting, in the step under way."""
-        outer, self._turn, token = self._turn, turn, _running.set(self)
+        outer, self._turn, token = self._turn, turn.but(is_nested=True), _running.set(self)
         try:
             yield
         finally:
@@ -287,6 +292,7 @@ class Session:
                 turn = Turn(
                     *(self.world, self.world.working_atlas, files, self.player_file, self.seed),
                     *(self.states, self._rulebook.listeners, interpreter.perform, self.player_file),
+                    game=self.game,
                 )
                 try:
                     self._turn = turn.as_played()

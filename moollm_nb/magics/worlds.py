@@ -34,8 +34,8 @@ class Subcommand:
 
     @property
     def options(self) -> dict[str, str]:
-        """Each option, and what must follow it."""
-        return dict(re.findall(r"\[(--[\w-]+) ([A-Z]+)\]", self.usage))
+        """Each option, and what must follow it: nothing, for a switch."""
+        return dict(re.findall(r"\[(--[\w-]+) ?([A-Z]*)\]", self.usage))
 
 
 SUBCOMMANDS: dict[str, Subcommand] = {}
@@ -51,23 +51,23 @@ def subcommand(usage: str) -> Callable[[Action], Action]:
     return register
 
 
-@subcommand("play SOURCE [--into DIR] [--seed N] [--player NAME]")
+@subcommand("play SOURCE [--into DIR] [--seed N] [--player NAME] [--game]")
 def play(
-    source: str, into: str | None = None, seed: str = "0", player: str | None = None
+    source: str, into: str | None = None, seed: str = "0", player: str | None = None, game: str = ""
 ) -> Result:
     """Play a fresh copy of a world folder, or of a bundled world."""
     from moollm_nb.player import current_or_none, play_instead_of
 
     return _make_current_and_look(
-        play_instead_of(current_or_none(), source, into, _seed(seed), _name(player))
+        play_instead_of(current_or_none(), source, into, _seed(seed), _name(player), bool(game))
     )
 
 
-@subcommand("open PATH [--player NAME] [--seed N]")
-def open_in_place(path: str, player: str | None = None, seed: str = "0") -> Result:
+@subcommand("open PATH [--player NAME] [--seed N] [--game]")
+def open_in_place(path: str, player: str | None = None, seed: str = "0", game: str = "") -> Result:
     """Open a world in place: commands change its files."""
     return _make_current_and_look(
-        moollm_nb.open_world(path, player=_name(player), seed=_seed(seed))
+        moollm_nb.open_world(path, player=_name(player), seed=_seed(seed), game=bool(game))
     )
 
 
@@ -132,7 +132,8 @@ def run(line: str) -> Result:
     if chosen is None:
         hint = did_you_mean(name, SUBCOMMANDS) + offer("It can", SUBCOMMANDS)
         raise CommandError(f'%world cannot "{name}".{hint}')
-    subject, options = subject_and_options("".join(rest), chosen.options)
+    switches = [flag for flag, follows in chosen.options.items() if not follows]
+    subject, options = subject_and_options("".join(rest), chosen.options, switches)
     if bool(subject) != bool(chosen.subject):
         fault = f'"{subject}" is not expected' if subject else f"{chosen.subject} is missing"
         raise CommandError(f"{fault}. Write: %world {chosen.usage}")

@@ -47,6 +47,8 @@ class Turn(Struct, frozen=True, eq=False):
     listeners: Mapping[object, tuple[Callable[..., Any], ...]]  # By hook.
     interpreter: Callable[[Turn, str], None]
     actor_file: str
+    game: bool = False  # Whether the session is in game mode.
+    is_nested: bool = False  # Whether a rule or a function gave this command, and not the player.
     place: str = ""  # Where a room's own hook is running, when the actor is not there.
     hook_room: str = ""  # The room whose hook is running. It reaches nothing outside that room.
     verb: str = ""  # The first word of the command, as it was typed.
@@ -109,7 +111,7 @@ class Turn(Struct, frozen=True, eq=False):
 
     def perform(self, line: str) -> None:
         """Run a command that a character could give, as part of this step, and narrate it."""
-        self.interpreter(self, line)
+        self.interpreter(self.but(is_nested=True), line)
 
     def but(self, **changes: Any) -> Turn:
         return structs.replace(self, **changes)

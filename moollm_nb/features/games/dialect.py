@@ -13,6 +13,7 @@ class Goal:
     description: str
     condition: str
     hints: tuple[str, ...]
+    points: float
 
 
 @lru_cache(maxsize=16)
@@ -31,5 +32,6 @@ def goals_in(adventure: Sheet) -> list[Goal]:
             id = values.slug(key or values.text(fields.get("id")) or about) or "goal"
             while id in found:  # Or to meet one would be to meet both.
                 id += f"-{len(found) + 1}"
-            found[id] = Goal(id, about, condition, values.words(fields.get("hints")))
+            points = values.number(fields.get("points")) or 0
+            found[id] = Goal(id, about, condition, values.words(fields.get("hints")), points)
     return list(found.values())

@@ -37,7 +37,8 @@ def note_those_met(turn: Turn) -> list[Goal]:
     new = [each for each in every if each.id not in met and _is_true(turn, each)]
     if new:
         turn.remember(goals_met=(*met, *(each.id for each in new)))
-    return new
+    # Their points may meet another goal, which asks for a score.
+    return new + note_those_met(turn) if any(each.points for each in new) else new
 
 
 def what_is_so_instead(turn: Turn, condition: str) -> list[str]:

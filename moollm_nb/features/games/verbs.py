@@ -6,7 +6,7 @@ from moollm_nb.commands import slots
 from moollm_nb.commands.describe.rooms import warnings
 from moollm_nb.commands.reply import Checklist
 from moollm_nb.extend import CommandError, NoMatch, Reply, Slot, Text, Turn, after_command, command
-from moollm_nb.features.games import goals
+from moollm_nb.features.games import goals, scoring
 from moollm_nb.features.games.dialect import Goal
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import did_you_mean, offer
@@ -72,7 +72,10 @@ def hint(turn: Turn, goal: Goal | None) -> Reply:
 
 @after_command
 def announce_goals(turn: Turn) -> Reply | None:
-    met = tuple((f"Goal met: {goal.description}", True) for goal in goals.note_those_met(turn))
+    met = tuple(
+        (f"Goal met: {goal.description}{scoring.gain(goal.points)}", True)
+        for goal in goals.note_those_met(turn)
+    )
     return Reply(Checklist(met)) if met else None
 
 
