@@ -22,7 +22,7 @@ class Parcel(Struct, frozen=True, array_like=True, omit_defaults=True):
 
     name: str  # Its file's.
     trail: tuple[Hop, ...] = ()
-    exit: str = ""  # In an outbox, the exit that it is staged for.
+    exit: str = ""  # In an outbox, the exit that it waits for.
     failed_in: str = ""
 
 

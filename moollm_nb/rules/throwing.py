@@ -10,6 +10,7 @@ from moollm_nb.world.things import Thing
 
 
 def deliver(turn: Turn, thing: Thing, through: Exit) -> Room:
+    """Move a thing to the inbox beyond an exit, and return that room."""
     room = ways.beyond(turn, through)
     _note(turn, inventory.move(turn, thing, room.inbox).path, f"thrown {through.name}")
     return room

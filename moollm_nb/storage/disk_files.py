@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from moollm_nb.storage import paths
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.files import MAX_READ_BYTES, Files, Kind, Permissions, Stamp
-from moollm_nb.storage.listings import Listing
+from moollm_nb.storage.listings import FolderListing
 from moollm_nb.storage.permissions import BINARY
 
 _SMALL = 2**16
@@ -51,7 +51,7 @@ class DiskFiles(Files):
                         kinds[entry.name] = kind
         except OSError:
             return {}
-        return Listing(kinds)
+        return FolderListing(kinds)
 
     def is_link(self, path: str) -> bool:
         return os.path.islink(self.locate(path))

@@ -9,7 +9,7 @@ FEW_COPIES = 8  # Up to this number, it is quicker to try each name than to sear
 _BLOCK = 32
 
 
-class Listing(Mapping[str, Kind]):
+class FolderListing(Mapping[str, Kind]):
     """What is in a folder. Most callers only look a name up, so it is sorted only when looped over.
 
     A loop over it or its `items()` goes by name. `keys()` and `values()` are in no order.
@@ -31,7 +31,7 @@ class Listing(Mapping[str, Kind]):
         return iter(sorted(self._kinds))
 
     def __eq__(self, other: object) -> bool:
-        return self._kinds == (other._kinds if type(other) is Listing else other)
+        return self._kinds == (other._kinds if type(other) is FolderListing else other)
 
     def items(self) -> ItemsView[str, Kind]:
         return {name: self._kinds[name] for name in sorted(self._kinds)}.items()
@@ -45,7 +45,7 @@ class Listing(Mapping[str, Kind]):
 
 def editable(listing: Mapping[str, Kind]) -> dict[str, Kind]:
     """Return a copy of a listing that may be changed."""
-    return dict(listing._kinds if type(listing) is Listing else listing)
+    return dict(listing._kinds if type(listing) is FolderListing else listing)
 
 
 def numbered(stem: str, number: int) -> str:

@@ -6,7 +6,7 @@ from typing import Self
 from moollm_nb.storage import paths
 from moollm_nb.storage.files import Files, Kind, Permissions
 from moollm_nb.storage.forkable import ForkableDict
-from moollm_nb.storage.listings import Listing
+from moollm_nb.storage.listings import FolderListing
 from moollm_nb.storage.permissions import usual_modes
 
 
@@ -35,7 +35,7 @@ class MemoryFiles(Files):
 
     def listing(self, folder: str) -> Mapping[str, Kind]:
         entry = self._entries.get(folder)
-        return Listing(entry.copy()) if type(entry) is dict else {}
+        return FolderListing(entry.copy()) if type(entry) is dict else {}
 
     def permissions(self, path: str) -> Permissions | None:
         kind = self.kind(path)

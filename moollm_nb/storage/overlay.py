@@ -6,7 +6,7 @@ from typing import Literal
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.files import Files, Kind, Permissions, Stamp
-from moollm_nb.storage.listings import Listing, editable
+from moollm_nb.storage.listings import FolderListing, editable
 from moollm_nb.storage.yaml.drafts import Draft
 
 
@@ -62,7 +62,7 @@ class Overlay(Files):
                 kinds[name] = kind
             else:
                 kinds.pop(name, None)
-        return Listing(kinds)
+        return FolderListing(kinds)
 
     def permissions(self, path: str) -> Permissions | None:
         return self.under.permissions(path)

@@ -18,9 +18,9 @@ R = TypeVar("R", bound=msgspec.Struct)
 LONGEST_NAME = 120
 
 
-def load(files: Files, shelf: str, key: str, shape: type[R]) -> R:
-    """The record for a key, or a blank one."""
-    path = path_of(shelf, key)
+def load(files: Files, topic: str, key: str, shape: type[R]) -> R:
+    """Return the record for a key, or a blank one."""
+    path = path_of(topic, key)
     raw = files.read(path)
     try:
         return shape() if raw is None else msgspec.json.decode(raw, type=shape)
@@ -28,24 +28,24 @@ def load(files: Files, shelf: str, key: str, shape: type[R]) -> R:
         raise StorageError(f"{path} is damaged ({error}). Delete it to start it afresh.") from error
 
 
-def save(files: Transaction, shelf: str, key: str, record: msgspec.Struct) -> None:
+def save(files: Transaction, topic: str, key: str, record: msgspec.Struct) -> None:
     """Keep a record. A blank one takes no file."""
-    path = path_of(shelf, key)
+    path = path_of(topic, key)
     if record == type(record)():
         files.remove(path)
     else:
         files.write(path, msgspec.json.encode(record) + b"\n")
 
 
-def keys(files: Files, shelf: str, among: Iterable[str]) -> list[str]:
-    """The keys that have a record. A long key is shortened in its file's name, so give them all."""
-    names = files.listing(f"{paths.HOME}/{shelf}")
-    return sorted(key for key in among if paths.name(path_of(shelf, key)) in names) if names else []
+def keys(files: Files, topic: str, among: Iterable[str]) -> list[str]:
+    """Return those of some keys that have a record. A file's name may hold only part of its key."""
+    names = files.listing(f"{paths.HOME}/{topic}")
+    return sorted(key for key in among if paths.name(path_of(topic, key)) in names) if names else []
 
 
 @lru_cache(maxsize=1024)
-def path_of(shelf: str, key: str) -> str:
+def path_of(topic: str, key: str) -> str:
     name = quote(key, safe="", errors="surrogateescape")
     if len(name) > LONGEST_NAME:
         name = f"{name[:80]}~{hashlib.sha256(name.encode()).hexdigest()[:16]}"
-    return f"{paths.HOME}/{shelf}/{name}.json"
+    return f"{paths.HOME}/{topic}/{name}.json"

@@ -86,7 +86,7 @@ def everything(turn):
         if each.form == "stack":
             counts[each.id] += each.fields["count"]
         elif crate := crates.get(each.path):
-            counts[crate["item"]] += crate.count if "stack" in each.fields else 0
+            counts[crate.item] += crate.count if "stack" in each.fields else 0
         elif each.path != turn.player_file:  # A new player's file is made at the first change.
             counts[kind_of(each)] += 1
     return +counts

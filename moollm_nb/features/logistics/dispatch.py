@@ -7,8 +7,8 @@ from math import inf
 from msgspec import Struct
 
 from moollm_nb.extend import Turn, on_tick
-from moollm_nb.features.logistics import network, shipments
-from moollm_nb.features.logistics.network import Request
+from moollm_nb.features.logistics import dialect, network, shipments
+from moollm_nb.features.logistics.network import GoodsRequest
 from moollm_nb.rules import stacks
 from moollm_nb.storage import records
 from moollm_nb.world.dialects import values
@@ -28,6 +28,8 @@ SOURCES = {
 
 
 class Decision(Struct, frozen=True):
+    """Goods that were sent somewhere, and why."""
+
     tick: int
     item: str
     source: str
@@ -36,13 +38,17 @@ class Decision(Struct, frozen=True):
 
 
 class Ledger(Struct, frozen=True):
+    """The tick at which each open request began, and the latest decisions."""
+
     asked: dict[str, int] = {}
     decisions: tuple[Decision, ...] = ()
 
 
 @dataclass(frozen=True)
 class Match:
-    request: Request
+    """Goods that could meet a request, and the way that they would go."""
+
+    request: GoodsRequest
     source: Room
     thing: Thing
     way: list[Exit]
@@ -51,12 +57,12 @@ class Match:
 
     @property
     def rank(self) -> tuple[float, int, int, int]:
-        keenness = SOURCES["requester"].index(network.mode_of(self.source))
+        keenness = SOURCES["requester"].index(dialect.mode_of(self.source))
         return -self.request.score, len(self.way), self.asked, keenness
 
     @property
     def carrier(self) -> str:
-        return "belt" if all(map(network.is_belt, self.way)) else "bot"
+        return "belt" if all(map(dialect.is_belt, self.way)) else "bot"
 
     def __str__(self) -> str:
         request = self.request
@@ -74,11 +80,11 @@ def run(turn: Turn, tick: int) -> Iterator[tuple[str, str]]:
     """Load goods, and move every shipment by a room."""
     _dispatch(turn, tick)
     for shipment in shipments.under_way(turn):
-        yield shipment["carrier"], shipments.advance(turn, shipment)
+        yield shipment.carrier, shipments.advance(turn, shipment)
 
 
 def _dispatch(turn: Turn, tick: int) -> None:
-    rooms = [room for room in network.active_rooms(turn) if network.mode_of(room)]
+    rooms = [room for room in network.active_rooms(turn) if dialect.mode_of(room)]
     if not rooms:
         return
     requests = [each for room in rooms for each in _requests(turn, room)]
@@ -86,7 +92,7 @@ def _dispatch(turn: Turn, tick: int) -> None:
     asked = {
         each.key: before.asked.get(each.key, tick) for each in requests if _lack(turn, each) > 0
     }
-    givers = [room for room in rooms if network.mode_of(room) != "requester"]
+    givers = [room for room in rooms if dialect.mode_of(room) != "requester"]
     ways = {
         room.path: network.ways_between(turn, room) for room in givers if network.goods_in(room)
     }
@@ -108,36 +114,36 @@ def _dispatch(turn: Turn, tick: int) -> None:
     )
 
 
-def _requests(turn: Turn, room: Room) -> list[Request]:
-    if network.mode_of(room) == "storage":
-        only = values.line(values.dig(room.fields, "grid_cell", "item_type"))
-        return [Request(room.path, "storage", only, (), inf, 0, "takes what is pushed out")]
+def _requests(turn: Turn, room: Room) -> list[GoodsRequest]:
+    if dialect.mode_of(room) == "storage":
+        only = values.line(room.stores_only)
+        return [GoodsRequest(room.path, "storage", only, (), inf, 0, "takes what is pushed out")]
     return list(network.requests_of(turn, room))
 
 
-def _lack(turn: Turn, request: Request) -> float:
-    """Goods in transit count toward a request."""
+def _lack(turn: Turn, request: GoodsRequest) -> float:
+    """Return how many a request still needs, counting the goods that are on their way."""
     room = turn.atlas.room(request.room)
     here = [e for e in (room.things if room else ()) if request.is_met_by(*network.kind_of(e))]
     coming = [
         each.count
         for each in _under_way(turn)
-        if each["to"] == request.room and request.is_met_by(each["item"], each.tags)
+        if each.to == request.room and request.is_met_by(each.item, each.tags)
     ]
-    return request.count - sum(map(network.count_of, here)) - sum(coming)
+    return request.count - sum(each.count for each in here) - sum(coming)
 
 
-def _under_way(turn: Turn) -> list[shipments.Shipment]:
+def _under_way(turn: Turn) -> list[dialect.Shipment]:
     return turn.files.cache.get(_shipments, turn, None)
 
 
-def _shipments(turn: Turn, _: None) -> list[shipments.Shipment]:
+def _shipments(turn: Turn, _: None) -> list[dialect.Shipment]:
     return shipments.under_way(turn)
 
 
 def _matches(
     turn: Turn,
-    requests: list[Request],
+    requests: list[GoodsRequest],
     ways: dict[str, dict[str, list[Exit]]],
     asked: dict[str, int],
 ) -> Iterator[Match]:
@@ -156,28 +162,24 @@ def _matches(
 
 
 def _may_supply(turn: Turn, source: Room, room: Room, way: list[Exit]) -> bool:
-    if network.mode_of(source) not in SOURCES[network.mode_of(room)]:
+    if dialect.mode_of(source) not in SOURCES[dialect.mode_of(room)]:
         return False
-    if network.network_of(source) != network.network_of(room):
+    if dialect.network_of(source) != dialect.network_of(room):
         return False
-    out = [each for each in _under_way(turn) if each["from"] == source.path]
-    if all(map(network.is_belt, way)):  # A belt takes one load a tick.
-        return not any(each.at == source.path and each["to"] == room.path for each in out)
-    bots = values.number(network.settings(source).get("bots"))
-    return sum(each["carrier"] == "bot" for each in out) < min(
+    out = [each for each in _under_way(turn) if each.source == source.path]
+    if all(map(dialect.is_belt, way)):  # A belt takes one load a tick.
+        return not any(each.at == source.path and each.to == room.path for each in out)
+    bots = dialect.bots_of(source)
+    return sum(each.carrier == "bot" for each in out) < min(
         USUAL_BOTS if bots is None else bots, 100
     )
 
 
 def _load_of(turn: Turn, thing: Thing, source: Room, room: Room, lack: float) -> int:
-    if thing.form != "stack":
+    if not thing.is_stack:
         return 1
     coming = sum(
-        each.count
-        for each in _under_way(turn)
-        if (each["to"], each["item"]) == (room.path, thing.id)
+        each.count for each in _under_way(turn) if (each.to, each.item) == (room.path, thing.id)
     )
-    most = values.number(network.settings(source).get("load")) or USUAL_LOAD
-    return int(
-        min(network.count_of(thing), lack, most, stacks.space_for(turn, room, thing.id) - coming)
-    )
+    most = dialect.load_of(source) or USUAL_LOAD
+    return int(min(thing.count, lack, most, stacks.space_for(turn, room, thing.id) - coming))

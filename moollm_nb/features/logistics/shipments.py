@@ -1,36 +1,14 @@
 """Goods on their way. A shipment is a file in a room's `in-transit/`, so it is never nowhere."""
 
-from dataclasses import dataclass
-
 from moollm_nb.extend import Turn
 from moollm_nb.features.logistics import network
+from moollm_nb.features.logistics.dialect import Shipment
 from moollm_nb.rules import hooks, inline_things, inventory, stacks
-from moollm_nb.rules.stacks import Goods
 from moollm_nb.storage import paths
 from moollm_nb.world import folders
 from moollm_nb.world.dialects import values
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing, read_thing
-
-
-@dataclass(frozen=True)
-class Shipment:
-    crate: Thing
-
-    def __getitem__(self, key: str) -> str:
-        return values.text(self.crate.fields.get(key))
-
-    @property
-    def at(self) -> str:
-        return paths.parent(paths.parent(self.crate.path))
-
-    @property
-    def count(self) -> int:
-        return int(values.number(self.crate.fields.get("count")) or 0)
-
-    @property
-    def tags(self) -> tuple[str, ...]:
-        return values.words(self.crate.fields.get("kinds"))
 
 
 def under_way(turn: Turn) -> list[Shipment]:
@@ -45,13 +23,14 @@ def in_folder(turn: Turn, folder: str) -> list[Shipment]:
 
 
 def load(turn: Turn, source: Room, thing: Thing, count: int, to: str, carrier: str) -> None:
+    """Pack goods in a crate, in the `in-transit/` folder of their room."""
     item, kinds = network.kind_of(thing)
     about = {"name": f"{count} {item}", "item": item, "count": count, "from": source.path, "to": to}
     about |= {"carrier": carrier, "kinds": list(kinds)}
     stem = inline_things.free_stem(
         turn, paths.child(source.path, folders.TRANSIT), values.slug(item) or "goods", ".yml"
     )
-    if thing.form == "stack":
+    if thing.is_stack:
         goods = stacks.take(turn, source, item, count)
         about["stack"] = {"instances": list(goods.instances), "about": dict(goods.about)}
     else:
@@ -61,9 +40,9 @@ def load(turn: Turn, source: Room, thing: Thing, count: int, to: str, carrier: s
 
 def advance(turn: Turn, shipment: Shipment) -> str:
     """Carry it one room on, and say what happened. With no open way, it waits where it is."""
-    room, goal = turn.atlas.room(shipment.at), turn.atlas.room(shipment["to"])
+    room, goal = turn.atlas.room(shipment.at), turn.atlas.room(shipment.to)
     if room and goal is None:
-        return f"{_unload(turn, shipment, room)}, as {shipment['to']} is gone"
+        return f"{_unload(turn, shipment, room)}, as {shipment.to} is gone"
     way_there = network.ways_between(turn, room).get(goal.path) if room and goal else None
     if goal is None or way_there is None:
         return f"waits in {shipment.at} with {shipment.crate.name}: its way is shut"
@@ -77,21 +56,17 @@ def advance(turn: Turn, shipment: Shipment) -> str:
 
 def _unload(turn: Turn, shipment: Shipment, room: Room) -> str:
     crate, count = shipment.crate, shipment.count
-    if stack := values.mapping(crate.fields.get("stack")):
-        instances = tuple(values.several(stack.get("instances")))
-        goods = Goods(shipment["item"], count, instances, values.mapping(stack.get("about")))
+    if goods := shipment.goods:
         fits, left = goods.split(int(min(count, stacks.space_for(turn, room, goods.item))))
         if not fits.count:
             return f"waits outside {room.path} with {crate.name}: it is full"
         stacks.put(turn, room, fits)
         count = fits.count
         if left.count:
-            rest = {"name": f"{left.count} {left.item}", "count": left.count}
-            rest["stack"] = {**stack, "instances": list(left.instances)}
-            turn.write_yaml(crate.path, {"shipment": {**crate.fields, **rest}})
+            turn.write_yaml(crate.path, shipment.holding_only(left))
     for thing in turn.atlas.things_in(crate.path.removesuffix(".yml") + ".contents"):
         inventory.transport(turn, thing, room.path)
     if count == shipment.count:
         inventory.destroy(turn, read_thing(turn.files, crate.path))
     hooks.after_thing_added.run(turn.but(place=room.path))
-    return f"delivers {count} {shipment['item']} to {room.path}"
+    return f"delivers {count} {shipment.item} to {room.path}"

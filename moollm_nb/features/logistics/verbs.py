@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from moollm_nb.commands import hooks
 from moollm_nb.commands.describe.rooms import item, listing
 from moollm_nb.extend import Reply, Table, Turn, command
-from moollm_nb.features.logistics import dispatch, network, shipments
+from moollm_nb.features.logistics import dialect, dispatch, network, shipments
 from moollm_nb.rules import access
 from moollm_nb.rules.hooks import traffic_in
 from moollm_nb.storage import paths
@@ -20,13 +20,13 @@ def logistics(turn: Turn) -> Reply:
     rooms = [
         room
         for room in network.active_rooms(turn)
-        if network.mode_of(room) and access.may_see(turn, room)
+        if dialect.mode_of(room) and access.may_see(turn, room)
     ]
     rows = tuple(
         (
             room.path,
-            network.mode_of(room),
-            ", ".join(f"{network.count_of(each)} {each.id}" for each in network.goods_in(room)),
+            dialect.mode_of(room),
+            ", ".join(f"{each.count} {each.id}" for each in network.goods_in(room)),
             ", ".join(
                 f"{e.count:.0f} {e.item or '+'.join(e.tags)} ({e.score:g})"
                 for e in network.requests_of(turn, room)
@@ -35,8 +35,7 @@ def logistics(turn: Turn) -> Reply:
         for room in rooms
     )
     moving = tuple(
-        (each.crate.name, each["carrier"], each.at, each["to"])
-        for each in shipments.under_way(turn)
+        (each.crate.name, each.carrier, each.at, each.to) for each in shipments.under_way(turn)
     )
     return Reply(
         Table(("Room", "Mode", "Has", "Wants (score)"), rows)
@@ -55,13 +54,13 @@ def in_transit(turn: Turn, room: Room) -> Reply:
 @traffic_in
 def leaving(turn: Turn, room: Room) -> Iterator[tuple[str, str]]:
     for shipment in shipments.in_folder(turn, paths.child(room.path, folders.TRANSIT)):
-        for way in network.ways_between(turn, room).get(shipment["to"], [])[:1]:
+        for way in network.ways_between(turn, room).get(shipment.to, [])[:1]:
             yield way.target or "", shipment.crate.name
 
 
 @hooks.explanation_of
 def decisions_about(turn: Turn, name: str) -> Reply | None:
-    """Why goods of that name, or to or from a room of that path, went where they did."""
+    """Explain where goods were sent, given their name or the room at either end."""
     wanted = values.fold(name)
     found = [
         each

@@ -1,4 +1,4 @@
-"""A batch is read in one transaction, worked on in none, and delivered in another.
+"""Reading a batch of items in one transaction, and delivering its outputs in another.
 
 Until it is delivered its items are still waiting in the inbox, so a kill at any moment loses
 none and repeats none.
@@ -11,7 +11,7 @@ from itertools import islice
 
 from moollm_nb.extend import CommandError, Turn
 from moollm_nb.features.pipelines import payloads, routing
-from moollm_nb.features.pipelines.stages import Item, Result, Stage, stage_of
+from moollm_nb.features.pipelines.stages import Outcome, Payload, Stage, stage_of
 from moollm_nb.rules import inline_things, parcels
 from moollm_nb.rules.parcels import Hop, Parcel
 from moollm_nb.storage import paths
@@ -35,7 +35,7 @@ class Tally:
     gone: list[str] = field(default_factory=list)  # Left the inbox while they were worked on.
     changed: list[str] = field(default_factory=list)  # Edited meanwhile, and still waiting.
     returning: int = 0  # How many of those taken had been in this room before.
-    last: Item | None = None
+    last: Payload | None = None
 
     def add(self, other: "Tally") -> None:
         self.taken += other.taken
@@ -45,7 +45,7 @@ class Tally:
 
 
 def backlog(turn: Turn) -> dict[str, int]:
-    """How many items wait in each room that could process some, or pass them on, just now."""
+    """Count the items that wait in each room that could now process some, or pass them on."""
     return {room: count for room, count, size in _depths(turn) if count >= size}
 
 
@@ -54,7 +54,7 @@ def short_batches(turn: Turn) -> list[tuple[str, int]]:
 
 
 def passed_over(turn: Turn) -> list[str]:
-    """The folders and containers that wait in a pipeline's inboxes, and that RUN cannot take."""
+    """Return the folders and containers in the pipelines' inboxes, which RUN cannot take."""
     found = []
     for room in _rooms_with_queues(turn):
         queue = (f"{room.inbox}/{each.name}" for each in parcels.in_order(turn, room.inbox))
@@ -69,7 +69,7 @@ def uploading(turn: Turn) -> dict[str, float]:
 
 
 def downstream(turn: Turn) -> Iterator[Stage]:
-    """Every stage that the waiting items might reach, whether they get through or fail."""
+    """Yield every stage that the waiting items might reach, whether they get through or fail."""
     waiting = list(filter(None, map(turn.atlas.room, backlog(turn))))
     seen = set(waiting)
     while waiting:
@@ -101,14 +101,14 @@ def group_size(stage: Stage | None) -> int:
     return max(stage.batch_size if stage else 1, 1)
 
 
-def read(turn: Turn, room: Room, size: int, most: int, allow_short: bool) -> list[list[Item]]:
+def read(turn: Turn, room: Room, size: int, most: int, allow_short: bool) -> list[list[Payload]]:
     """Read up to `most` groups of `size` items, from the head of the queue."""
-    queue, groups, total = waiting_in(turn, room), list[list[Item]](), 0
+    queue, groups, total = waiting_in(turn, room), list[list[Payload]](), 0
     while len(groups) < most and total <= MOST_BYTES:
         names = [each.name for each in islice(queue, min(size, sys.maxsize))]
         if len(names) < (1 if allow_short else size):
             break
-        groups.append([Item(name, _content(turn, f"{room.inbox}/{name}")) for name in names])
+        groups.append([Payload(name, _content(turn, f"{room.inbox}/{name}")) for name in names])
         total += sum(len(item.content) for item in groups[-1])
     return groups
 
@@ -117,7 +117,7 @@ def deliver(
     turn: Turn,
     room: Room,
     label: str,
-    done: Sequence[tuple[list[Item], Result]],
+    done: Sequence[tuple[list[Payload], Outcome]],
     changed_before: Collection[str],
 ) -> Tally:
     """Replace each group with its outputs, or set it aside as failed."""
@@ -146,7 +146,7 @@ def retry(turn: Turn, name: str | None) -> list[str]:
 
 
 def is_one_file(turn: Turn, path: str) -> bool:
-    """A container's contents are in a folder beside it, which a batch would leave behind."""
+    """Say whether an item is a file with no folder of contents that a batch would leave behind."""
     files, stem = turn.files, path.removesuffix(paths.suffix(path))
     has_twin = paths.is_yaml(path) and files.kind(stem) == "folder"
     is_empty = all(map(folders.is_litter, files.listing(f"{stem}.contents")))
@@ -164,7 +164,7 @@ def _rooms_with_queues(turn: Turn) -> Iterator[Room]:
 
 
 def _depths(turn: Turn) -> Iterator[tuple[str, int, int]]:
-    """Each room of a pipeline, how many items wait there, and how many make a batch."""
+    """Yield each room of a pipeline, how many items wait there, and how many make a batch."""
     for room in _rooms_with_queues(turn):
         stage = stage_of(turn, room)
         yield room.path, len(list(waiting_in(turn, room))), group_size(stage)
@@ -219,7 +219,7 @@ class _Queues:
 
 
 class _Delivery:
-    """One batch, on its way out of one room."""
+    """Sends one batch's outputs on from a room, and sets its failures aside."""
 
     def __init__(self, turn: Turn, room: Room, label: str, changed_before: Collection[str]) -> None:
         self.tally, self.queues = Tally(), _Queues(turn)
@@ -228,7 +228,7 @@ class _Delivery:
         self._router = routing.Router(turn, room)
         self._inbox = self.queues[room.inbox]
 
-    def settle(self, group: list[Item], result: Result) -> None:
+    def settle(self, group: list[Payload], result: Outcome) -> None:
         if [each for each in group if not self._is_as_it_was_read(each)]:
             return
         files, room = self._turn.files, self._room
@@ -258,8 +258,8 @@ class _Delivery:
         for path in leaving:
             files.remove(path)
 
-    def _is_as_it_was_read(self, item: Item) -> bool:
-        """One that was edited is worked on once more. A script that edits it would never end."""
+    def _is_as_it_was_read(self, item: Payload) -> bool:
+        """Say whether an item is unchanged. One that was edited gets one more try, then fails."""
         path = f"{self._room.inbox}/{item.name}"
         if not self._turn.files.kind(path):
             self.tally.gone.append(path)
@@ -273,7 +273,7 @@ class _Delivery:
             self.tally.changed.append(item.name)
         return False
 
-    def _fail(self, item: Item, why: str) -> None:
+    def _fail(self, item: Payload, why: str) -> None:
         room, trail = self._room, self._inbox[item.name].trail
         # The exit `errors` may itself be part of a cycle.
         errors = routing.errors_room(self._turn, room) if len(trail) < MOST_HOPS else None
@@ -287,7 +287,7 @@ class _Delivery:
         self.tally.failures.append(f"{path}: {why}")
 
 
-def _outputs(result: Result, trail: tuple[Hop, ...]) -> list[Item]:
+def _outputs(result: Outcome, trail: tuple[Hop, ...]) -> list[Payload]:
     if isinstance(result, CommandError):
         raise result
     if isinstance(result, BaseException):

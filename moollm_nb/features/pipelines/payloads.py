@@ -17,7 +17,7 @@ TABLE = ".table.json"
 TEXT = (".txt", ".md", ".csv", ".tsv", ".html", ".xml", ".svg", ".log", ".jsonl", ".py")
 
 
-class Picture(bytes):
+class PngBytes(bytes):
     """The bytes of a PNG file, which a notebook shows as the picture."""
 
     def _repr_png_(self) -> bytes:
@@ -33,12 +33,12 @@ def split_name(name: str) -> tuple[str, str]:
 
 
 def is_called(name: str, typed: str) -> bool:
-    """Whether an item is the one that was asked for, with or without its suffix."""
+    """Say whether an item is the one that was asked for, with or without its suffix."""
     return values.fold(typed) in (values.fold(name), values.fold(split_name(name)[0]))
 
 
 def encode(value: Any, like: str = "") -> tuple[str, bytes]:
-    """A suffix and the content. `like` is the suffix of the file that the value was made from."""
+    """Return a value's suffix and bytes. `like` is the suffix of the file that it came from."""
     try:
         if isinstance(value, str):
             return (like if like in (".md", ".csv", ".tsv") else ".txt"), value.encode()
@@ -57,7 +57,7 @@ def encode(value: Any, like: str = "") -> tuple[str, bytes]:
 
 
 def decode(name: str, content: bytes) -> Any:
-    """The value in a file. One in a format that we do not know is its bytes."""
+    """Return the value in a file, or its bytes if the format is unknown."""
     suffix = split_name(name)[1].lower()
     try:
         if suffix == ".json":
@@ -79,11 +79,11 @@ def decode(name: str, content: bytes) -> Any:
         raise CommandError(f"Reading {name} needs {error.name}, which is not installed.") from None
     except Exception as error:  # pandas and numpy raise all sorts at a file that they cannot read.
         raise CommandError(f"{name} cannot be read: {error}.") from None
-    return Picture(content) if suffix == ".png" else content
+    return PngBytes(content) if suffix == ".png" else content
 
 
 def _check_keys(value: Any) -> None:
-    """JSON would quietly turn the key 1 into "1", and the value would not come back the same."""
+    """Refuse a key that is not text, since JSON would quietly turn 1 into "1"."""
     if isinstance(value, dict):
         if not all(isinstance(key, str) for key in value):
             raise TypeError("its keys must all be text")
@@ -96,7 +96,7 @@ def _check_keys(value: Any) -> None:
 
 
 def _as_plain_number(value: Any) -> Any:
-    """A sum or a count from pandas looks like an int, but is numpy's."""
+    """Turn one of numpy's numbers, such as a sum from pandas, into Python's."""
     numpy = sys.modules.get("numpy")
     if numpy and isinstance(value, numpy.generic) and value.dtype.kind in "biuf":
         return float(value) if value.dtype.kind == "f" else value.item()
@@ -107,7 +107,7 @@ _encoder = json.JSONEncoder(ensure_ascii=False, default=_as_plain_number)
 
 
 def _encode_library_value(value: Any) -> tuple[str, bytes]:
-    """A value can only be a library's if that library is loaded, so none is imported to ask."""
+    """Encode a DataFrame, an array or a figure, without importing any library to check."""
     pandas, numpy, buffer = sys.modules.get("pandas"), sys.modules.get("numpy"), io.BytesIO()
     if pandas and isinstance(value, pandas.DataFrame):
         return TABLE, tables.write(value)

@@ -32,7 +32,7 @@ class Stalls:
 def inbox(turn: Turn) -> Reply:
     """List what is waiting in this room, first come first, and what is staged or has failed."""
     here = turn.here
-    waiting, staged, failed = (
+    waiting, outgoing, failed = (
         queues.queued(turn, paths.child(here.path, name)) for name in ("inbox", "outbox", "failed")
     )
     uploads = parcels.uploading(turn, here.inbox)
@@ -42,7 +42,7 @@ def inbox(turn: Turn) -> Reply:
         "" if waiting or uploads else "The inbox is empty.",
         *(Text(each, "warning") for each in islice(warnings, MOST_LISTED)),
         *listing(
-            "Outbox", _some([Item(each.name, queues.staged_for(turn, each)) for each in staged])
+            "Outbox", _some([Item(each.name, queues.outbox_exit(turn, each)) for each in outgoing])
         ),
         *listing("Failed", _some(list(map(item, failed)))),
         value=waiting,
@@ -58,10 +58,10 @@ def peek(turn: Turn) -> Reply:
 
 
 @command("stage THING [to|for] EXIT", "stage THING", character=True, handling=True)
-def stage(turn: Turn, thing: Thing, way: Exit | None = None) -> Reply:
+def put_in_outbox(turn: Turn, thing: Thing, way: Exit | None = None) -> Reply:
     """Put something in the outbox, to be thrown by FLUSH."""
-    staged = queues.stage(turn, thing, way)
-    return Reply(f"{thing.name} is staged{f' for {way.name}' if way else ''}.", value=staged)
+    moved = queues.put_in_outbox(turn, thing, way)
+    return Reply(f"{thing.name} is staged{f' for {way.name}' if way else ''}.", value=moved)
 
 
 @command("flush [EXIT]", character=True)
@@ -102,7 +102,7 @@ def explain(turn: Turn, name: str) -> Reply | None:
 
 
 def trails_of(turn: Turn, name: str) -> list[tuple[str, Parcel]]:
-    """A stage may have changed an item's suffix, so failing all else that is ignored."""
+    """Find the parcels of a name, or else of its stem, as a stage may have changed the suffix."""
     every = _every_parcel(turn)
     for typed in (name, payloads.split_name(name)[0]):
         if found := [each for each in every if payloads.is_called(each[1].name, typed)]:
@@ -125,8 +125,8 @@ def upload_note(path: str) -> str:
 
 
 def value_of(turn: Turn, thing: Thing) -> object:
-    """A YAML file is a thing. Any other is the value in it, or its bytes if it cannot be read."""
-    if thing.form != "file" or paths.is_yaml(thing.path):
+    """Return the value in an item's file. For a YAML file or a folder, that is the thing."""
+    if not thing.has_file or paths.is_yaml(thing.path):
         return thing
     value, note = value_in(paths.name(thing.path), turn.files.read(thing.path) or b"")
     turn.tell(note)
@@ -134,7 +134,7 @@ def value_of(turn: Turn, thing: Thing) -> object:
 
 
 def value_in(name: str, content: bytes) -> tuple[object, str]:
-    """The value in a file, or else its bytes and why."""
+    """Return the value in a file or, if it cannot be read, its bytes and the reason."""
     try:
         return payloads.decode(name, content), ""
     except CommandError as problem:

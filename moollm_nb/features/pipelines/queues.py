@@ -1,4 +1,4 @@
-"""A room's inbox and outbox: what is in them, and staging things to be thrown together."""
+"""A room's inbox and outbox: what is in them, and throwing all that is in the outbox."""
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from moollm_nb.world.things import Thing, read_thing
 
 
 def queued(turn: Turn, folder: str) -> list[Thing]:
-    """What is in an inbox or an outbox, first come first."""
+    """Return the things in an inbox or an outbox, first come first."""
     things = {each.path: each for each in turn.atlas.things_in(folder)}
     files = (f"{folder}/{each.name}" for each in parcels.in_order(turn, folder))
     visiting = [each for each in things.values() if paths.parent(each.path) != folder]
@@ -19,7 +19,7 @@ def queued(turn: Turn, folder: str) -> list[Thing]:
 
 
 def first_in(turn: Turn, folder: str) -> Thing | None:
-    """The head of a queue, without reading all the rest."""
+    """Return the first thing in a queue, without reading all the rest."""
     if path := parcels.first(turn, folder):
         thing = read_thing(turn.files, path)
         if turn.files.kind(thing.path) == "file" and not thing.has_home:
@@ -27,25 +27,26 @@ def first_in(turn: Turn, folder: str) -> Thing | None:
     return next(iter(queued(turn, folder)), None)
 
 
-def stage(turn: Turn, thing: Thing, way: Exit | None) -> Thing:
+def put_in_outbox(turn: Turn, thing: Thing, way: Exit | None) -> Thing:
     if thing.has_home:
         raise CommandError(f"{thing.name} has a home, so it can be thrown but not staged.")
-    staged = inventory.move(turn, thing, turn.here.outbox)
-    if way and (parcel := parcels.find(turn, staged.path)):
-        parcels.replace(turn, staged.path, replace(parcel, exit=way.name))
-    return staged
+    moved = inventory.move(turn, thing, turn.here.outbox)
+    if way and (parcel := parcels.find(turn, moved.path)):
+        parcels.replace(turn, moved.path, replace(parcel, exit=way.name))
+    return moved
 
 
-def staged_for(turn: Turn, thing: Thing) -> str:
+def outbox_exit(turn: Turn, thing: Thing) -> str:
+    """Return the name of the exit that a thing in the outbox waits for, or ""."""
     parcel = parcels.find(turn, thing.path)
     return parcel.exit if parcel else ""
 
 
 def flush(turn: Turn, only: Exit | None) -> list[tuple[Thing, Room]]:
-    """Throw what is staged: all of it, or what is for one exit or for none."""
+    """Throw what is in the outbox: all of it, or what is for one exit or for none."""
     thrown = []
     for thing in queued(turn, turn.here.outbox):
-        name = staged_for(turn, thing)
+        name = outbox_exit(turn, thing)
         if only and name not in ("", only.name):
             continue
         way = ways.find_way(turn, name) if name else only or onward_exit(turn.here)
@@ -56,11 +57,11 @@ def flush(turn: Turn, only: Exit | None) -> list[tuple[Thing, Room]]:
 
 
 def onward_exit(room: Room) -> Exit | None:
-    """The exit `next`, else the only exit."""
+    """Return the exit `next`, else the only exit."""
     exits = ways_on(room)
     return room.exits.get("next") or (exits[0] if len(exits) == 1 else None)
 
 
 def ways_on(room: Room) -> list[Exit]:
-    """The exits that an item might take unasked. A neighbour on the map is not one."""
+    """Return the exits that an item might take unasked. A neighbour on the map is not one."""
     return [way for name, way in room.exits.items() if name != "errors" and way.kind == "declared"]

@@ -3,8 +3,8 @@
 from typing import Any
 
 from moollm_nb.extend import CommandError, Turn
-from moollm_nb.features.pipelines import payloads, queues
-from moollm_nb.features.pipelines.stages import Item, stage_of
+from moollm_nb.features.pipelines import dialect, payloads, queues
+from moollm_nb.features.pipelines.stages import Payload, stage_of
 from moollm_nb.rules import condition_values, ways
 from moollm_nb.storage import encodings
 from moollm_nb.world import conditions
@@ -18,25 +18,25 @@ Destination = tuple[str, str]  # A folder, and why the item goes there.
 
 
 class Router:
-    """One room's routing, worked out once for a whole batch."""
+    """Chooses where each output of a room goes. One router serves a whole batch."""
 
     def __init__(self, turn: Turn, room: Room) -> None:
         self._turn, self._room = turn, room
-        self._rules = rules_of(room)
+        self._rules = dialect.routing_rules(room)
         self._inboxes: dict[str, str] = {}
         self._onward = queues.onward_exit(room)
 
-    def destinations(self, item: Item) -> list[Destination]:
-        """The first rule that is true decides. It may name several exits, and each gets a copy."""
+    def destinations(self, item: Payload) -> list[Destination]:
+        """Return where an item goes, by the first rule that is true. Each exit gets a copy."""
         for rule in self._rules:
-            condition = values.text(rule.get("if"))
-            if condition and conditions.truth(condition, _Names(self._turn, self._room, item), {}):
-                return self._through(rule.get("throw_to"), f", as {condition}")
+            names = _Names(self._turn, self._room, item)
+            if rule.condition and conditions.truth(rule.condition, names, {}):
+                return self._through(rule.exits, f", as {rule.condition}")
         for rule in self._rules:
-            if "default" in rule:
-                return self._through(_default_of(rule), ", by default")
+            if rule.default is not None:
+                return self._through(rule.default, ", by default")
         if self._onward:
-            return self._through(self._onward.name, "")
+            return self._through((self._onward.name,), "")
         if queues.ways_on(self._room):
             raise CommandError(
                 f"{self._room.path} has several exits, and no rule or exit `next` chooses one."
@@ -44,9 +44,9 @@ class Router:
         return [(self._room.path, "kept")]
 
     def rooms_fed(self) -> list[Room]:
-        """Everywhere that an output might go from here."""
-        written = [rule.get("throw_to") for rule in self._rules] + [*map(_default_of, self._rules)]
-        ways_out = [self._way(name) for each in written for name in values.words(each)]
+        """Return every room that an output might go to from here."""
+        names = [name for rule in self._rules for name in (*rule.exits, *(rule.default or ()))]
+        ways_out = map(self._way, names)
         targets = (way.target for way in (*ways_out, self._onward) if way and way.target)
         return list(filter(None, map(self._turn.atlas.room, targets)))
 
@@ -54,8 +54,7 @@ class Router:
         exits = self._room.exits
         return exits.get(direction(name)) or exits.get(direction(name.removeprefix("door-")))
 
-    def _through(self, written: Any, why: str) -> list[Destination]:
-        names = values.words(written)
+    def _through(self, names: tuple[str, ...], why: str) -> list[Destination]:
         if not names:
             raise CommandError(f"A routing rule of {self._room.path} has no throw_to.")
         return [(self._inbox(name), f"sent {name}{why}") for name in names]
@@ -71,23 +70,17 @@ class Router:
         return self._inboxes[name]
 
 
-def rules_of(room: Room) -> list[dict[str, Any]]:
-    written = room.fields.get("routing_rules") or values.dig(
-        room.fields, "processor", "routing_rules"
-    )
-    return [rule for rule in values.several(written) if isinstance(rule, dict)]
-
-
 def errors_room(turn: Turn, room: Room) -> Room | None:
-    """Where the exit `errors` leads, if failed items can be sent there."""
+    """Return where the exit `errors` leads, if failed items can be sent there."""
     way = room.exits.get("errors")
     beyond = turn.atlas.room(way.target) if way and way.target and not way.locked else None
     return beyond if beyond and not beyond.is_apart and beyond != room else None
 
 
 def passes_items_on(turn: Turn, room: Room) -> bool:
-    """A room with no processor forwards if it says where to, or if it only feeds a stage.
+    """Say whether a room with no processor forwards items.
 
+    It does if it says where to, or if it only feeds a stage.
     The room where that stage's results end up does not, or they would go round again.
     """
     if _says_where_to(room):
@@ -98,7 +91,7 @@ def passes_items_on(turn: Turn, room: Room) -> bool:
 
 
 def _says_where_to(room: Room) -> bool:
-    return bool(rules_of(room)) or "next" in room.exits
+    return bool(dialect.routing_rules(room)) or "next" in room.exits
 
 
 def _fed_from(turn: Turn, start: Room) -> set[Room]:
@@ -112,16 +105,10 @@ def _fed_from(turn: Turn, start: Room) -> set[Room]:
     return seen
 
 
-def _default_of(rule: dict[str, Any]) -> Any:
-    """`default: x`, `default: {throw_to: x}` and `{default: true, throw_to: x}` are the same."""
-    written = rule.get("throw_to") if rule.get("default") is True else rule.get("default")
-    return values.mapping(written).get("throw_to", written)
-
-
 class _Names:
-    """In a rule, a bare name is a field of the item. So are `name`, `suffix`, `size` and `text`."""
+    """Looks up a rule's names: the item's fields, its `name`, `suffix`, `size` and `text`."""
 
-    def __init__(self, turn: Turn, room: Room, item: Item) -> None:
+    def __init__(self, turn: Turn, room: Room, item: Payload) -> None:
         self._item, self._otherwise = item, condition_values.names(turn, room)
 
     def __call__(self, name: str) -> Any:

@@ -19,7 +19,7 @@ from moollm_nb.storage import paths
 
 
 def _has_items_waiting(turn: Turn) -> bool:
-    """A stage's exit is often called `next`. While items wait, the word is the command."""
+    """Say whether items wait here. While they do, `next` is the command and not an exit."""
     return bool(parcels.first(turn, turn.here.inbox))
 
 

@@ -14,7 +14,7 @@ from moollm_nb.features.pipelines.queue_verbs import (
     upload_note,
     value_in,
 )
-from moollm_nb.features.pipelines.stages import Item, Result, Stage
+from moollm_nb.features.pipelines.stages import Outcome, Payload, Stage
 from moollm_nb.rules import parcels
 from moollm_nb.rules.history import undoing
 from moollm_nb.rules.model_access import ModelAccess
@@ -53,7 +53,7 @@ class Run:
         return Reply(*self.summary(), note, value=value)
 
     def drain(self, is_live: bool = False) -> Reply:
-        """Each drain is a new command, with a limit of its own."""
+        """Process batches until nothing waits, or until this drain has reached its limit."""
         self._taken = self._returning = limit = 0
         while not self._stopped() and (busy := self._session.read(self._busy)):
             waiting, before = sum(busy.values()), self._taken
@@ -132,10 +132,10 @@ class Run:
         return [Text(each, "aside") for each in notes]
 
     def _batch(self, path: str, most: int, allow_short: bool) -> Tally:
-        """The room's own lock keeps two kernels from doing the same work, or reordering it."""
+        """Read, process and deliver a batch, under a lock that makes kernels take turns at it."""
         session = self._session
 
-        def read(turn: Turn) -> tuple[Stage | None, list[list[Item]]]:
+        def read(turn: Turn) -> tuple[Stage | None, list[list[Payload]]]:
             stage = stages.stage_of(turn, room := _room(turn, path))
             groups = batches.read(turn, room, batches.group_size(stage), most, allow_short)
             items = (item for group in groups for item in group)
@@ -166,15 +166,15 @@ class Run:
         return tally
 
     def _was_cut_into(self, turn: Turn) -> bool:
-        """Whether the player has given a command since the last batch. UNDO keeps them apart."""
+        """Say whether the player has given a command since the last batch."""
         if self._session.world.store.last_number() == self._last_step:
             return False  # Nobody has, so the journal need not be read.
         latest = next(undoing.own_steps(turn), None)
         return latest is None or latest.command != self._line
 
     def _work(
-        self, stage: Stage | None, groups: list[list[Item]]
-    ) -> list[tuple[list[Item], Result]]:
+        self, stage: Stage | None, groups: list[list[Payload]]
+    ) -> list[tuple[list[Payload], Outcome]]:
         if stage is None:
             return [(group, group) for group in groups]
         done, deadline = [], time.monotonic() + BATCH_SECONDS

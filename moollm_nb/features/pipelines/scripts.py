@@ -37,7 +37,7 @@ class Script:
             raise CommandError(f"The script of {self.room} cannot be read: {error}.") from None
 
     def fingerprint(self, files: Files) -> str:
-        """Covers the command, the files that it names, and the code that lies beside them."""
+        """Hash the command, the files that it names, and the code that lies beside them."""
         named = [paths.resolve(self.room, word) for word in self.words()]
         if any(
             word.startswith("../") and not path
@@ -53,7 +53,7 @@ class Script:
         return digest.hexdigest()
 
     def run(self, files: Files, inputs: Sequence[str]) -> bytes:
-        """What it prints. The inputs' paths are absolute, so none can be taken for an option."""
+        """Run it, and return what it prints. Inputs are absolute, so none looks like an option."""
         with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
             try:
                 process = subprocess.Popen(
@@ -120,7 +120,7 @@ def on_disk(files: Files, path: str) -> str:
 
 
 def _code_in(files: Files, folder: str, seen: set[str]) -> Iterator[str]:
-    """What a script could import, through links too. The queues are not searched."""
+    """Yield the code that a script could import, through links too. The queues are not searched."""
     if (real := os.path.realpath(files.location(folder) or folder)) in seen:
         return
     seen.add(real)

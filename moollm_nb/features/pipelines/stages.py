@@ -13,29 +13,30 @@ from pathlib import Path
 from typing import Any
 
 from moollm_nb.extend import CommandError, Turn
-from moollm_nb.features.pipelines import payloads
-from moollm_nb.features.pipelines.scripts import LONGEST_SECONDS, USUAL_SECONDS, Script, on_disk
+from moollm_nb.features.pipelines import dialect, payloads
+from moollm_nb.features.pipelines.scripts import Script, on_disk
 from moollm_nb.rules.model_access import ModelAccess
 from moollm_nb.rules.state import States
 from moollm_nb.storage import encodings
 from moollm_nb.storage.files import Files
-from moollm_nb.world.dialects import values
 from moollm_nb.world.rooms import Room
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
-    """A message, read into memory so that it can be worked on without the world's lock."""
+class Payload:
+    """An item's name and bytes, read into memory to be worked on without the world's lock."""
 
     name: str
     content: bytes
 
 
-Result = list[Item] | Exception | SystemExit
+Outcome = list[Payload] | Exception | SystemExit
 
 
 @dataclass(frozen=True)
 class Stage:
+    """A room's part in a pipeline: what it does to each item, or to each batch."""
+
     room: str
     batch_size: int  # 0 takes items singly. Otherwise a function is given a list.
     steps: tuple[Script | str, ...] = ()  # Scripts and prompts, in order.
@@ -54,7 +55,7 @@ class Stage:
 
 @dataclass
 class Processors:
-    """What the user has brought to this session's pipelines."""
+    """The functions that the user has registered in this session, and the scripts they trust."""
 
     functions: dict[str, tuple[Callable[[Any], object], Executor | None, int]] = field(
         default_factory=dict
@@ -66,28 +67,18 @@ class Processors:
 
 
 def stage_of(turn: Turn, room: Room) -> Stage | None:
-    """A function that was registered for the room comes before what its file says."""
-    fields = {**room.fields, **values.mapping(room.fields.get("processor"))}
-    size = int(max(values.number(fields.get("batch_size")) or 0, 0))
+    """Return a room's stage, if it has one. A registered function comes before its file's."""
+    size = dialect.batch_size(room)
     if registered := turn.state(Processors).functions.get(room.path):
         function, executor, own_size = registered
         return Stage(room.path, own_size or size, function=function, executor=executor)
-    seconds = min(values.number(fields.get("timeout")) or USUAL_SECONDS, LONGEST_SECONDS)
-    command = fields.get("script") or values.dig(room.fields, "processor", "command")
-    prompt = values.prose(values.first(fields, "prompt", "llm_prompt"))
-    written = (fields.get("pre_process"), command, None, fields.get("post_process"))
-    steps: list[Script | str] = [
-        Script(room.path, values.text(each), seconds) if values.text(each) else ""
-        for each in written
-    ]
-    steps[2] = prompt
-    if not any(steps) and not room.fields.get("processor"):
-        return None
-    suffix = values.slug(values.text(fields.get("output_format")))
-    return Stage(room.path, size, tuple(filter(None, steps)), suffix=f".{suffix}" if suffix else "")
+    if (steps := dialect.steps(room)) or dialect.names_a_processor(room):
+        return Stage(room.path, size, steps, suffix=dialect.output_suffix(room))
+    return None
 
 
 def check_ready(stage: Stage, states: States, files: Files) -> None:
+    """Refuse a stage that lacks its function, its model, or trust in its scripts."""
     trusted = states.get(Processors).trusted
     if not stage.function and not stage.steps:
         raise CommandError(
@@ -124,9 +115,9 @@ def trust(turn: Turn) -> list[Script]:
 
 
 def work(
-    stage: Stage, groups: Sequence[list[Item]], states: States, files: Files
-) -> Iterator[Result]:
-    """The outputs of each group in turn, or why it failed. An executor gets all at once."""
+    stage: Stage, groups: Sequence[list[Payload]], states: States, files: Files
+) -> Iterator[Outcome]:
+    """Yield the outputs of each group, or why it failed. An executor gets all at once."""
     if stage.executor:
         yield from _shared_out(stage, stage.executor, groups)
         return
@@ -135,34 +126,36 @@ def work(
         yield _outcome(partial(_process, stage, group, states, files))
 
 
-def _outcome(job: Callable[[], list[Item]]) -> Result:
-    """A user's function may raise anything, or call `sys.exit`. It fails only that item."""
+def _outcome(job: Callable[[], list[Payload]]) -> Outcome:
+    """Return a job's outputs, or what it raised. Even `sys.exit` fails only that item."""
     try:
         return job()
     except (Exception, SystemExit) as error:
         return error
 
 
-def _process(stage: Stage, group: list[Item], states: States, files: Files) -> list[Item]:
+def _process(stage: Stage, group: list[Payload], states: States, files: Files) -> list[Payload]:
     if stage.function:
         return _outputs(group, _call(stage.function, _argument(stage, group)))
-    inputs = [on_disk(files, f"{stage.room}/inbox/{each.name}") for each in group]
     contents = [each.content for each in group]
-    with tempfile.TemporaryDirectory() as scratch:
-        for step in stage.steps:
-            content = (
-                step.run(files, inputs)
-                if isinstance(step, Script)
-                else _ask(states, step, contents)
-            )
-            between = Path(scratch, "between.txt")
-            between.write_bytes(content)
-            inputs, contents = [str(between)], [content]
+    for number, step in enumerate(stage.steps):
+        if isinstance(step, str):
+            content = _ask(states, step, contents)
+        elif number == 0:
+            inputs = [on_disk(files, f"{stage.room}/inbox/{each.name}") for each in group]
+            content = step.run(files, inputs)
+        else:
+            with tempfile.TemporaryDirectory() as scratch:
+                (between := Path(scratch, "between.txt")).write_bytes(contents[0])
+                content = step.run(files, [str(between)])
+        contents = [content]
     stem = payloads.split_name(group[0].name)[0]
-    return [Item(stem + (stage.suffix or _suffix_for(content)), content)] if content.strip() else []
+    return (
+        [Payload(stem + (stage.suffix or _suffix_for(content)), content)] if content.strip() else []
+    )
 
 
-def _shared_out(stage: Stage, executor: Executor, groups: Sequence[list[Item]]) -> list[Result]:
+def _shared_out(stage: Stage, executor: Executor, groups: Sequence[list[Payload]]) -> list[Outcome]:
     futures: list[Future[Any]] = []
     try:
         futures.extend(_submit(stage, executor, group) for group in groups)
@@ -176,8 +169,8 @@ def _shared_out(stage: Stage, executor: Executor, groups: Sequence[list[Item]]) 
         raise
 
 
-def _submit(stage: Stage, executor: Executor, group: list[Item]) -> Future[Any]:
-    """Unless it yields, only the user's own function is sent: a worker needs no more than it."""
+def _submit(stage: Stage, executor: Executor, group: list[Payload]) -> Future[Any]:
+    """Give a group to the executor. Unless it yields, the user's function is sent unwrapped."""
     assert stage.function
     try:
         argument = _argument(stage, group)
@@ -200,13 +193,13 @@ def _submit(stage: Stage, executor: Executor, group: list[Item]) -> Future[Any]:
         ) from None
 
 
-def _collect(stage: Stage, group: list[Item], future: Future[Any]) -> list[Item]:
+def _collect(stage: Stage, group: list[Payload], future: Future[Any]) -> list[Payload]:
     returned = future.result()
     is_a_list_already = inspect.isgeneratorfunction(stage.function)
     return _outputs(group, returned if is_a_list_already else _each_of(returned))
 
 
-def _argument(stage: Stage, group: list[Item]) -> Any:
+def _argument(stage: Stage, group: list[Payload]) -> Any:
     decoded = [payloads.decode(each.name, each.content) for each in group]
     return decoded if stage.batch_size else decoded[0]
 
@@ -219,10 +212,10 @@ def _each_of(returned: object) -> list[object]:
     return list(returned) if inspect.isgenerator(returned) else [returned]
 
 
-def _outputs(group: list[Item], returned: list[object]) -> list[Item]:
+def _outputs(group: list[Payload], returned: list[object]) -> list[Payload]:
     stem, like = payloads.split_name(group[0].name)
     encoded = (payloads.encode(value, like) for value in returned if value is not None)
-    return [Item(stem + suffix, content) for suffix, content in encoded]
+    return [Payload(stem + suffix, content) for suffix, content in encoded]
 
 
 def _ask(states: States, prompt: str, contents: list[bytes]) -> bytes:

@@ -57,7 +57,7 @@ def line_with_value(turn: Turn, step: Step) -> str | Text | None:
 
 
 def _written(content: bytes) -> str:
-    """A file's content on one line: readable if it is short text, and otherwise compressed."""
+    """Write a file's content on one line: readable if it is short text, else compressed."""
     with suppress(UnicodeDecodeError):
         if len(content) <= LONGEST_READABLE:
             return f"text:{json.dumps(content.decode())}"

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import moollm_nb
-from moollm_nb.features.logistics.network import MODES
+from moollm_nb.features.logistics.dialect import MODES
 from moollm_nb.features.map.svg import map_svg
 from moollm_nb.player import session_of
 from tests.worlds import do, ids, refused, write_files
