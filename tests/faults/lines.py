@@ -1,5 +1,6 @@
 """Lines for any command in the registry, with slots filled from what is really at hand."""
 
+import json
 from contextlib import suppress
 
 from moollm_nb import CommandError
@@ -81,6 +82,8 @@ def fillings(turn, verb, slot, chance):
         return ["key", "chaff", "wheat"]
     if verb == "throw-value" and slot in ("WORD", "TEXT"):
         return [".json", ".txt"] if slot == "WORD" else ['text:"[1, 2]"']
+    if verb == "conversation-set":
+        return [json.dumps([{"room": turn.here.path, "key": "situation", "value": "Fog."}])]
     if slot in FREE:
         return FREE[slot]
     offered = []

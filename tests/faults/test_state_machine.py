@@ -288,6 +288,7 @@ SETTINGS = [
     "flag brave; activate joker; throw key east; get 5 arrow; get lamp; undo",
     "ride turtle; get key; select pen; light lamp",
     "embark cart",
+    "adjourn",
     "mill; create box; undo",
 ]
 NEED_A_MODEL = {"simulate", "compare", "begin"}

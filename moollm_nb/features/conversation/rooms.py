@@ -13,10 +13,12 @@ from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.packs import world_settings
 from moollm_nb.conversation.prompts import sections
 from moollm_nb.conversation.proposals import Attempt, Proposal
+from moollm_nb.conversation.state import Setup
 from moollm_nb.conversation.transcript import REPLAYED, Transcript
 from moollm_nb.conversation.venue import Venue
 from moollm_nb.extend import CommandError, Turn
 from moollm_nb.features.conversation import acting, dialect
+from moollm_nb.features.conversation.setups import Entry, SetupRecords
 from moollm_nb.rules import cards, context, hooks, speech
 from moollm_nb.storage import paths
 from moollm_nb.storage.encodings import decode
@@ -45,6 +47,29 @@ class RoomVenue(Venue):
         self.image_model = ""  # It stays in memory, where no file can choose it.
         if session.read(lambda turn: hooks.picture_of in turn.listeners):
             self.draw = self._painted
+
+    def setup(self) -> Setup:
+        return self._session.read(lambda turn: self._records(turn).load())
+
+    def change_setup(self, edit: Callable[[Setup], object]) -> None:
+        def changes(records: SetupRecords) -> list[Entry]:
+            edit(setup := records.load())
+            return records.changes_for(setup)
+
+        self.write_setup(changes)
+
+    def write_setup(self, changes: Callable[[SetupRecords], list[Entry]]) -> str:
+        """Write entries as a step, or as part of the step under way. Return their line."""
+        is_its_own_step = not self._session.is_in_a_step()
+
+        def rule(turn: Turn) -> str:
+            records = self._records(turn)
+            line = records.write(changes(records))
+            if is_its_own_step:  # A step with marks gives a new player no file.
+                turn.marks["command"] = line
+            return line
+
+        return self._session.change(str, rule)
 
     def configure(self, changes: Mapping[str, Any]) -> None:
         self.image_model = changes.get("image_model", self.image_model) or ""
@@ -136,6 +161,9 @@ class RoomVenue(Venue):
     def in_background(self, work: Callable[[], object]) -> None:
         start = self._session.background.start
         start("moollm-answers", work) if start else work()
+
+    def _records(self, turn: Turn) -> SetupRecords:
+        return SetupRecords(turn, self._path, legacy=self.storage.load())
 
     def _room(self, turn: Turn) -> Room:
         if room := turn.atlas.room(self._path):

@@ -29,7 +29,8 @@ TRIES = 5  # To copy a world while an editor, which takes no lock, is moving its
 _NEVER_COPIED = {".git", ".venv", ".ipynb_checkpoints", *folders.NOT_OF_THE_WORLD}
 # What belongs to one folder on disk, and then the history that a play copy starts without.
 OF_ONE_FOLDER = {MANIFEST, *(f"{paths.HOME}/{name}" for name in ("kept", "locks", "staging"))}
-_HISTORY = {LOCK, paths.CONTENTS, f"{paths.HOME}/chat", f"{paths.HOME}/conversations"}
+_TALK = ("chat", "conversations", "setups")
+_HISTORY = {LOCK, paths.CONTENTS, *(f"{paths.HOME}/{name}" for name in _TALK)}
 
 
 def default_place(source: Path) -> Path:
