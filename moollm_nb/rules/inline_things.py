@@ -6,18 +6,27 @@ from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
 from moollm_nb.storage.yaml.documents import Keys
 from moollm_nb.world import contents, folders
-from moollm_nb.world.dialects import inline, values
+from moollm_nb.world.dialects import inline, prototypes, values
 from moollm_nb.world.dialects.inline import Taken
 from moollm_nb.world.dialects.sheets import Sheet, read_sheet
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.things import Thing, is_thing_name, read_thing, thing_of
+from moollm_nb.world.things import Thing, is_thing_name, read_thing
 
 
 def give_a_file(turn: Turn, thing: Thing, folder: str) -> Thing:
     strike_off(turn, thing)
     file = free_stem(turn, folder, thing.id, ".yml") + ".yml"
-    turn.write_yaml(file, {"object": {"name": thing.name, **thing.data}})
+    turn.write_yaml(file, {"object": {"name": thing.name, **thing.own_data}})
+    keep_prototype(turn, thing, file)
     return read_thing(turn.files, file)
+
+
+def keep_prototype(turn: Turn, instance: Thing, file: str) -> None:
+    """Keep an instance's prototype within its reach, now that the instance is in another file."""
+    if prototype := instance.sheet.prototype:
+        written = prototypes.reference_in(instance.sheet)[0]
+        if prototypes.file_meant(turn.files, file, written) != prototype.file:
+            prototypes.note_move(turn.files, written, prototype.file)
 
 
 def file_in_place(turn: Turn, thing: Thing, other: Thing) -> tuple[Thing, Thing]:
@@ -92,12 +101,12 @@ def room_written_in(turn: Turn, thing: Thing) -> Room | None:
 
 
 def _is_among_objects(thing: Thing) -> bool:
-    return "objects" in thing.sheet.at
+    return "objects" in thing.sheet.at or "flyweight" in thing.sheet.at
 
 
 def _room_listing(turn: Turn, thing: Thing) -> Room | None:
     """The room, or the region of it, in whose `objects` or `cards_in_play` a thing is written."""
-    is_listed = {"objects", "cards_in_play"}.intersection(thing.sheet.at)
+    is_listed = {"objects", "flyweight", "cards_in_play"}.intersection(thing.sheet.at)
     return room_written_in(turn, thing) if is_listed else None
 
 
@@ -105,7 +114,7 @@ def _entries_beside(turn: Turn, thing: Thing) -> list[Thing]:
     """The outermost things that are written in the same file."""
     if room := _room_listing(turn, thing):
         return inline.described_in(room.sheet)
-    return _written_in(thing_of(read_sheet(turn.files, thing.path)))
+    return _written_in(read_thing(turn.files, thing.path))
 
 
 def _written_in(holder: Thing) -> list[Thing]:

@@ -6,6 +6,7 @@ from moollm_nb.rules import hooks, inline_things, parcels, reach, stacks
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
 from moollm_nb.world import compass, contents, folders
+from moollm_nb.world.dialects import prototypes
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.things import Character, Thing, read_thing
 
@@ -155,9 +156,13 @@ def _move_files(turn: Turn, thing: Thing, folder: str) -> Thing:
     )
     inside = contents.folders_of(turn.atlas, thing)
     passengers = _passengers(turn, thing, inside)
+    instances = turn.atlas.paths_to_prototype(thing.path)
     for path in dict.fromkeys([thing.path, *inside]):
         if turn.files.kind(path):
             turn.files.move(path, new + path.removeprefix(old))
+    for written in instances:
+        prototypes.note_move(turn.files, written, new + suffix)
+    inline_things.keep_prototype(turn, thing, new + thing.sheet.file.removeprefix(old))
     for passenger, place in passengers:
         moved_too = any(paths.within(passenger.path, each) for each in inside)
         file = new + passenger.path.removeprefix(old) if moved_too else passenger.path

@@ -25,7 +25,7 @@ from moollm_nb.storage.yaml.emit import to_yaml
 from moollm_nb.world import contents, opening
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.character_state import CharacterState
-from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects import prototypes, values
 from moollm_nb.world.dialects.sheets import Sheet, blank_sheet
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.rooms import Room
@@ -149,12 +149,19 @@ class Turn(Struct, frozen=True, eq=False):
 
     def set(self, sheet: Sheet, keys: Keys, value: Any) -> None:
         """Change one field, and no other byte of its file."""
+        self._copy_inherited(sheet, keys)
         self._edit(sheet, lambda was: drafts.with_value(was, sheet.keys_to(*keys), value))
 
     def append(self, sheet: Sheet, keys: Keys, value: Any) -> None:
+        self._copy_inherited(sheet, keys)
         self._edit(sheet, lambda was: splice.append_value(was.raw, sheet.keys_to(*keys), value))
 
     def unset(self, sheet: Sheet, keys: Keys) -> None:
+        inherited = values.dig(sheet.prototype.fields, *keys) if sheet.prototype else None
+        if len(keys) == 1 and inherited:  # With no such field, the prototype's would come back.
+            self.set(sheet, keys, {} if isinstance(inherited, dict) else [])
+            return
+        self._copy_inherited(sheet, keys)
         self._edit(sheet, lambda was: splice.remove_value(was.raw, sheet.keys_to(*keys)))
 
     def locate(self, thing: Thing, place: str) -> None:
@@ -177,6 +184,12 @@ class Turn(Struct, frozen=True, eq=False):
             meta = {"type": "system", "purpose": "Players' characters", "requires_room_yml": False}
             self.write_yaml(f"{shelf}/.meta.yml", {"meta": meta})
         self.write_yaml(self.actor_file, {"character": about})
+
+    def _copy_inherited(self, sheet: Sheet, keys: Keys) -> None:
+        """Give an instance its own copy of a prototype's list that is about to be edited."""
+        may_inherit = sheet.prototype or len(sheet.at) > 1
+        if may_inherit and (copy := prototypes.first_copy(self.files, sheet, sheet.keys_to(*keys))):
+            self._edit(sheet, lambda was: splice.set_value(was.raw, *copy))
 
     def _edit(self, sheet: Sheet, edit: Callable[[Document], bytes | drafts.Draft]) -> None:
         if not paths.is_yaml(sheet.file) and not sheet.file.endswith(".card"):

@@ -12,12 +12,12 @@ from moollm_nb.storage.files import Files, Kind
 from moollm_nb.storage.store import Store
 from moollm_nb.world import compass, folders
 from moollm_nb.world.compass import Point
-from moollm_nb.world.dialects import filed, inheritance, inline, nesting, stacks, values
+from moollm_nb.world.dialects import filed, inheritance, inline, nesting, prototypes, stacks, values
 from moollm_nb.world.dialects.sheets import Sheet, blank_sheet, read_sheet
 from moollm_nb.world.index.index import Index
 from moollm_nb.world.mounts.mount import Mount
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.things import Character, Thing, read_thing
+from moollm_nb.world.things import Character, Thing, read_thing, with_prototype, without_prototypes
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Thing)
@@ -155,6 +155,16 @@ class Atlas:
         found = [*self._characters_near(folder), *self._homed_things_near(folder)]
         return sorted(found, key=lambda each: each.path)
 
+    def paths_to_prototype(self, file: str) -> set[str]:
+        """Return each way in which an instance names this file as its prototype."""
+        beside = self._things_in_room(paths.parent(file))
+        instances = [*map(self.thing, self._ask_index(Index.instances_of, file)), *beside]
+        return {
+            prototypes.reference_in(each.sheet)[0]
+            for each in instances
+            if each and each.sheet.prototype and each.sheet.prototype.file == file
+        }
+
     def room_named_by(self, location: str) -> Room | None:
         """The room that a location names exactly. It is relative to the root, unlike an exit."""
         path = self.follow(paths.ROOT, location) if location else None
@@ -228,7 +238,8 @@ class Atlas:
             return things
         gone = records.load(self.files, "taken", path, inline.Taken).ids
         known = {values.fold(name) for thing in things for name in (thing.id, thing.name)}
-        return things + [each for each in described if each.id not in gone and each.id not in known]
+        left = (each for each in described if each.id not in gone and each.id not in known)
+        return things + [with_prototype(self.files, each) for each in left]
 
     def _is_parked(self, thing: Thing, room: Room) -> bool:
         inside = self.room_at(thing.path)
@@ -239,8 +250,9 @@ class Atlas:
         kept = [each for each in self.kept_in(path) if isinstance(each, Character)]
         present = self._placed_in(path, kept, self._characters_near(path))
         room = self.room(path)
-        if not (embedded := inline.embedded_characters(room.sheet) if room else []):
-            return present
+        written = inline.embedded_characters(room.sheet) if room else []
+        embedded = [with_prototype(self.files, each) for each in written]
+        present = without_prototypes(present, kept + present + embedded)
         known = {values.fold(name) for each in present for name in (each.id, each.name)}
         return present + [
             each for each in embedded if not {values.fold(each.id), values.fold(each.name)} & known

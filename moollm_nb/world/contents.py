@@ -12,6 +12,7 @@ from moollm_nb.world.dialects import inline, stacks, values
 from moollm_nb.world.things import (
     Character,
     Thing,
+    with_prototype,
 )
 
 
@@ -29,7 +30,7 @@ def of_thing(atlas: Atlas, holder: Thing) -> list[Thing]:
         if neighbour and neighbour != holder:
             held.append(neighbour)
         elif not entry.file:
-            held.append(entry.thing)
+            held.append(with_prototype(atlas.files, entry.thing))
     return held
 
 

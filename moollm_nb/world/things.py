@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.cached_property import cached
 from moollm_nb.storage.files import Files
-from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects import prototypes, values
 from moollm_nb.world.dialects.fields import ThingFields
 from moollm_nb.world.dialects.sheets import Sheet, blank_sheet, read_sheet
 from moollm_nb.world.dialects.stray_copies import original_of
@@ -18,6 +18,8 @@ from moollm_nb.world.folders import is_queue
 # A thing has a file, is a folder, is written inside another's file, is a count of like goods,
 # or is only a name in a list.
 Form = Literal["file", "folder", "inline", "stack", "listed"]
+
+T = TypeVar("T", bound="Thing")
 
 CHARACTER_TYPES = {"npc", "character", "player", "player-character"}
 SIGNS_OF_LIFE = {"location", "home", "role", "personality", "species", "needs"}
@@ -80,6 +82,8 @@ class Thing(ThingFields):
     def portable(self) -> bool:
         said = (self.fields.get(key) for key in ("portable", "takeable", "can_take"))
         is_fixed = self.is_activation or values.yes(self.fields.get("is_vehicle"))
+        if "flyweight" in self.sheet.at:  # Street furniture stays, unless it says otherwise.
+            return any(map(values.yes, said))
         return not is_fixed and all(values.yes(each, otherwise=True) for each in said)
 
     @cached
@@ -99,6 +103,18 @@ class Thing(ThingFields):
         )
         return says_so and self.form == "file" and not self.is_activation
 
+    @property
+    def own_data(self) -> dict[str, Any]:
+        """A copy of the fields that it does not take from a prototype."""
+        written = values.dig(self.sheet.document.data, *self.sheet.at)
+        return dict(written) if self.sheet.prototype else self.data
+
+    @cached
+    def prototype_file(self) -> str:
+        """The file that it is an instance of, if it is one of a whole file."""
+        has_key = prototypes.reference_in(self.sheet)[1]
+        return self.sheet.prototype.file if self.sheet.prototype and not has_key else ""
+
     @cached
     def has_home(self) -> bool:
         """If so its file stays put, and its `location` says where it is."""
@@ -112,6 +128,13 @@ class Character(Thing):
     @cached
     def portable(self) -> bool:
         return False
+
+    @cached
+    def aliases(self) -> tuple[str, ...]:
+        """An instance also answers to the id of the character that it is."""
+        written = values.words(self.fields.get("aliases"))
+        is_instance = self.prototype_file and self.sheet.prototype
+        return (*written, thing_of(is_instance).id) if is_instance else written
 
     @cached
     def has_own_folder(self) -> bool:
@@ -143,8 +166,20 @@ def is_thing_name(name: str) -> bool:
 def read_thing(files: Files, path: str) -> Thing:
     """The thing or character in a file. A file that is not YAML is a thing with no fields."""
     if paths.is_yaml(path) or path.endswith(".card"):
-        return thing_of(read_sheet(files, path))
+        return thing_of(prototypes.resolved(files, read_sheet(files, path)))
     return Thing(paths.stem(path), path, "file", blank_sheet(path, name=paths.name(path)))
+
+
+def with_prototype(files: Files, thing: T) -> T:
+    """Return a thing that has no file of its own, with the fields of its prototype."""
+    sheet = prototypes.resolved(files, thing.sheet)
+    return thing if sheet is thing.sheet else replace(thing, sheet=sheet)
+
+
+def without_prototypes(characters: list[Character], instances: list[Character]) -> list[Character]:
+    """Return the characters, less each that one of these instances stands for."""
+    stood_for = {each.prototype_file for each in instances}
+    return [each for each in characters if each.path not in stood_for]
 
 
 @lru_cache(maxsize=4096)
@@ -160,6 +195,8 @@ def thing_of(sheet: Sheet) -> Thing:
 
 def _is_somebody(thing: Thing) -> bool:
     if thing.sheet.wrapper in CHARACTER_TYPES or thing.types & CHARACTER_TYPES:
+        return True
+    if (prototype := thing.sheet.prototype) and isinstance(thing_of(prototype), Character):
         return True
     if thing.sheet.wrapper in ("object", "item", "room", "card") or "portable" in thing.fields:
         return False

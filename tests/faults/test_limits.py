@@ -19,6 +19,7 @@ CONSTANTS = {
     "Size of `floor.svg`": "features.floor.drawing:LARGEST_FLOOR",
     "A `README.md` in LOOK": "commands.describe.rooms:LONGEST_README",
     "A text file in EXAMINE": "commands.describe.things:MOST_LINES",
+    "Prototypes of prototypes": "world.dialects.prototypes:LONGEST_CHAIN",
     "Folders above a room": "world.atlas:DEEPEST",
     "Folders above a thing in containers": "rules.inventory:DEEPEST_NESTING",
     "Rooms read to find one by its `name`": "rules.room_names:MOST_ROOMS_READ",

@@ -6,7 +6,7 @@ from functools import lru_cache
 from moollm_nb.storage import paths
 from moollm_nb.storage.files import Files
 from moollm_nb.world import folders
-from moollm_nb.world.dialects import inheritance
+from moollm_nb.world.dialects import inheritance, prototypes
 from moollm_nb.world.dialects.sheets import blank_sheet, read_sheet
 from moollm_nb.world.things import Character, Thing, is_character_file, is_thing_name, read_thing
 
@@ -44,7 +44,7 @@ def _folder_thing(files: Files, is_room: Callable[[str], object], path: str) -> 
         return None
     file = folders.declaration(files, path, "OBJECT")
     sheet = read_sheet(files, file) if file else blank_sheet(f"{path}/OBJECT.yml")
-    return Thing(name, path, "folder", sheet)
+    return Thing(name, path, "folder", prototypes.resolved(files, sheet))
 
 
 def _holds_places(files: Files, is_room: Callable[[str], object], folder: str) -> bool:

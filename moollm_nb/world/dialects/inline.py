@@ -43,8 +43,8 @@ def contents_of(sheet: Sheet) -> list[Entry]:
 
 @lru_cache(maxsize=1024)
 def described_in(room: Sheet) -> list[Thing]:
-    """Return the things that a room's `objects` and `cards_in_play` describe in full."""
-    found = entries(room, "objects") + entries(room, "cards_in_play")
+    """Return the things that a room's `objects`, `flyweight` and `cards_in_play` describe."""
+    found = entries(room, "objects") + entries(room, "flyweight") + entries(room, "cards_in_play")
     things = (entry.thing for entry in found if not entry.file)
     return [e for e in things if isinstance(values.dig(room.document.data, *entry_keys(e)), dict)]
 

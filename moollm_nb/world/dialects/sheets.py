@@ -27,6 +27,7 @@ class Sheet:
     fields: Mapping[str, Any]
     at: Keys = ()  # The wrapper, or the entry that holds an inline thing.
     problems: tuple[Problem, ...] = ()
+    prototype: "Sheet | None" = None  # Where its fields that are not written here come from.
 
     @property
     def wrapper(self) -> str:

@@ -18,7 +18,7 @@ from moollm_nb.storage.transaction import Transaction
 from moollm_nb.storage.yaml.documents import Document
 from moollm_nb.world import folders
 from moollm_nb.world.compass import Point, position_in
-from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects import prototypes, values
 from moollm_nb.world.index import skimming
 from moollm_nb.world.things import Character, Thing, is_character_file, is_thing_name, read_thing
 
@@ -88,6 +88,10 @@ class Index:
     def homed_things_near(self, folder: str) -> list[str]:
         """Return the same for things that have a `home`, whose files stay put as they move."""
         return self._near("homed", folder)
+
+    def instances_of(self, file: str) -> list[str]:
+        """Return the files of the things whose `prototype` has this file's name."""
+        return sorted(self._with(("prototype", paths.name(file))))
 
     def roamers(self) -> Collection[str]:
         return self._with(_ROAMER)
@@ -257,6 +261,8 @@ class Index:
                 thing = read_thing(self._files, file)
                 labels |= _roamer_labels(thing)
                 is_place |= thing.is_room
+                if prototype := prototypes.reference_in(thing.sheet)[0]:
+                    labels.add(("prototype", paths.name(prototype)))
             else:
                 labels |= (
                     {_ROAMER, *(("skimmed", each) for each in signs.places)}
@@ -264,6 +270,7 @@ class Index:
                     else set()
                 )
                 is_place |= signs.may_be_a_room
+                labels.update(("prototype", name) for name in signs.prototypes)
         if is_place:
             labels |= {_PLACE, *(("unread", words) for words in self._sought)}
         self._label(file, frozenset(labels))

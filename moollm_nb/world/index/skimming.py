@@ -15,11 +15,12 @@ _PLACES = [
 ]
 _SIGNS = [
     re.compile(word + r"""["']?[ \t]*(?:[:,\]}#]|$)""", re.MULTILINE)
-    for word in ("character", "home", "player", "npc")
+    for word in ("character", "home", "player", "npc", "prototype")
 ]
 _SIGNS_OF_A_ROOM = [
     re.compile(word + r"""["']?[ \t]*(?:[:,\]}#]|$)""", re.MULTILINE) for word in ("oom", "OOM")
 ]
+_PROTOTYPE = re.compile(r"""prototype["']?\s*:\s*["']?(?:[^\n#,]*/)?([^\n/#,]+?\.ya?ml)""")
 _PEOPLE = ("cat-", "staff-", "character-", "npc-", "character.", "player.")  # By their names alone.
 _SIMPLE = re.compile(r"""(?:"([^"\\]*)"|(\w[^\s,}]*(?: [^\s,}#]+)*))?(?:\s*#.*|\s*)""")
 _NEW_ENTRY = re.compile(r"\s*(?:- |[\w-]+:)")
@@ -31,13 +32,15 @@ IN_A_MOUNT = "@"
 class Signs(NamedTuple):
     places: frozenset[str] | None  # Where it may be, if it roams. None if only parsing can tell.
     may_be_a_room: bool
+    prototypes: list[str]  # The names of the files that it may be an instance of.
 
 
 @lru_cache(maxsize=64)
 def skim(file: str, raw: bytes) -> Signs:
     text = text_of(raw)
     places = _places_in_text(file, text) if _may_be_a_roamer(file, text) else frozenset()
-    return Signs(places, any(sign.search(text) for sign in _SIGNS_OF_A_ROOM))
+    may_be_a_room = any(sign.search(text) for sign in _SIGNS_OF_A_ROOM)
+    return Signs(places, may_be_a_room, _PROTOTYPE.findall(text) if places else [])
 
 
 @lru_cache(maxsize=4096)
@@ -69,7 +72,7 @@ def _places_in_text(file: str, text: str) -> frozenset[str] | None:
 
 
 def _may_be_a_roamer(file: str, text: str) -> bool:
-    """Say whether it may have a home, or a name, wrapper or type that makes it a character."""
+    """Say whether it may have a home, or a name, wrapper, type or prototype of a character."""
     if paths.name(file).lower().startswith(_PEOPLE):
         return True
     plain = text.encode("ascii", "ignore").lower().decode()

@@ -1,7 +1,7 @@
 """Checking a world. Ordinary play causes no finding that was not there before it."""
 
 from moollm_nb.world.atlas import Atlas
-from moollm_nb.world.lint import fields, files, journal, links, typos
+from moollm_nb.world.lint import fields, files, journal, links, prototypes, typos
 from moollm_nb.world.lint.finding import Finding, summary_of
 
 __all__ = ["Finding", "lint", "summary_of"]
@@ -25,6 +25,7 @@ CHECKS = (
     links.unknown_starts,
     links.unknown_players,
     links.shared_ids,
+    prototypes.broken_prototypes,
 )
 
 

@@ -13,7 +13,7 @@ from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import did_you_mean
 from moollm_nb.world.lint.finding import Finding
 from moollm_nb.world.rooms import Room
-from moollm_nb.world.things import read_thing
+from moollm_nb.world.things import read_thing, without_prototypes
 
 
 def dangling_exits(atlas: Atlas) -> Iterator[Finding]:
@@ -112,7 +112,8 @@ def unknown_players(atlas: Atlas) -> Iterator[Finding]:
 def shared_ids(atlas: Atlas) -> Iterator[Finding]:
     """Find characters who have one id, by their files' names or by their `id` fields."""
     first_with: dict[str, str] = {}
-    for each in atlas.characters():
+    everyone = atlas.characters()
+    for each in without_prototypes(everyone, everyone):
         for id in filter(None, (each.id, values.line(each.fields.get("id")))):
             if (other := first_with.setdefault(values.fold(id), each.path)) != each.path:
                 message = f'{other} also has the id "{id[:80]}", so one is taken for the other.'

@@ -72,9 +72,10 @@ SHEET |= _keys(
     word="lighting open",
     words="type tags aliases interests",
 )
+SHEET |= _keys("prototype")
 SHEET |= dict.fromkeys(WRAPPERS, SHEET)
 SHEET |= dict.fromkeys(("objects", "contents", "contains", "inventory", "npcs"), _INNER)
-SHEET |= dict.fromkeys(("regions", "zones"), _INNER)
+SHEET |= dict.fromkeys(("regions", "zones", "flyweight"), _INNER)
 SHEET |= dict.fromkeys(("advertisements", "actions", "commands", "responses"), _ACTIONS)
 SHEET |= dict.fromkeys(("on_enter", "on_exit", "on_tick", "on_item_added"), _HOOK)
 SHEET |= {
