@@ -6,10 +6,19 @@ from importlib.metadata import entry_points
 
 from moollm_nb.commands import core
 from moollm_nb.commands.feature import Feature, Rulebook
-from moollm_nb.features import conversation, floor, games, logistics, map, pipelines, turtle
+from moollm_nb.features import (
+    conversation,
+    floor,
+    games,
+    logistics,
+    map,
+    pictures,
+    pipelines,
+    turtle,
+)
 
 GROUP = "moollm_nb.features"
-_PACKAGES = (floor, turtle, map, logistics, pipelines, conversation, games)
+_PACKAGES = (floor, turtle, map, logistics, pipelines, conversation, games, pictures)
 BUILT_IN = tuple(each.feature for each in _PACKAGES)
 
 

@@ -81,6 +81,13 @@ def markdown_html(source: str) -> str:
     return str(parser.renderer.render(tokens, parser.options, {}))
 
 
+def markdown_images(source: str) -> list[tuple[str, str]]:
+    """List the address and the alternative text of each picture in some Markdown."""
+    tokens = _parser().parse(source) if "![" in source else []
+    inline = (child for token in tokens for child in token.children or ())
+    return [(str(each.attrs["src"]), each.content) for each in inline if each.type == "image"]
+
+
 def _tamed(token: Token) -> Token:
     if token.type == "image":
         name = f"[picture: {token.content}]" if token.content else "[picture]"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
 from moollm_nb.storage.yaml.documents import Keys
-from moollm_nb.world import contents, folders
+from moollm_nb.world import contents, folders, pictures
 from moollm_nb.world.dialects import inline, prototypes, values
 from moollm_nb.world.dialects.inline import Taken
 from moollm_nb.world.dialects.sheets import Sheet, read_sheet
@@ -81,12 +81,14 @@ def make_way(turn: Turn, folder: str, *names: str) -> None:
                     give_a_file(turn, each, folder)
 
 
-def free_stem(turn: Turn, folder: str, stem: str, suffix: str) -> str:
+def free_stem(turn: Turn, folder: str, stem: str, suffix: str, *others: str) -> str:
     """A path, less its suffix, where a thing neither lands on another nor takes its id."""
     # REPORT.pdf would be taken for a sidecar.
     if not folders.is_queue(folder) and not is_thing_name(stem + suffix):
         stem = stem.lower() if is_thing_name(stem.lower() + suffix) else f"{values.slug(stem)}-item"
-    return turn.files.free_path(folder, stem, *{suffix, "", ".yml", ".yaml", ".contents"})
+    if paths.is_yaml(suffix) and not folders.is_queue(folder):  # Or it would adopt a picture.
+        others += tuple(map(paths.suffix, pictures.in_folder(turn.files, folder)))
+    return turn.files.free_path(folder, stem, *{suffix, *others, "", ".yml", ".yaml", ".contents"})
 
 
 def room_written_in(turn: Turn, thing: Thing) -> Room | None:

@@ -5,7 +5,7 @@ from msgspec import Struct
 from moollm_nb.rules import hooks, inline_things, parcels, reach, stacks
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
-from moollm_nb.world import compass, contents, folders
+from moollm_nb.world import compass, contents, folders, pictures
 from moollm_nb.world.dialects import prototypes
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.things import Character, Thing, read_thing
@@ -120,7 +120,8 @@ def destroy(turn: Turn, thing: Thing) -> None:
         parcels.remove_error_report(turn, thing.path, parcels.find(turn, thing.path))
         # A folder that was left behind would be taken for a container of the same name.
         inside = contents.folders_of(turn.atlas, thing)
-        for path in (thing.path, *(each for each in inside if not turn.files.is_link(each))):
+        own = (thing.path, *pictures.of_file(turn.files, thing.path))
+        for path in (*own, *(each for each in inside if not turn.files.is_link(each))):
             turn.files.remove(path)
         _tidy(turn, paths.parent(thing.path))
 
@@ -150,14 +151,13 @@ def _tidy(turn: Turn, folder: str) -> None:
 
 def _move_files(turn: Turn, thing: Thing, folder: str) -> Thing:
     suffix = paths.suffix(thing.path) if thing.has_file else ""
-    old, new = (
-        thing.path.removesuffix(suffix),
-        inline_things.free_stem(turn, folder, thing.id, suffix),
-    )
+    shown = pictures.of_file(turn.files, thing.path)
+    old = thing.path.removesuffix(suffix)
+    new = inline_things.free_stem(turn, folder, thing.id, suffix, *map(paths.suffix, shown))
     inside = contents.folders_of(turn.atlas, thing)
     passengers = _passengers(turn, thing, inside)
     instances = turn.atlas.paths_to_prototype(thing.path)
-    for path in dict.fromkeys([thing.path, *inside]):
+    for path in dict.fromkeys([thing.path, *shown, *inside]):
         if turn.files.kind(path):
             turn.files.move(path, new + path.removeprefix(old))
     for written in instances:

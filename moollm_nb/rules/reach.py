@@ -9,7 +9,7 @@ from moollm_nb.rules import access, light, routes
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.cache import remembered
-from moollm_nb.world import contents
+from moollm_nb.world import contents, pictures
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import MOST_CHOICES, CommandError, NoMatch, did_you_mean, either, offer
 from moollm_nb.world.mounts import codebase
@@ -165,6 +165,8 @@ def _is_a_hidden_room(turn: Turn, thing: Thing) -> bool:
 
 def _rank(text: str, address: str, thing: Thing) -> tuple[int, ...] | None:
     """Lower is better. A thing that is only listed never shadows a real one."""
+    if pictures.is_picture(text) and paths.is_yaml(thing.path) and paths.stem(text) == thing.id:
+        text = thing.id  # lamp.png is part of lamp.yml.
     wanted = values.fold(text)
     names = [values.fold(name) for name in (thing.name, *thing.aliases)]
     words = set(values.slug(thing.name).split("-")) | set(values.fold(thing.id).split("-"))
@@ -276,7 +278,7 @@ def _step(
         place = _as_room(turn, place) or ThingGroup("", contents.open_contents(turn.atlas, place))
     if isinstance(place, ThingGroup):
         return best_match(part, [(thing.id, thing) for thing in place.things])
-    if part in ("inbox", "outbox", "failed") and light.can_see(turn, place):
+    if part in ("inbox", "outbox", "failed", "images") and light.can_see(turn, place):
         return ThingGroup("", turn.atlas.things_in(paths.child(place.path, part)))
     room = turn.atlas.room(paths.child(place.path, part)) if part not in (".", "..") else None
     if room and not access.is_undiscovered(turn, room):

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.files import Files
-from moollm_nb.world import folders
+from moollm_nb.world import folders, pictures
 from moollm_nb.world.dialects import inheritance, prototypes
 from moollm_nb.world.dialects.sheets import blank_sheet, read_sheet
 from moollm_nb.world.things import Character, Thing, is_character_file, is_thing_name, read_thing
@@ -22,7 +22,7 @@ def kept_in(files: Files, is_room: Callable[[str], object], folder: str) -> Iter
     is_queue = folders.is_queue(folder)
     for name, kind in files.listing(folder).items():
         path = paths.child(folder, name)
-        if folders.is_litter(name):
+        if folders.is_litter(name) or (not is_queue and pictures.is_part_of_a_thing(files, path)):
             continue
         if kind == "folder":
             if thing := _folder_thing(files, is_room, path):
