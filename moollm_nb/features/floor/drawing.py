@@ -11,14 +11,12 @@ from math import isfinite
 
 from moollm_nb.extend import CommandError
 from moollm_nb.features.floor import colours
+from moollm_nb.features.floor.placing import WALL, Point
 from moollm_nb.storage import encodings, paths
 from moollm_nb.storage.files import Files
 from moollm_nb.world import folders
 from moollm_nb.world.dialects import values
 
-Point = tuple[float, float]
-
-HALF_WIDTH = 200
 LARGEST_FLOOR = 16_000_000  # In bytes: about a million lines.
 USUAL_COLOUR = "#e94560"
 _BLANK = b'<svg xmlns="http://www.w3.org/2000/svg" class="floor" viewBox="%s">\n</svg>\n'
@@ -53,6 +51,10 @@ class Drawing:
     backdrop: bytes | None = None  # An author's own shapes. Show it only as an image.
     head: memoryview | bytes = b""  # The file as far as the end of its last stroke, in UTF-8.
     rest_of_head: bytes = b""  # The same, less our strokes.
+
+
+def count_lines(strokes: Sequence[Stroke]) -> int:
+    return sum(len(each.points) - 1 for each in strokes)
 
 
 def is_colour(text: str) -> bool:
@@ -95,7 +97,7 @@ def with_strokes(raw: bytes, strokes: Sequence[Stroke]) -> bytes:
     """Add strokes at the end of a file, and widen its view for them if the view is ours."""
     svg = _as_utf8(raw)
     if not svg or svg.isspace():
-        svg = _BLANK % _view(HALF_WIDTH)
+        svg = _BLANK % _view(WALL)
     if svg.rfind(b"</svg>") < 0:
         svg = re.sub(rb"(<svg\b[^<>]*)/>", rb"\1>\n</svg>", svg)
     if (end := svg.rfind(b"</svg>")) < 0:

@@ -48,10 +48,7 @@ figure_of: hooks.Hook[[Thing], Figure] = hooks.Hook()
 
 @hooks.condition_names
 def condition_names(turn: Turn) -> dict[str, Callable[[], int]]:
-    def lines() -> int:
-        return sum(len(each.points) - 1 for each in drawing_in(turn, turn.here).strokes)
-
-    return {"lines": lines}
+    return {"lines": lambda: drawing.count_lines(drawing_in(turn, turn.here).strokes)}
 
 
 def drawing_in(turn: Turn, room: Room) -> Drawing:

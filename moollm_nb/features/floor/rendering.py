@@ -1,7 +1,5 @@
 """A floor plan as SVG. The floor's y grows northward and SVG's southward, so each is negated."""
 
-from __future__ import annotations
-
 import re
 from base64 import b64encode
 from collections.abc import Iterable
@@ -10,7 +8,7 @@ from textwrap import wrap
 
 from moollm_nb.extend import Turn, block_html, block_text
 from moollm_nb.features.floor.blocks import FloorPlan, Plan, Spot
-from moollm_nb.features.floor.drawing import Stroke
+from moollm_nb.features.floor.drawing import Stroke, count_lines
 from moollm_nb.features.floor.placing import WALL
 from moollm_nb.features.floor.plans import plan_of
 from moollm_nb.features.floor.tools import written
@@ -42,7 +40,7 @@ def _text(block: FloorPlan) -> str:
     lines += [f"  {_caption(spot)} at {written(spot.at)}" for spot in plan.spots]
     lines += [f"  {a.address} → {b.address}" for a, b in plan.links]
     lines += [f"  and {plan.left_out:,} more, not shown"] * bool(plan.left_out)
-    if drawn := sum(len(stroke.points) - 1 for stroke in plan.strokes):
+    if drawn := count_lines(plan.strokes):
         lines.append(f"  {drawn:,} line{'s' * (drawn > 1)} in floor.svg")
     return "\n".join(lines)
 

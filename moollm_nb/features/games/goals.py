@@ -18,11 +18,7 @@ def goals_of(turn: Turn) -> list[Goal]:
 
 def is_met(turn: Turn, goal: Goal) -> bool:
     """Say whether a goal is true now, or has been before."""
-    return goal.id in turn.mind.goals_met or _is_true(turn, goal)
-
-
-def _is_true(turn: Turn, goal: Goal) -> bool:
-    return condition_values.truth(turn, goal.condition) is True
+    return goal.id in turn.mind.goals_met or condition_values.truth(turn, goal.condition) is True
 
 
 def note_those_met(turn: Turn) -> list[Goal]:
@@ -34,7 +30,7 @@ def note_those_met(turn: Turn) -> list[Goal]:
         return []
     every = goals_of(turn)
     met = turn.mind.goals_met if every else ()
-    new = [each for each in every if each.id not in met and _is_true(turn, each)]
+    new = [each for each in every if each.id not in met and is_met(turn, each)]
     if new:
         turn.remember(goals_met=(*met, *(each.id for each in new)))
     # Their points may meet another goal, which asks for a score.
@@ -82,11 +78,13 @@ def _is_literal(turn: Turn, side: ast.expr, comparison: ast.Compare) -> bool:
     return isinstance(side, ast.Constant | ast.List | ast.Tuple | ast.UnaryOp)
 
 
+def _evaluate(turn: Turn, node: ast.expr) -> object:
+    return conditions.value_of(node, condition_values.names(turn), condition_values.functions(turn))
+
+
 def _known(turn: Turn, node: ast.expr) -> object:
     try:
-        return conditions.value_of(
-            node, condition_values.names(turn), condition_values.functions(turn)
-        )
+        return _evaluate(turn, node)
     except Unknown:
         return None
 
@@ -94,9 +92,7 @@ def _known(turn: Turn, node: ast.expr) -> object:
 def _value_of(turn: Turn, node: ast.expr) -> str:
     source = ast.unparse(node).replace("'", '"')
     try:
-        value = conditions.value_of(
-            node, condition_values.names(turn), condition_values.functions(turn)
-        )
+        value = _evaluate(turn, node)
     except Unknown:
         called = node.func if isinstance(node, ast.Call) else node
         name, ours = ast.unparse(called).partition(".")[0], condition_values.known_names(turn)

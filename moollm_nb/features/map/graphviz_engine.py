@@ -1,7 +1,5 @@
 """Running Graphviz: the system's `dot`, or else the engine that pygraphviz bundles."""
 
-from __future__ import annotations
-
 import json
 import shutil
 import subprocess

@@ -1,7 +1,5 @@
 """The shape of a map: which rooms are linked, which are grouped, and which way each link runs."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """A map's text and HTML forms."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from moollm_nb.extend import Code, Text, block_html, block_text

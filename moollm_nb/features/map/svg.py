@@ -1,7 +1,5 @@
 """A map drawn as SVG. The same drawing is the saved picture and, restyled, the live view."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from math import atan2, cos, degrees, sin
 from textwrap import wrap
@@ -141,20 +139,12 @@ def _dead_ends(room: MapRoom, box: Box) -> str:
 
 def _queues(room: MapRoom, box: Box) -> str:
     """Draw how many items wait in a room, and how many have failed there."""
-    right = box.left + box.width
-    waiting = (
-        _badge(f"✉ {room.waiting:,}", right - 14, box.top - 1, 17, _QUEUE) if room.waiting else ""
-    )
-    failed = (
-        _badge(f"! {room.failed:,}", box.left + 12, box.top + box.height, 17, ALARM)
-        if room.failed
-        else ""
-    )
-    return (
-        tag("g", waiting, failed, class_="moollm-queue", pointer_events="none")
-        if waiting or failed
-        else ""
-    )
+    badges, right, bottom = "", box.left + box.width, box.top + box.height
+    if room.waiting:
+        badges += _badge(f"✉ {room.waiting:,}", right - 14, box.top - 1, 17, _QUEUE)
+    if room.failed:
+        badges += _badge(f"! {room.failed:,}", box.left + 12, bottom, 17, ALARM)
+    return tag("g", badges, class_="moollm-queue", pointer_events="none") if badges else ""
 
 
 def _traffic(link: Link, curve: Sequence[Point], chart: RoomMap) -> str:

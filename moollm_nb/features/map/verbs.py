@@ -1,7 +1,5 @@
 """Moving: seeing the rooms from above."""
 
-from __future__ import annotations
-
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice

@@ -128,4 +128,4 @@ def _draw(turn: Turn, machine: Machine) -> int:
         svg = drawing.with_strokes(svg, strokes)
     if svg:
         turn.files.write(file, svg)
-    return sum(len(each.points) - 1 for each in strokes)
+    return drawing.count_lines(strokes)

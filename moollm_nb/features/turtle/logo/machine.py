@@ -6,7 +6,8 @@ from random import Random
 
 from moollm_nb.extend import CommandError
 from moollm_nb.features.floor import colours
-from moollm_nb.features.floor.drawing import Point, Stroke, is_colour
+from moollm_nb.features.floor.drawing import Stroke, is_colour
+from moollm_nb.features.floor.placing import Point
 from moollm_nb.world.errors import did_you_mean
 
 Value = float | str | bool
