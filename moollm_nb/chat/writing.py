@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import time
+import uuid
 
 from moollm_nb.chat import files
 from moollm_nb.chat.errors import ChatError
@@ -17,7 +18,7 @@ _PATIENCE_SECONDS = 1.0
 def compose(
     text: str, agent: str | None, kind: str, seq: int | None, id: str | None, ts: str | None
 ) -> dict[str, str | int]:
-    """A record's fields, checked, with the defaults filled in."""
+    """Return a record's fields, checked, with the defaults filled in."""
     if kind not in KINDS:
         raise ChatError(f"invalid kind {kind!r}: use msg, system or meta")
     if not isinstance(text, str):
@@ -25,7 +26,7 @@ def compose(
     if seq is not None and type(seq) is not int:
         raise ChatError(f"invalid seq {seq!r}: use a whole number")
     fields: dict[str, str | int] = {
-        "id": _encodable(id) if id else _new_id(),
+        "id": _encodable(id) if id else uuid.uuid4().hex,
         "ts": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()) if ts is None else _checked(ts),
         "agent": agent_or_default(agent),
         "kind": kind,
@@ -88,7 +89,7 @@ def _message(text: str, kind: str) -> str:
 
 
 def _encodable(text: str) -> str:
-    """The text with U+FFFD for each lone surrogate, which other readers would choke on."""
+    """Replace each lone surrogate, which other readers would choke on, with U+FFFD."""
     if text.isascii():
         return text
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -100,11 +101,3 @@ def _checked(ts: str) -> str:
     if moment(ts) is None or not (ts.isascii() and ts.isprintable()):
         raise ChatError(f"invalid timestamp {ts!r}: use ISO 8601, like 2026-06-18T05:22:18Z")
     return ts
-
-
-def _new_id() -> str:
-    """A version 4 UUID in hex. The `uuid` module takes longer to import than a send to run."""
-    bits = bytearray(os.urandom(16))
-    bits[6] = bits[6] & 0x0F | 0x40
-    bits[8] = bits[8] & 0x3F | 0x80
-    return bits.hex()
