@@ -8,7 +8,7 @@ BLOCK = 64 * 1024
 
 
 def forwards(log: int, start: int, end: int) -> Iterator[bytes]:
-    """The bytes from start to end. Only the last block can stop short of a newline."""
+    """Yield the bytes from start to end, in blocks. Only the last may lack its newline."""
     size = BLOCK
     while start < end:
         block = read_at(log, start, min(size, end - start))
@@ -22,7 +22,7 @@ def forwards(log: int, start: int, end: int) -> Iterator[bytes]:
 
 
 def backwards(log: int, end: int) -> Iterator[tuple[int, bytes]]:
-    """The blocks before end, the last first, each with its offset."""
+    """Yield the blocks before end, the last first, each with its offset."""
     size = BLOCK
     while end > size:
         block = read_at(log, end - size, size)
@@ -35,7 +35,7 @@ def backwards(log: int, end: int) -> Iterator[tuple[int, bytes]]:
 
 
 def lines_backwards(log: int, end: int) -> Iterator[tuple[int, bytes]]:
-    """The lines before end, the last first, each with its offset."""
+    """Yield the lines before end, the last first, each with its offset."""
     for start, block in backwards(log, end):
         offset = start + len(block) + 1
         for line in reversed(block.split(b"\n")):

@@ -9,7 +9,7 @@ from moollm_nb.chat.records import Record, record_of, records_in
 
 
 class Bookmark:
-    """An offset, and the line just before it: if that is gone, the file has been rewritten."""
+    """A place in a log: an offset, and the line before it, by which to detect a rewrite."""
 
     def __init__(self, log: int) -> None:
         self.log = log
@@ -17,7 +17,7 @@ class Bookmark:
         self._passed = b""
 
     def is_in(self, path: str) -> bool:
-        """Whether the path still names this file."""
+        """Say whether the path still names this file."""
         try:
             return os.path.samestat(os.stat(path), os.fstat(self.log))
         except OSError:
@@ -44,7 +44,7 @@ class Bookmark:
         self.move_to(place)
 
     def read_on(self) -> Iterator[Record]:
-        """The records from here to the end, or up to the moment when the file is rewritten."""
+        """Yield the records from here to the end, or until the file is rewritten."""
         for block in blocks.forwards(self.log, self.offset, size_of(self.log)):
             if not self.holds():  # Checked after the read, since a rewrite could come between.
                 return

@@ -18,7 +18,7 @@ def usual_folder() -> str:
 
 
 def log_path(room: str, folder: str | os.PathLike[str] | None = None) -> str:
-    """The absolute path of a room's log, by default in the standard folder."""
+    """Return the absolute path of a room's log, by default in the standard folder."""
     if folder is None:
         folder = os.path.expanduser(os.environ.get("SIMPLE_AGENT_ROOM_DIR") or usual_folder())
     return os.path.join(os.path.abspath(folder), checked(room, "room name") + ".log")

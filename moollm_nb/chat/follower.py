@@ -33,7 +33,7 @@ class Follower:
                 self._look_back(self._current)
 
     def news(self) -> Iterator[Record]:
-        """The records that have not been given out yet."""
+        """Yield the records that have not been given out yet."""
         yield from self._read_open_files()
         if not (self._current and self._current.is_in(self._path)) and self._reopen():
             yield from self._read_open_files()
@@ -97,7 +97,7 @@ class Follower:
         self._opening = _first_record(bookmark.log)
 
     def _end_of_forgotten(self, log: int) -> int:
-        """Where the records that are too old to be remembered stop."""
+        """Return the offset after the records that are too old to be remembered."""
         for offset, record in _placed_records(log):
             if _mark(record) in self._known:
                 return offset

@@ -14,7 +14,7 @@ from moollm_nb.storage.watching.watcher import Watcher
 
 
 class Listener:
-    """What `ChatLog.listen` returns. Close it, or use it in a `with`, to stop listening."""
+    """Calls back with a log's new records until it is closed, or its `with` block ends."""
 
     def __init__(
         self,

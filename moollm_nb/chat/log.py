@@ -73,7 +73,7 @@ class ChatLog:
         return found.st_ino, found.st_size, found.st_mtime_ns
 
     def tail(self, n: int = 20, *, agent: str | None = None) -> list[Record]:
-        """The last n records, or the last n of one agent's, oldest first."""
+        """Return the last n records, or the last n of one agent's, oldest first."""
         if n < 0:
             raise ChatError(f"cannot show the last {n} records: use 0 or more")
         newest = (each for each in self._newest_first() if agent in (None, each.agent))
@@ -82,7 +82,7 @@ class ChatLog:
     def grep(
         self, phrase: str, *, agent: str | None = None, since_seq: int | None = None
     ) -> Iterator[Record]:
-        """The records whose message holds the phrase, in any case, oldest first."""
+        """Find the records whose message holds the phrase, in any case, oldest first."""
         from moollm_nb.chat.search import Sieve, lines_through, spellings_of
 
         spellings = spellings_of(phrase)
@@ -95,19 +95,19 @@ class ChatLog:
                     yield record
 
     def count(self) -> int:
-        """How many records there are."""
+        """Count the records."""
         from moollm_nb.chat import skimming
 
         return skimming.count(self._blocks())
 
     def ids(self) -> list[str]:
-        """Every agent that has posted, sorted."""
+        """Return every agent that has posted, sorted."""
         from moollm_nb.chat import skimming
 
         return sorted(skimming.agents(self._blocks()))
 
     def active(self, window: float = 120) -> dict[str, str]:
-        """Who posted in the last `window` seconds, newest first, with their latest timestamps."""
+        """Return who posted in the last `window` seconds, and when, newest first."""
         from moollm_nb.chat import skimming
 
         if not window >= 0:

@@ -17,7 +17,7 @@ ONLY_IN_MEMORY = (
 
 
 class MemoryLog(ChatLog):
-    """It holds the same bytes as a log on disk, so saving the fork needs no conversion."""
+    """A fork's chat log, which holds in memory the same bytes as a log on disk."""
 
     def __init__(self, room: str, folder: str, store: MemoryStore) -> None:
         self.room, self._folder, self._store = room, folder, store

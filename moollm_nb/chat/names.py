@@ -14,7 +14,7 @@ def is_valid(name: str) -> bool:
 
 
 def checked(name: str, what: str) -> str:
-    """The name, if it will do as a room name or an agent id."""
+    """Return the name, or refuse it if it will not do as a room name or an agent id."""
     if not is_valid(name):
         rule = f"use 1 to {LONGEST} letters, digits, dots, underscores or dashes"
         raise ChatError(f"invalid {what} {name[:80]!r}: {rule}")
@@ -22,14 +22,14 @@ def checked(name: str, what: str) -> str:
 
 
 def agent_or_default(agent: str | None) -> str:
-    """The id that was given, else $SIMPLE_AGENT_ID, else one for this process alone."""
+    """Return the given id, else $SIMPLE_AGENT_ID, else one for this process alone."""
     if agent is None:
         agent = os.environ.get("SIMPLE_AGENT_ID") or _process_id()
     return checked(agent, "agent id")
 
 
 def log_name(room_path: str) -> str:
-    """The name of the log of a world's room: `maze/room-a` has `maze.room-a`."""
+    """Return the name of a world room's log: `maze/room-a` has `maze.room-a`."""
     steps = room_path.split("/")
     plain = all(step and _WORD.issuperset(step) for step in steps)
     if plain and len(room_path) <= LONGEST and not room_path.startswith("-"):
@@ -39,7 +39,7 @@ def log_name(room_path: str) -> str:
 
 
 def agent_id(name: str) -> str:
-    """A valid id for a character: its own if that will do, else a slug and a hash."""
+    """Return a valid id for a character: its own if that will do, else a slug and a hash."""
     return name if is_valid(name) else f"{_slug(name, 57) or 'someone'}-{_digest(name, 6)}"
 
 

@@ -35,7 +35,7 @@ class Record(NamedTuple):
 
 
 def printable(text: str) -> str:
-    """The text on one line, with whatever a terminal would obey spelled out, as in `\\x1b`."""
+    """Put text on one line, and spell out whatever a terminal would obey, as in `\\x1b`."""
     if text.isprintable():
         return text
     return re.sub(_UNSAFE, lambda match: ascii(match[0])[1:-1], text)

@@ -45,7 +45,7 @@ class Sieve:
 
 
 def spellings_of(phrase: str) -> set[str]:
-    """In lower case. An é may be one character or, as a Mac often has it, two."""
+    """Return a phrase's spellings in lower case. An é may be one character or two."""
     if phrase.isascii():
         return {phrase.lower()}
     from unicodedata import normalize
@@ -64,7 +64,7 @@ def lines_through(sieves: list[Sieve], block: bytes) -> list[bytes]:
 
 
 def _has_an_escape(block: bytes) -> bool:
-    """One byte is found far faster than two, and most blocks have few backslashes."""
+    """Say whether a block has a Unicode escape. Seeking the backslash alone is far faster."""
     at = 0
     for _ in range(100):
         at = block.find(b"\\", at) + 1
@@ -75,7 +75,7 @@ def _has_an_escape(block: bytes) -> bool:
 
 @cache
 def _quick_holds() -> Callable[[bytes, bytes], object]:
-    """The C library's search, which is many times faster than `in`, but stops at a NUL."""
+    """Return the C library's search, which stops at a NUL. With `in`, grep misses its target."""
     try:
         import ctypes
 

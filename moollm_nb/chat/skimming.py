@@ -38,7 +38,7 @@ def agents(blocks: Iterable[bytes]) -> set[str]:
 
 
 def latest_posts(blocks_backwards: Iterable[bytes], since: float) -> dict[str, str]:
-    """The latest timestamp of each agent that has posted since then, newest first."""
+    """Return the latest timestamp of each agent that has posted since then, newest first."""
     latest: dict[str, datetime] = {}
     places: dict[str, tuple[int, int, str]] = {}
     for page, posts in enumerate(map(_posts, blocks_backwards)):
@@ -57,7 +57,7 @@ def latest_posts(blocks_backwards: Iterable[bytes], since: float) -> dict[str, s
 
 
 def lines_saying(phrase: str, lines: Iterable[bytes]) -> list[bytes]:
-    """The lines whose message, in lower case, holds the phrase."""
+    """Return the lines whose message, in lower case, holds the phrase."""
     return [
         line
         for line in lines

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 
 def moment(ts: str) -> datetime | None:
-    """The time in UTC that an ISO 8601 timestamp names. One with no offset is in UTC already."""
+    """Read an ISO 8601 timestamp as a time in UTC. One with no offset is in UTC already."""
     try:
         time = datetime.fromisoformat(ts.upper())
         return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)

@@ -161,7 +161,7 @@ def _count(counts: object, name: str) -> int:
 
 
 def _host_of(url: str) -> str:
-    """A URL may hold a password, so only its host and port are ever shown."""
+    """Return only a URL's host and port, since the rest may hold a password."""
     try:
         parts = urlsplit(url)
         if (

@@ -104,7 +104,7 @@ class Model:
         on_text: OnText = lambda text: None,
         through: Callable[[], Source] | None = None,
     ) -> Answer:
-        """`through` makes another source for this call, unless a recording stands in for all."""
+        """Ask within the budget. `through` makes another source, unless this is a replay."""
         source = through() if through and not isinstance(self._source, Replay) else self._source
         if source is None:
             raise ModelError(f"That needs a model. {HOW_TO_SET}")
@@ -133,7 +133,7 @@ class Model:
 
 
 def shape(**fields: dict[str, Any]) -> dict[str, Any]:
-    """The schema of an object. Every key is required, or a small model leaves most of them out."""
+    """Return an object's schema. Every key is required, or a small model leaves most out."""
     closed = {"required": list(fields), "additionalProperties": False}
     return {"type": "object", "properties": fields, **closed}
 
@@ -143,7 +143,7 @@ def one_of(choices: list[str]) -> dict[str, Any]:
 
 
 def object_in(answer: Answer) -> dict[str, Any]:
-    """The JSON object of a reply, even if the model has put a fence or remarks around it."""
+    """Return a reply's JSON object, even if the model has put a fence or remarks around it."""
     text = answer.text[answer.text.find("{") : answer.text.rfind("}") + 1]
     try:
         return msgspec.json.decode(text, type=dict[str, Any])

@@ -111,7 +111,7 @@ def _read(file: Path) -> list[Take]:
 
 
 def _in_common(one: str, other: str) -> int:
-    """How many characters two texts start with alike."""
+    """Count the characters that two texts start with alike."""
     differences = (place for place, (a, b) in enumerate(zip_longest(one, other)) if a != b)
     return next(differences, len(one))
 

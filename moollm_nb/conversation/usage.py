@@ -17,7 +17,7 @@ class ModelError(CommandError):
 
 
 class Usage(Struct, frozen=True):
-    """`cached` is the part of `input` that the service did not have to read again."""
+    """The calls, tokens and money used. `cached` is the part of `input` not read again."""
 
     calls: int = 0
     input: int = 0
@@ -86,7 +86,7 @@ def check_amount(what: str, amount: float | None) -> None:
 
 
 def tokens_in(text: str) -> int:
-    """An estimate, for when no service has counted."""
+    """Estimate a text's tokens, for when no service has counted them."""
     return -(-len(text.encode(errors="replace")) // CHARACTERS_A_TOKEN)
 
 

@@ -30,7 +30,7 @@ class Utterance:
 
 
 def split_preamble(reply: str) -> tuple[str, str]:
-    """The `<tag>value</tag>` lines at the very start, verbatim, and the rest."""
+    """Split a reply into its opening `<tag>value</tag>` lines, verbatim, and the rest."""
     end = 0
     while line := _TAG_LINE.match(reply, end):
         end = line.end()
@@ -46,10 +46,10 @@ def read(reply: str, speaker: str) -> Utterance:
 
 
 def words_so_far(reply: str, speaker: str) -> str:
-    """What may be shown of an unfinished reply, whose last line may yet turn into a whisper."""
+    """Return what may be shown of an unfinished reply, whose last line may become a whisper."""
     return read(_UNDECIDED.sub("", _unsigned(split_preamble(reply)[1], speaker)), speaker).words
 
 
 def _unsigned(text: str, speaker: str) -> str:
-    """A model copies the `Name: words` form of the history, even before a WHISPER."""
+    """Remove the `Name: ` that a model copies from the history, before a WHISPER or the like."""
     return re.sub(rf"(?m)^[ \t]*{re.escape(speaker)}:[ \t]*(?=[A-Z]{{2}})", "", text)

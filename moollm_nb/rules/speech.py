@@ -35,7 +35,7 @@ def say(turn: Turn, words: str, speaker: str = "") -> str:
 
 
 def answer_of_a_thing(turn: Turn, words: str) -> str:
-    """Of the things at hand that have a line for these words, the one with the best says it."""
+    """Have the thing at hand with the best line for these words say it, and return that."""
     things = (each for _, each in reach.at_hand(turn) if not reach.is_somebody(each))
     speakers = {
         line: each for each in things if not each.is_activation for line in retorts_of(each.sheet)
@@ -47,7 +47,7 @@ def answer_of_a_thing(turn: Turn, words: str) -> str:
 
 
 def overhearings(turn: Turn, room: Room, words: str, agent: str) -> Iterator[Callable[[], object]]:
-    """How to pass a line on to each room that eavesdrops on this one."""
+    """Yield a function to pass a line on, for each room that eavesdrops on this one."""
     overheard = f"(from {room.name}) {words}"
     while room.lets_out("eavesdropping") and room.parent:
         room = room.parent

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import traitlets
 
@@ -20,21 +20,19 @@ from moollm_nb.chat.files import usual_folder
 from moollm_nb.chat.names import agent_id, agent_or_default
 from moollm_nb.chat.records import printable
 from moollm_nb.commands.reply import Block, Code, Folded, Reply, Text, Title
+from moollm_nb.commands.session import Session
 from moollm_nb.commands.verbs.chat import MOST_MATCHES, RECENT, SILENCE, excerpt, transcript
+from moollm_nb.conversation import Conversation
 from moollm_nb.conversation.attending import Attendant
+from moollm_nb.conversation.exchanges import Exchange
 from moollm_nb.features.conversation.dialogue import Dialogue, aftermath
 from moollm_nb.features.conversation.talking import conversation_of
 from moollm_nb.render.html import as_html
 from moollm_nb.render.text import one_line
+from moollm_nb.rules.turn import Turn
 from moollm_nb.widgets.hearing import KEPT, Hearing, line_of
 from moollm_nb.widgets.view import View
 from moollm_nb.world.errors import CommandError, refusing_on
-
-if TYPE_CHECKING:
-    from moollm_nb.commands.session import Session
-    from moollm_nb.conversation import Conversation
-    from moollm_nb.conversation.exchanges import Exchange
-    from moollm_nb.rules.turn import Turn
 
 PAGE = 200  # How many lines are sent at first, and how many more for each "Show earlier".
 MOST_ACTIVE = 12

@@ -78,7 +78,7 @@ def transcript(records: Sequence[Record]) -> Block:
 
 
 def excerpt(message: str) -> str:
-    """As much of a message as a notebook should hold, made safe to show."""
+    """Shorten a message to what a notebook should hold, and make it safe to show."""
     shown, rest = "\n".join(printable_lines(message[:LONGEST_SHOWN])), len(message) - LONGEST_SHOWN
     return f"{shown}… ({rest:,} more characters)" if rest > 0 else shown
 

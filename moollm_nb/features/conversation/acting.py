@@ -14,7 +14,7 @@ SPEECH = ("say", "whisper")  # As commands, these would log a model's words as i
 
 
 def carry_out(session: Session, proposals: Sequence[Proposal]) -> list[Attempt]:
-    """Those that the rules accept are one step, which one UNDO takes back."""
+    """Try each proposal. Those that the rules accept are one step, which one UNDO takes back."""
 
     def journalled(deeds: list[Attempt]) -> str:
         return "\n".join(each.line for each in deeds if each.done)
@@ -23,7 +23,7 @@ def carry_out(session: Session, proposals: Sequence[Proposal]) -> list[Attempt]:
 
 
 def suggestions(turn: Turn) -> list[str]:
-    """Commands that make sense for the actor now, to show a model what is possible."""
+    """Return commands that make sense for the actor now, to show a model what is possible."""
     return list(dict.fromkeys(_suggestions(turn)))[:MOST_SUGGESTIONS]
 
 

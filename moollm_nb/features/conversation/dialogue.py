@@ -31,7 +31,7 @@ class Illustration(Block):
 
 
 def reply_to(exchange: Exchange, agents: Sequence[Agent], listener: str) -> Reply:
-    """What one listener heard of an exchange. A failure is raised if nothing else came of it."""
+    """Show what one listener heard of an exchange, or raise its failure if that is all."""
     heard = [each for each in exchange.messages if each.reaches(listener)]
     if exchange.errors and not (heard or exchange.deeds):
         raise exchange.errors[0]
@@ -40,7 +40,7 @@ def reply_to(exchange: Exchange, agents: Sequence[Agent], listener: str) -> Repl
 
 
 def aftermath(exchange: Exchange) -> list[Block]:
-    """All that came of an exchange but the words."""
+    """Return blocks for all that came of an exchange but the words."""
     return [
         *attempts_table(exchange.deeds),
         *map(Illustration, exchange.pictures),

@@ -8,9 +8,9 @@ from typing import Any
 from moollm_nb.chat.names import agent_id, log_name
 from moollm_nb.commands.session import Session
 from moollm_nb.conversation.agents import LONGEST_NAME, Agent, Function
+from moollm_nb.conversation.dialect import world_settings
 from moollm_nb.conversation.folders import ConversationFolder, MemoryFolder
 from moollm_nb.conversation.messages import Message
-from moollm_nb.conversation.packs import world_settings
 from moollm_nb.conversation.prompts import sections
 from moollm_nb.conversation.proposals import Attempt, Proposal
 from moollm_nb.conversation.state import Setup
