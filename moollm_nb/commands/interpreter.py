@@ -48,9 +48,8 @@ def interpret(turn: Turn, line: str, as_character: bool = False) -> Reply:
             raise _unknown(turn, words)
         return _run(turn.but(verb=words[0]), parse(turn, words, forms), as_character)
     except NoMatch as mistake:
-        chosen = (
-            None if words[0] in ALWAYS_OURS else acting.any_action(turn, words, loosely=not forms)
-        )
+        loosely = all(form.command.gives_way for form in forms)
+        chosen = None if words[0] in ALWAYS_OURS else acting.any_action(turn, words, loosely)
         if chosen is None:
             raise conflicts.explained(turn, mistake) from None
         return _run(turn, Call(_ACT, [chosen]), as_character)

@@ -60,6 +60,7 @@ class Command:
     topic: str = ""  # Its heading in help.
     beats_exit: Callable[[Turn], bool] | None = None  # Whether, just now, an exit's name is not.
     is_unfinished: Callable[[str], bool] | None = None  # Whether the next line belongs to it.
+    gives_way: bool = False  # A line that does not fit it may be a thing's action, with more words.
 
     @property
     def help(self) -> str:
@@ -86,6 +87,7 @@ def command(
     builds: bool = False,
     beats_exit: Callable[[Turn], bool] | None = None,
     is_unfinished: Callable[[str], bool] | None = None,
+    gives_way: bool = False,
 ) -> Callable[[H], H]:
     """Make a function a command, as in `@command("get|take THING [from THING]")`.
 
@@ -96,7 +98,7 @@ def command(
     def mark(function: H) -> H:
         found = _TOPIC.match(inspect.getdoc(inspect.getmodule(function)) or "")
         topic = found[0] if found else "Other"
-        options = character, handling, builds, topic, beats_exit, is_unfinished
+        options = character, handling, builds, topic, beats_exit, is_unfinished, gives_way
         return with_part(function, Command(function, patterns, *options))
 
     return mark

@@ -8,6 +8,7 @@ from moollm_nb.commands import core
 from moollm_nb.commands.feature import Feature, Rulebook
 from moollm_nb.features import (
     conversation,
+    dialogue,
     floor,
     games,
     logistics,
@@ -18,7 +19,7 @@ from moollm_nb.features import (
 )
 
 GROUP = "moollm_nb.features"
-_PACKAGES = (floor, turtle, map, logistics, pipelines, conversation, games, pictures)
+_PACKAGES = (floor, turtle, map, logistics, pipelines, conversation, dialogue, games, pictures)
 BUILT_IN = tuple(each.feature for each in _PACKAGES)
 
 

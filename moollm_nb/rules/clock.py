@@ -2,18 +2,30 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, count, islice
 from random import Random
 
-from msgspec import Struct
-
-from moollm_nb.rules import actions, hooks, light, movement, needs, reach, routes
+from moollm_nb.rules import (
+    actions,
+    do_lists,
+    hooks,
+    light,
+    movement,
+    needs,
+    reach,
+    room_hooks,
+    routes,
+    rule_owners,
+    timers,
+)
 from moollm_nb.rules.actions import Offer
+from moollm_nb.rules.timers import Clock
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import records
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.exits import Exit
+from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
 
 MOST_TICKS = 1000
@@ -22,19 +34,17 @@ ROOMS_CONSIDERED = 30
 COST_OF_A_STEP = 2  # Points off an offer's score, for each room away that it is.
 
 
-class Clock(Struct, frozen=True):
-    tick: int = 0
-
-
 @dataclass(frozen=True)
 class Event:
+    """Something that happened on a tick."""
+
     tick: int
     who: str
     what: str
+    room: str = field(default="", compare=False)  # Its path. Blank if a feature did not say.
 
 
-def now(turn: Turn) -> int:
-    return records.load(turn.files, "world", "clock", Clock).tick
+now = timers.now
 
 
 def advance(turn: Turn, ticks: int) -> list[Event]:
@@ -52,19 +62,54 @@ def advance(turn: Turn, ticks: int) -> list[Event]:
             needs.decay(each)
         for character in free:
             with _on_account(turn.taken_by(character).but(told=[])) as unseen:
+                room = unseen.here.path
                 if what := _act(unseen, Random(f"{turn.seed} {tick} {character.path}")):
-                    events.append(Event(tick, character.name, what))
+                    events.append(Event(tick, character.name, what, room))
         told = len(turn.told)
         with _on_account(turn) as rooms_turn:
+            by_rules = list(_run_the_worlds_rules(rooms_turn, tick))
             moves = list(chain.from_iterable(hooks.on_tick.answers(rooms_turn, tick)))
-        events += [
-            Event(tick, who, what)
-            for who, what in moves + [("", each) for each in turn.told[told:]]
-        ]
+        events += [Event(tick, who, what) for who, what in moves] + by_rules
+        events += [Event(tick, "", each) for each in turn.told[told:]]
         del turn.told[told:]
         for each in needy:
             needs.note(each, tick)
     return events
+
+
+def _run_the_worlds_rules(turn: Turn, tick: int) -> Iterator[Event]:
+    """Run each room's `on_tick`, then each thing's, then the `after` steps that are due."""
+    for room in turn.atlas.rooms_with("on_tick"):
+        if hook := room.hook("on_tick"):
+            yield from _fire(turn, tick, hook, room, room)
+    for thing, room in rule_owners.near_key(turn, "on_tick"):
+        if thing.on_tick and not thing.is_room:
+            there = turn.but(place=room.path, hook_room=room.path)
+            if do_lists.as_it_is_now(there, thing):  # An earlier hook may have removed it.
+                yield from _fire_or_report(turn, tick, thing.on_tick, thing, room)
+    for timer in timers.take_those_due(turn):
+        theirs = turn.but(actor_file=timer.actor_file)
+        hook = {"do": timer.steps}
+        yield from _fire_or_report(theirs, tick, hook, *timers.owner_of(theirs, timer))
+
+
+def _fire(turn: Turn, tick: int, hook: object, owner: do_lists.Owner, room: Room) -> list[Event]:
+    there = turn.but(place=room.path, told=[])
+    room_hooks.fire(there, hook, room, owner)
+    return [Event(tick, "", each, room.path) for each in there.told]
+
+
+def _fire_or_report(
+    turn: Turn, tick: int, hook: object, owner: do_lists.Owner, room: Room
+) -> list[Event]:
+    """Run a hook. If it is refused, that is the event: one faulty thing must not stop time."""
+    try:
+        with turn.attempt():
+            return _fire(turn, tick, hook, owner, room)
+    except CommandError as refusal:
+        if turn.spend(1) > do_lists.MOST_STEPS:
+            raise
+        return [Event(tick, owner.name, f"Not carried out: {refusal}", room.path)]
 
 
 @contextmanager

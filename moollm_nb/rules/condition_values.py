@@ -35,7 +35,7 @@ def has_flag(turn: Turn, name: str) -> bool:
 
 def carries(turn: Turn, name: str) -> bool:
     """Things in carried containers count."""
-    return any(_answers_to(thing, name) for _, thing in contents.unpacked(turn.atlas, turn.carried))
+    return any(answers_to(thing, name) for _, thing in contents.unpacked(turn.atlas, turn.carried))
 
 
 def known_names(turn: Turn) -> set[str]:
@@ -47,7 +47,7 @@ def functions(turn: Turn) -> Functions:
     return {
         "has": lambda name: carries(turn, name),
         "has_flag": lambda name: has_flag(turn, name),
-        "here": lambda name: any(_answers_to(each, name) for each in _present(turn)),
+        "here": lambda name: any(answers_to(each, name) for each in _present(turn)),
         "is_room": lambda path: _room_at(turn, path) is not None,
         "count": lambda name, path=".": _count(_room(turn, path), name),
         "waiting": lambda path=".": len(parcels.in_order(turn, _room(turn, path).inbox)),
@@ -70,7 +70,7 @@ def _room(turn: Turn, path: str) -> Room:
 
 
 def _count(room: Room, name: str) -> int:
-    found = (each for each in (*room.things, *room.characters) if _answers_to(each, name))
+    found = (each for each in (*room.things, *room.characters) if answers_to(each, name))
     return sum(each.count for each in found)
 
 
@@ -125,7 +125,12 @@ def _from_surroundings(turn: Turn, name: str) -> Any:
     for thing in chain(held, _present(turn), packed):
         if values.fold(thing.id) == values.fold(name):
             return variables.described(thing.id, thing)
-    return variables.of_surroundings(turn.here, turn.atlas.adventure, name)
+    try:
+        return variables.of_surroundings(turn.here, turn.atlas.adventure, name)
+    except Unknown:
+        if values.fold(name) in turn.atlas.flags_in_steps():  # Known, though it is not yet set.
+            return False
+        raise
 
 
 def _present(turn: Turn) -> list[Thing]:
@@ -136,6 +141,6 @@ def _carried_ids(turn: Turn) -> list[str]:
     return [thing.id for thing in turn.carried]
 
 
-def _answers_to(thing: Thing, name: str) -> bool:
+def answers_to(thing: Thing, name: str) -> bool:
     wanted = values.fold(name.removesuffix(".yml"))
     return wanted in map(values.fold, (thing.id, thing.name, *thing.aliases))

@@ -3,16 +3,29 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from random import Random
 from typing import Any
 
-from moollm_nb.rules import building, condition_values, hooks, inventory, reach, speech
+from msgspec import Struct
+
+from moollm_nb.rules import (
+    building,
+    condition_values,
+    hooks,
+    inventory,
+    reach,
+    speech,
+    templates,
+    timers,
+)
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage import paths
+from moollm_nb.storage import paths, records
 from moollm_nb.storage.yaml.drafts import Draft
 from moollm_nb.world import contents
 from moollm_nb.world.dialects import values, variables
 from moollm_nb.world.dialects.sheets import read_sheet
-from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, offer
+from moollm_nb.world.dialects.steps import BRANCHES, FORMS, amount_for, branching_word, fault_in
+from moollm_nb.world.errors import CommandError, NoMatch
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character, Thing, read_thing
@@ -76,11 +89,12 @@ def steps_known(turn: Turn) -> Mapping[str, Callable[[Turn, Any, Owner], None]]:
 def _take(turn: Turn, step: Mapping[str, Any], owner: Owner) -> Owner:
     # A hook's steps stay in its room, even after one of them has sent the actor away.
     in_room = turn.but(place=turn.hook_room) if turn.hook_room else turn
-    if "if" in step:
-        return carry_out(turn, _branch(in_room, step, as_it_is_now(turn, owner) or owner), owner)
+    if word := branching_word(step):
+        owner = as_it_is_now(turn, owner) or owner
+        return carry_out(turn, _branch(in_room, word, step, owner), owner)
     for word, argument in step.items():
         if (take := STEPS.get(word) or steps_known(turn).get(word)) is None:
-            raise _no_such_step(turn, word, owner)
+            raise CommandError(f"{owner.sheet.file}: {fault_in(step, steps_known(turn))}")
         owner = as_it_is_now(turn, owner) or owner
         find_owner = tracker(turn, owner) if word == "run" else None
         take(turn if word == "run" else in_room, argument, owner)
@@ -88,28 +102,39 @@ def _take(turn: Turn, step: Mapping[str, Any], owner: Owner) -> Owner:
     return owner
 
 
-def _branch(turn: Turn, step: Mapping[str, Any], owner: Owner) -> Any:
-    """The steps that an `if` chooses. With no `then`, they are those written beside it."""
-    condition = values.text(step["if"])
-    beside = {key: value for key, value in step.items() if key not in ("if", "then", "else")}
-    if unknown := [word for word in beside if word not in steps_known(turn)]:
-        raise _no_such_step(turn, unknown[0], owner)
-    if not condition or (beside and step.get("then")):
-        raise CommandError(
-            f"{owner.sheet.file}: write it as {{if: CONDITION, then: STEPS, else: STEPS}}."
-        )
-    return (
-        step.get("then") or beside
-        if condition_values.truth(turn, condition, owner)
-        else step.get("else")
-    )
+def _branch(turn: Turn, word: str, step: Mapping[str, Any], owner: Owner) -> Any:
+    """Return the steps that an `if`, `chance` or `after` takes now.
+
+    With no `then`, its steps are those written beside it.
+    """
+    if fault := fault_in(step, steps_known(turn)):
+        raise CommandError(f"{owner.sheet.file}: {fault}")
+    beside = {key: value for key, value in step.items() if key not in (word, *BRANCHES)}
+    then = step.get("then") or beside
+    if word == "if":
+        is_so = condition_values.truth(turn, values.text(step[word]), owner)
+        return then if is_so else step.get("else")
+    amount = amount_for(word, templates.whole_value(turn, step[word], owner))
+    if amount is None:
+        raise CommandError(f"{owner.sheet.file}: write it as {FORMS[word]}.")
+    if word == "chance":
+        return then if _draw(turn) < amount else step.get("else")
+    turn.spend(COST_OF_A_SPAWN - 1)
+    timers.start(turn, int(amount), then, owner)
+    return None
 
 
-def _no_such_step(turn: Turn, word: str, owner: Owner) -> CommandError:
-    steps = [*steps_known(turn), "if"]
-    hint = did_you_mean(word, [*steps, "then", "else"]) + offer("Steps", steps)
-    hint = ' It goes beside an "if".' if word in ("then", "else") else hint
-    return CommandError(f'{owner.sheet.file}: a do: list has no step "{word}".{hint}')
+class Draws(Struct, frozen=True):
+    """How many `chance` steps a character has taken. UNDO takes them back too."""
+
+    count: int = 0
+
+
+def _draw(turn: Turn) -> float:
+    """Return the actor's next number from 0 up to 1, which the seed decides."""
+    count = records.load(turn.files, "draws", turn.actor_file, Draws).count
+    records.save(turn.files, "draws", turn.actor_file, Draws(count + 1))
+    return Random(f"{turn.seed} {turn.actor_file} {count}").random()
 
 
 def _count_a_step(turn: Turn) -> None:
@@ -119,15 +144,32 @@ def _count_a_step(turn: Turn) -> None:
 
 def _say(turn: Turn, words: Any, owner: Owner) -> None:
     speaker = owner.id if isinstance(owner, Thing) else paths.name(owner.path)
-    speech.say(turn, values.prose(words), speaker)
-    turn.tell(f"{owner.name}: {values.prose(words)}")
+    said = templates.filled(turn, values.prose(words), owner)
+    speech.say(turn, said, speaker)
+    turn.tell(f"{owner.name}: {said}")
 
 
-def _tell(turn: Turn, words: Any, _: Owner) -> None:
-    turn.tell(values.prose(words))
+def _tell(turn: Turn, words: Any, owner: Owner) -> None:
+    turn.tell(templates.filled(turn, values.prose(words), owner))
+
+
+def _flag(turn: Turn, names: Any, owner: Owner) -> None:
+    turn.remember(flags=tuple(sorted({*turn.mind.flags, *_flags_in(names, "flag", owner)})))
+
+
+def _unflag(turn: Turn, names: Any, owner: Owner) -> None:
+    turn.remember(flags=tuple(sorted({*turn.mind.flags} - _flags_in(names, "unflag", owner))))
+
+
+def _flags_in(names: Any, word: str, owner: Owner) -> set[str]:
+    if not (flags := set(filter(None, map(values.fold, values.words(names))))):
+        raise CommandError(f"{owner.sheet.file}: write it as {word}: NAME.")
+    return flags
 
 
 def _run(turn: Turn, line: Any, owner: Owner) -> None:
+    if turn.place and isinstance(owner, Character) and owner.has_file:
+        turn = turn.taken_by(owner).but(place="")  # On a tick, a character acts for itself.
     if turn.place:
         raise CommandError(f"{owner.sheet.file}: nobody is there to run a command on a tick.")
     if not values.text(line):
@@ -150,13 +192,13 @@ def _size_of(content: bytes | Draft | None) -> int:
 
 
 def _set(turn: Turn, fields: Any, owner: Owner) -> None:
-    for name, value in _fields_in(fields, "set", owner).items():
+    for name, value in _fields_in(turn, fields, "set", owner).items():
         if not _is_away_with_actor(turn, name, owner):
             _edit(turn, *_field(turn, name, owner), value)
 
 
 def _add(turn: Turn, amounts: Any, owner: Owner) -> None:
-    for name, amount in _fields_in(amounts, "add", owner).items():
+    for name, amount in _fields_in(turn, amounts, "add", owner).items():
         if _is_away_with_actor(turn, name, owner):
             continue
         subject, keys = _field(turn, name, owner)
@@ -210,6 +252,10 @@ def _remove(turn: Turn, name: Any, owner: Owner) -> None:
     try:
         thing = _still_there(turn, owner) if name == "self" else reach.find(turn, name)
     except NoMatch:
+        held = contents.of_character(turn.atlas, owner) if isinstance(owner, Character) else []
+        if own := reach.best_match(name, [(each.id, each) for each in held]):
+            inventory.destroy(turn, own)
+            return
         if turn.is_actor_in_reach:
             raise
         reach.find(turn.but(hook_room=""), name)  # It is no mistake if the actor has it elsewhere.
@@ -229,13 +275,16 @@ STEPS: Mapping[str, Callable[[Turn, Any, Owner], None]] = {
     "spawn": _spawn,
     "remove": _remove,
     "run": _run,
+    "flag": _flag,
+    "unflag": _unflag,
 }
 
 
-def _fields_in(argument: Any, word: str, owner: Owner) -> Mapping[str, Any]:
+def _fields_in(turn: Turn, argument: Any, word: str, owner: Owner) -> Mapping[str, Any]:
+    """Return the values that `set` or `add` is given, all read before any field changes."""
     if not isinstance(argument, dict):
         raise CommandError(f"{owner.sheet.file}: write it as {word}: {{field: value}}.")
-    return argument
+    return {name: templates.whole_value(turn, each, owner) for name, each in argument.items()}
 
 
 def _field(turn: Turn, name: str, owner: Owner) -> tuple[Owner | Exit, tuple[str, ...]]:

@@ -1,8 +1,8 @@
-"""A room's own hooks: `on_enter`, `on_exit`, `on_item_added` and `on_tick`."""
+"""A room's own hooks: `on_enter`, `on_exit` and `on_item_added`. The clock runs `on_tick`."""
 
 from collections.abc import Iterator
 
-from moollm_nb.rules import do_lists, hooks, inline_things
+from moollm_nb.rules import do_lists, hooks, inline_things, templates
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.world.dialects import values
@@ -21,25 +21,20 @@ def entering(turn: Turn, room: Room, from_room: Room) -> None:
         _remember_visitor(turn, room)
 
 
-@hooks.on_tick
-def tick(turn: Turn, _: int) -> None:
-    for room in turn.atlas.rooms_with("on_tick"):
-        if hook := room.hook("on_tick"):
-            fire(turn.but(place=room.path), hook, room)
-
-
 @hooks.after_thing_added
 def item_added(turn: Turn) -> None:
     if hook := turn.here.hook("on_item_added"):
         fire(turn, hook, turn.here)
 
 
-def fire(turn: Turn, hook: object, room: Room) -> None:
-    """A hook is text to show, or a map with a `do:` list."""
+def fire(turn: Turn, hook: object, room: Room, owner: do_lists.Owner | None = None) -> None:
+    """Run a hook in a room. It is text to show, or a map with a `do:` list."""
+    in_room = turn.but(hook_room=room.path)
     if steps := values.mapping(hook).get("do"):
-        do_lists.carry_out(turn.but(hook_room=room.path), steps, room)
+        do_lists.carry_out(in_room, steps, owner or room)
     else:
-        turn.tell(values.prose(hook))
+        text = values.prose(hook)
+        turn.tell(templates.filled(in_room.but(place=room.path), text, owner or room))
 
 
 def _hooks(turn: Turn, name: str, room: Room, other: Room) -> Iterator[object]:

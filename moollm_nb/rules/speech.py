@@ -6,9 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from moollm_nb.chat.names import agent_id
-from moollm_nb.rules import reach
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world.dialects.actions import best_retort, retorts_of
 from moollm_nb.world.rooms import Room
 
 
@@ -32,18 +30,6 @@ def say(turn: Turn, words: str, speaker: str = "") -> str:
     turn.afterwards.append(partial(turn.chat_log.send, words, agent=agent, id=id))
     turn.afterwards.extend(overhearings(turn, turn.here, words, agent))
     return id
-
-
-def answer_of_a_thing(turn: Turn, words: str) -> str:
-    """Have the thing at hand with the best line for these words say it, and return that."""
-    things = (each for _, each in reach.at_hand(turn) if not reach.is_somebody(each))
-    speakers = {
-        line: each for each in things if not each.is_activation for line in retorts_of(each.sheet)
-    }
-    if best := best_retort(speakers, words):
-        say(turn, best.response, speakers[best].id)
-        return f"{speakers[best].name}: {best.response}"
-    return ""
 
 
 def overhearings(turn: Turn, room: Room, words: str, agent: str) -> Iterator[Callable[[], object]]:

@@ -1,28 +1,63 @@
 """Values in an author's text, such as `{player.gold}`."""
 
+import ast
+import math
 import re
+from typing import Any
 
 from moollm_nb.rules import condition_values
 from moollm_nb.rules.condition_values import Subject
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import conditions
+from moollm_nb.world.conditions import Unknown
 from moollm_nb.world.dialects import values
 
-_BRACES = re.compile(r"(?<!\{)\{([A-Za-z_][^{}\n]{0,200})\}(?!\})")
+MOST_VALUES = 200  # In one text. Any more braces stay as they are written.
+LONGEST_VALUE = 2000  # Characters, as it is shown.
+_BRACES = re.compile(r"(?<![{$])\{ *([^\W\d][^{}\n]{0,200})\}")
 
 
 def filled(turn: Turn, text: str, subject: Subject = None) -> str:
     """Return a text with its values put in. Braces that name nothing stay as they are written."""
 
     def shown(found: re.Match[str]) -> str:
-        tree = conditions.parse(found[1])
-        names = condition_values.names(turn, subject)
         try:
-            value = (
-                conditions.value_of(tree, names, condition_values.functions(turn)) if tree else None
-            )
-        except conditions.Unknown:
+            value = _as_text(_value_named(turn, found[1], subject))
+        except Unknown:
             return found[0]
-        return values.text(value) or found[0]
+        return value if len(value) <= LONGEST_VALUE else f"{value[:LONGEST_VALUE]}…"
 
-    return _BRACES.sub(shown, text) if "{" in text else text
+    return _BRACES.sub(shown, text, MOST_VALUES) if "{" in text else text
+
+
+def whole_value(turn: Turn, written: Any, subject: Subject = None) -> Any:
+    """Return the value that `{player.gold}` stands for, or else what was written.
+
+    Without quotes, YAML has read the braces as a map of one key with no value.
+    """
+    is_unquoted = isinstance(written, dict) and list(written.values()) == [None]
+    text = f"{{{next(iter(written))}}}" if is_unquoted else values.text(written)
+    if not (found := _BRACES.fullmatch(text)):
+        return written
+    try:
+        return _value_named(turn, found[1], subject)
+    except Unknown:
+        return written
+
+
+def _value_named(turn: Turn, source: str, subject: Subject) -> Any:
+    """Evaluate what is between two braces, as plain data. Raise Unknown if it names nothing."""
+    tree = conditions.parse(source)
+    if tree is None or isinstance(tree, ast.Tuple) or conditions.is_constant(tree):
+        raise Unknown(source)
+    names, functions = condition_values.names(turn, subject), condition_values.functions(turn)
+    value = conditions.value_of(tree, names, functions)
+    if isinstance(value, float) and math.isfinite(value):
+        return values.tidy(value)
+    return str(value) if isinstance(value, conditions.Described) else value
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, dict):
+        raise Unknown("a map has no one way to be shown")
+    return ", ".join(values.words(value)) if isinstance(value, list) else values.text(value)

@@ -14,6 +14,7 @@ from moollm_nb.world import compass, folders
 from moollm_nb.world.compass import Point
 from moollm_nb.world.dialects import filed, inheritance, inline, nesting, prototypes, stacks, values
 from moollm_nb.world.dialects.sheets import Sheet, blank_sheet, read_sheet
+from moollm_nb.world.dialects.steps import steps_anywhere
 from moollm_nb.world.index.index import Index
 from moollm_nb.world.mounts.mount import Mount
 from moollm_nb.world.rooms import Room
@@ -93,6 +94,20 @@ class Atlas:
             elif room := self.room_at(file):
                 found.add(room.path)
         return list(filter(None, map(self.room, sorted(found))))
+
+    def files_with_key(self, key: str) -> list[str]:
+        """The files that may have a key at some depth. It is one of `skimming.RARE_KEYS`."""
+        return self._ask_index(Index.files_with_key, key)
+
+    def flags_in_steps(self) -> set[str]:
+        """The flags that any `do:` list in the world can set."""
+        return self._named_by_steps("flag")
+
+    @remembered
+    def _named_by_steps(self, word: str) -> set[str]:
+        sheets = (read_sheet(self.files, file) for file in self.files_with_key(word))
+        found = (step.get(word) for each in sheets for step in steps_anywhere(each.document.data))
+        return {values.fold(name) for each in found for name in values.words(each)}
 
     def rooms_under(self, folder: str) -> list[Room]:
         names = [name for name, kind in self.files.listing(folder).items() if kind == "folder"]

@@ -77,6 +77,11 @@ def parse(condition: str) -> ast.expr | None:
         return None
 
 
+def is_constant(tree: ast.expr) -> bool:
+    """Say whether an expression has no name in it but such words as `true` and `never`."""
+    return all(each.id.lower() in _WORDS for each in ast.walk(tree) if isinstance(each, ast.Name))
+
+
 def field_of(fields: Mapping[str, Any], name: str) -> Any:
     """A field by name, whether it is written with `-` or `_`."""
     for key in (name, name.replace("_", "-")):

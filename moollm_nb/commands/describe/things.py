@@ -67,12 +67,12 @@ def view_of_thing(turn: Turn, thing: Thing) -> Iterator[Block]:
 def view_of_exit(turn: Turn, way: Exit) -> Iterator[Block]:
     yield Title(way.name, f"to {way.target}/" if way.target else f"leads nowhere: {way.dead_end}")
     if way.kind == "declared":
-        yield from (Text(text) for text in (way.description, way.guard) if text)
+        yield from (Text(templates.filled(turn, e)) for e in (way.description, way.guard) if e)
     if way.locked:
         yield Text(f"It is locked, and needs {way.key}." if way.key else "It is locked.")
     if way.target and (room := turn.atlas.room(way.target)):
         if room.parent == turn.here and room.lets_out("visible_from_parent") and room.description:
-            yield Text(room.description)
+            yield Text(templates.filled(turn, room.description, room))
         yield from listing(f"In {room.name}", map(item, seen_inside(turn, room)))
         if refusal := access.refusal(turn, room):
             yield Text(refusal, "aside")

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.answers import Answer, answer_in
 from moollm_nb.world.dialects.sheets import Sheet
 
 USUAL_SCORE = 50.0
@@ -85,6 +86,7 @@ class Retort:
     trigger: str
     response: str
     score: float
+    answer: Answer | None = None  # If it has an `if` or a `do`.
 
 
 def score_of(written: Any, usual: float = USUAL_SCORE) -> float:
@@ -106,15 +108,21 @@ def actions_of(sheet: Sheet) -> tuple[Action, ...]:
     return tuple(Action(verb, fields) for verb, fields in by_verb.items())
 
 
-def retorts_of(sheet: Sheet) -> list[Retort]:
+def triggers_of(sheet: Sheet) -> list[Retort]:
     sections = (values.several(sheet.fields.get(key)) for key in (*_SECTIONS, "responses"))
     entries = (values.mapping(entry) for section in sections for entry in section)
     return [
-        Retort(trigger, response, score_of(entry.get("score")))
+        Retort(trigger, response, score_of(entry.get("score")), answer)
         for entry in entries
-        if (response := values.prose(entry.get("response")))
+        for answer in [answer_in(entry) if "if" in entry or "do" in entry else None]
+        if (response := values.prose(entry.get("response"))) or entry.get("do")
         for trigger in values.words(entry.get("trigger"))
     ]
+
+
+def retorts_of(sheet: Sheet) -> list[Retort]:
+    """Return the triggers that are only words, and so can be said with no world to act on."""
+    return [each for each in triggers_of(sheet) if not each.answer]
 
 
 def best_retort(retorts: Iterable[Retort], text: str) -> Retort | None:

@@ -174,6 +174,10 @@ class ThingFields(Fields):
         return values.number(values.mapping(written).get(need, written))
 
     @property
+    def on_tick(self) -> Any:
+        return self.fields.get("on_tick")
+
+    @property
     def is_autonomous(self) -> bool:
         return values.yes(self.fields.get("autonomous"))
 

@@ -30,6 +30,7 @@ _ROOM: Label = ("room", None)
 _PLACE: Label = ("place", None)  # A file that may declare a room, or a container of rooms.
 _ROAMER: Label = ("roamer", None)  # A character or a thing with a home, or what may be one.
 _ADVENTURE: Label = ("adventure", None)
+_UNSEARCHED: Label = ("unsearched", None)  # A file that has yet to be skimmed for rare keys.
 _UNSETTLED: Label = ("unsettled", None)
 _NONE: frozenset[Label] = frozenset()
 _POSITION: Words = ("world_position",)
@@ -58,6 +59,7 @@ class Index:
         """Parse now what would be parsed when first wanted, so that no fork has to."""
         self.characters_near(paths.ROOT)
         self._read_places(_POSITION)
+        self.files_with_key("on_tick")
 
     def rooms(self) -> list[str]:
         """Return the folders that have a ROOM.yml."""
@@ -105,6 +107,15 @@ class Index:
         """Return the files of rooms and containers with one of these words as a key or a type."""
         self._read_places(words)
         return sorted(self._with(("has", words)))
+
+    def files_with_key(self, key: str) -> list[str]:
+        """Return the files of places, things and characters whose text has one of the rare keys."""
+        self._catch_up()
+        for file in list(self._labelled.get(_UNSEARCHED) or ()):
+            others = (self._labels.get(file) or _NONE) - {_UNSEARCHED}
+            self._label(file, others | _key_labels(self._content_of(file)))
+        self._cache.depend_on(_UNSEARCHED)
+        return sorted(self._with(("key", key)))
 
     def system_folders(self, name: str) -> list[str]:
         """Return every folder of a name that is reserved, such as `inbox`."""
@@ -257,6 +268,7 @@ class Index:
             was_wanted = _ROAMER in before and ("skimmed", paths.ROOT) not in before
             content = None if was_wanted else self._content_of(file)
             signs = skimming.skim(file, content) if isinstance(content, bytes) else None
+            labels |= {_UNSEARCHED} if content is None else _key_labels(content)
             if signs is None or signs.places is None:
                 thing = read_thing(self._files, file)
                 labels |= _roamer_labels(thing)
@@ -271,6 +283,8 @@ class Index:
                 )
                 is_place |= signs.may_be_a_room
                 labels.update(("prototype", name) for name in signs.prototypes)
+        elif is_place or labels or paths.stem(file) == "OBJECT":
+            labels.add(_UNSEARCHED)
         if is_place:
             labels |= {_PLACE, *(("unread", words) for words in self._sought)}
         self._label(file, frozenset(labels))
@@ -302,6 +316,11 @@ class Index:
         if self._folders.get(path) is not None:
             self._folders.discard(path)
         self._label(path, _NONE)
+
+
+def _key_labels(content: bytes | Document) -> set[Label]:
+    raw = content if isinstance(content, bytes) else content.raw
+    return {("key", key) for key in skimming.rare_keys_in(raw)}
 
 
 def _roamer_labels(thing: Thing) -> frozenset[Label]:

@@ -27,6 +27,8 @@ _NEW_ENTRY = re.compile(r"\s*(?:- |[\w-]+:)")
 _NOTHING = re.compile(r"\s*(?:#|$)")
 _BEFORE_A_SIGN = re.compile(r"""(?:.*(?:[{\[,]|type["']?\s*:|[&!]\S+\s))?[\s"'?-]*(?:player.)?""")
 IN_A_MOUNT = "@"
+RARE_KEYS = ("on_tick", "after", "flag", "prototype")
+_KEYS = {key: re.compile(key + r"""["']?[ \t]*:""") for key in RARE_KEYS}
 
 
 class Signs(NamedTuple):
@@ -41,6 +43,12 @@ def skim(file: str, raw: bytes) -> Signs:
     places = _places_in_text(file, text) if _may_be_a_roamer(file, text) else frozenset()
     may_be_a_room = any(sign.search(text) for sign in _SIGNS_OF_A_ROOM)
     return Signs(places, may_be_a_room, _PROTOTYPE.findall(text) if places else [])
+
+
+def rare_keys_in(raw: bytes) -> list[str]:
+    """Return those of the rare keys that a file may have."""
+    text = text_of(raw)
+    return [key for key, pattern in _KEYS.items() if pattern.search(text)]
 
 
 @lru_cache(maxsize=4096)

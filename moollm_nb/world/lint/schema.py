@@ -36,20 +36,22 @@ def _keys(
 # Rooms, things and characters share one schema, as one file may be a thing and a room at once.
 SHEET: Schema = {}
 
-_STEP = _keys("say tell set add spawn remove run if")
+_STEP = _keys("say tell set add spawn remove run if flag unflag chance after")
 _STEP |= {"then": _STEP, "else": _STEP}
 _HOOK: Schema = {"do": _STEP}
+_ANSWER = _HOOK | _keys("response if", flags="hidden", words="aliases")
 _LOCK = _keys("unlock_with", flags="locked") | {"lock": _keys("key")}
 _EXIT = _LOCK | _keys("to destination description guard requires", flags="hidden belt")
 _EXIT |= _keys("direction name id", words="aliases") | {"condition": {"pass": _keys("to")}}
 _ACTION = _HOOK | _keys(
     "action verb command name description response result message effect "
-    "guard condition requires score_if trigger",
+    "guard condition requires score_if trigger if",
     flags="hidden",
     numbers="score_bonus",
     words="aliases satisfies",
 )
 _ACTION |= {"score": _keys(numbers=f"base {SHORT_FORM}")}
+_ACTION |= {"topics": {ANY_NAME: _ANSWER}}
 _ACTIONS: Schema = {ANY_NAME: _ACTION}
 _ACCESS = _keys("requires", word="visibility", words="who_allowed who_denied")
 _POINT = _keys(numbers="x y z") | {SHORT_FORM: Kind.NEVER}
@@ -84,6 +86,9 @@ SHEET |= {
     "state": _keys(flags="lit locked", word=SHORT_FORM),
     "exits": {ANY_NAME: _EXIT, SHORT_FORM: Kind.NEVER},
     "access": _ACCESS,
+    "topics": {ANY_NAME: _ANSWER},
+    "accepts": {ANY_NAME: _ANSWER},
+    "greeting": _ANSWER,
     "privacy": _keys(flags="eavesdropping visible_from_parent"),
     "narrative": {"on_enter": _HOOK, "on_exit": _HOOK},
     "inherits": SHEET,

@@ -1,0 +1,82 @@
+"""Talking: greet somebody, and ask about the topics that their author has written."""
+
+from moollm_nb.commands import slots
+from moollm_nb.commands.acting import quoted
+from moollm_nb.commands.reply import Choice, Item, Listing
+from moollm_nb.extend import CommandError, Reply, Slot, Turn, command
+from moollm_nb.features.dialogue import dialect, topics
+from moollm_nb.rules import actions, answers, do_lists, reach
+from moollm_nb.world.things import Thing
+
+
+def _can_talk(thing: Thing) -> bool:
+    return reach.is_somebody(thing) or bool(dialect.topics_of(thing) or dialect.greetings_of(thing))
+
+
+def _speakers(turn: Turn) -> list[reach.Addressed]:
+    return [(address, each) for address, each in reach.at_hand(turn) if _can_talk(each)]
+
+
+def _speaker(turn: Turn, text: str) -> Thing:
+    speaker = reach.find(turn, text, only=_can_talk)
+    if speaker == turn.actor:
+        raise CommandError("Talk to somebody else.")
+    return speaker
+
+
+def _topics_at_hand(turn: Turn) -> list[str]:
+    return [name for _, each in _speakers(turn) for name in topics.open_topics(turn, each)]
+
+
+SPEAKER = Slot("SPEAKER", _speaker, lambda turn: dict(_speakers(turn)), label="CHARACTER")
+TOPIC = Slot("TOPIC", slots.TEXT.read, _topics_at_hand, most_words=None)
+
+
+@command(
+    "talk|speak to|with SPEAKER [about TOPIC]",
+    "talk SPEAKER [about TOPIC]",
+    character=True,
+    handling=True,
+    gives_way=True,
+)
+def talk(turn: Turn, speaker: Thing, question: str | None) -> Reply:
+    """Greet somebody, and list what you can ask them about. With a topic, it is ASK."""
+    if question:
+        return ask(turn, speaker, question)
+    if heading := _heading_of_its_action(turn, speaker):
+        return Reply(heading)
+    greeting = answers.first_that_applies(turn, dialect.greetings_of(speaker), speaker)
+    said = answers.give(turn, greeting, speaker) if greeting else []
+    now = do_lists.as_it_is_now(turn, speaker)
+    names = topics.open_topics(turn, now) if isinstance(now, Thing) else []
+    if not (said or names):
+        return Reply(f"{speaker.name} has nothing to say just now.", value=[])
+    return Reply(*said, _listing(turn, speaker, names), value=names)
+
+
+@command("ask SPEAKER about TOPIC", character=True, handling=True, gives_way=True)
+def ask(turn: Turn, speaker: Thing, question: str) -> Reply:
+    """Ask somebody about something: `ask butler about the will`."""
+    if heading := _heading_of_its_action(turn, speaker):
+        return Reply(heading)
+    if answer := topics.answer_about(turn, speaker, question):
+        return Reply(*answers.give(turn, answer, speaker) or [f"{speaker.name} says nothing."])
+    return Reply(
+        f"{speaker.name} has nothing to say about that.",
+        _listing(turn, speaker, topics.open_topics(turn, speaker)),
+    )
+
+
+def _heading_of_its_action(turn: Turn, speaker: Thing) -> str:
+    """Announce the speaker's own action for this verb, if that is all the dialogue it has."""
+    action = actions.action_for(turn, speaker, turn.verb)
+    if not action or dialect.topics_of(speaker) or dialect.greetings_of(speaker):
+        return ""
+    heading = f"{action.verb.upper()} {speaker.name}"
+    return f"{heading}: {action.description}" if action.description else f"{heading}."
+
+
+def _listing(turn: Turn, speaker: Thing, names: list[str]) -> Listing | str:
+    who = quoted(reach.address_of(turn, speaker))
+    items = tuple(Item(e, choices=(Choice("Ask", f"ask {who} about {e}"),)) for e in names)
+    return Listing(f"Ask {speaker.name} about", items) if items else ""
