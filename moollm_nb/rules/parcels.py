@@ -11,6 +11,7 @@ from msgspec import Struct, json
 
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
+from moollm_nb.storage.cached_property import cached
 from moollm_nb.storage.watching.finished import is_finished, upload_pause
 from moollm_nb.world import folders
 
@@ -54,12 +55,13 @@ class Queue:
 
     def __init__(self, turn: Turn, folder: str) -> None:
         self._turn, self._folder = turn, folder
-        names = turn.files.listing(folder).keys()
+        self._listing = turn.files.listing(folder)
+        names = self._listing.keys()
         self._saved = _recorded(turn, folder).copy() if names else {}
         strangers = list(filterfalse(self._saved.__contains__, names))
-        if len(self._saved) + len(strangers) > len(names):
-            for gone in self._saved.keys() - names:
-                del self._saved[gone]
+        missing = len(self._saved) + len(strangers) - len(names)
+        for gone in list(islice(filterfalse(names.__contains__, self._saved), missing)):
+            del self._saved[gone]
         arrivals = _in_order_seen(turn, folder, strangers) if folders.is_queue(folder) else []
         self._added = {name: Parcel(name) for name in arrivals}
 
@@ -75,6 +77,10 @@ class Queue:
     def __iter__(self) -> Iterator[Parcel]:
         yield from map(_decode, self._saved.values())
         yield from self._added.values()
+
+    @cached
+    def has_folders(self) -> bool:
+        return "folder" in self._listing.values()
 
     def recorded_names(self) -> KeysView[str]:
         return self._saved.keys()

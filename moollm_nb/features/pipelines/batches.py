@@ -88,10 +88,9 @@ def waiting_in(turn: Turn, room: Room) -> Iterator[Parcel]:
 
     What failed elsewhere waits for RETRY, unless this room is a stage for it.
     """
-    has_folders = "folder" in turn.files.listing(room.inbox).values()
     is_stage = stage_of(turn, room) is not None
-    for each in parcels.Queue(turn, room.inbox):
-        is_single = not has_folders or is_one_file(turn, f"{room.inbox}/{each.name}")
+    for each in (queue := parcels.Queue(turn, room.inbox)):
+        is_single = not queue.has_folders or is_one_file(turn, f"{room.inbox}/{each.name}")
         if is_single and (is_stage or not each.failed_in):
             yield each
 
