@@ -269,7 +269,7 @@ def test_a_world_with_one_of_everything_keeps_its_promises(fair):
     ("name", "makers"),
     [
         ("tour", ("brew", "use", "tick")),
-        ("factory", ("tick",)),
+        ("factory", ("tick", "wait", "z")),
         ("documents", ("run", "next")),
         ("salon", ()),
         ("blank", ()),
