@@ -157,7 +157,7 @@ class Turn(Struct, frozen=True, eq=False):
         self._edit(sheet, lambda was: splice.append_value(was.raw, sheet.keys_to(*keys), value))
 
     def unset(self, sheet: Sheet, keys: Keys) -> None:
-        inherited = values.dig(sheet.prototype.fields, *keys) if sheet.prototype else None
+        inherited = sheet.prototype.get(str(keys[0])) if sheet.prototype and keys else None
         if len(keys) == 1 and inherited:  # With no such field, the prototype's would come back.
             self.set(sheet, keys, {} if isinstance(inherited, dict) else [])
             return
