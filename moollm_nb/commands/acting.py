@@ -41,7 +41,7 @@ def with_its_action(
 ) -> Reply:
     """Do the work of a handling verb. If what it handles advertises it, show that text too."""
     action = actions.action_for(turn, handled, *verbs)
-    if action is None:
+    if action is None or action.is_method:
         return work()
     actions.check(turn, handled, action)
     find_again = do_lists.tracker(turn, handled)

@@ -39,7 +39,8 @@ def interpret(turn: Turn, line: str, as_character: bool = False) -> Reply:
     if words[0] not in ALWAYS_OURS and not _beats_an_exit(turn, words, forms):
         if (len(words) == 1 or not forms) and (way := ways.way_named(turn, words.name(0))):
             return _run(turn, Call(_WALK, [way]), as_character)
-        if not handling and (chosen := acting.on_a_named_thing(turn, words, loosely=not forms)):
+        chosen = None if handling else acting.on_a_named_thing(turn, words, loosely=not forms)
+        if chosen and not (forms and chosen.action.is_method):
             return _run(turn, Call(_ACT, [chosen]), as_character)
     try:
         if not forms and (answer := hooks.on_unknown_word.first(turn, line)) is not None:

@@ -7,6 +7,7 @@ from importlib.metadata import entry_points
 from moollm_nb.commands import core
 from moollm_nb.commands.feature import Feature, Rulebook
 from moollm_nb.features import (
+    belongings,
     conversation,
     dialogue,
     floor,
@@ -19,7 +20,18 @@ from moollm_nb.features import (
 )
 
 GROUP = "moollm_nb.features"
-_PACKAGES = (floor, turtle, map, logistics, pipelines, conversation, dialogue, games, pictures)
+_PACKAGES = (
+    belongings,
+    floor,
+    turtle,
+    map,
+    logistics,
+    pipelines,
+    conversation,
+    dialogue,
+    games,
+    pictures,
+)
 BUILT_IN = tuple(each.feature for each in _PACKAGES)
 
 

@@ -49,10 +49,23 @@ def give(turn: Turn, thing: Thing, to: Character, count: int = 1) -> Thing:
 def _hand_over(turn: Turn, thing: Thing, count: int, to: stacks.Holder, folder: str) -> Thing:
     if not thing.is_stack:
         return move(turn, thing, folder)
-    source = inline_things.room_written_in(turn, thing) or read_thing(turn.files, thing.path)
+    source = _stack_holder(turn, thing)
     inline_things.spell_out(turn, to.sheet)
     stacks.transfer(turn, thing, count, source, to)
     return thing
+
+
+def _stack_holder(turn: Turn, stack: Thing) -> stacks.Holder:
+    return inline_things.room_written_in(turn, stack) or read_thing(turn.files, stack.path)
+
+
+def use_up(turn: Turn, thing: Thing) -> None:
+    """Destroy a thing, or one of a stack."""
+    if thing.is_stack:
+        item, instance = thing.place_in_stack
+        stacks.take(turn, _stack_holder(turn, thing), item, 1, first=instance or 0)
+    else:
+        destroy(turn, thing)
 
 
 def check_movable(thing: Thing) -> None:
@@ -100,6 +113,8 @@ def transport(turn: Turn, thing: Thing, folder: str) -> Thing:
     if thing.is_inline:
         return inline_things.give_a_file(turn, thing, folder)
     inline_things.note_departure(turn, thing)
+    if thing.is_worn and thing in turn.carried:
+        turn.set(thing.sheet, ("worn",), False)
     if thing.has_home:
         return _relocate(turn, thing, folder)
     moved = _move_files(turn, thing, folder)

@@ -85,7 +85,7 @@ class Atlas:
         return next((each for each in self._rooms_at(point) if not each.is_vehicle), None)
 
     def rooms_with(self, *words: str) -> list[Room]:
-        """The rooms that may have one of these keys or types, in their file or by inheritance."""
+        """The rooms that may have one of these keys, types or ids, their own or inherited."""
         found = set()
         for file in self._ask_index(Index.places_with, *words):
             if paths.stem(file) == "CONTAINER":
@@ -108,6 +108,11 @@ class Atlas:
         sheets = (read_sheet(self.files, file) for file in self.files_with_key(word))
         found = (step.get(word) for each in sheets for step in steps_anywhere(each.document.data))
         return {values.fold(name) for each in found for name in values.words(each)}
+
+    def room_with_id(self, id: str) -> Room | None:
+        """Return the first room by path whose `id` field is this."""
+        found = self.rooms_with(id) if id else []
+        return next((each for each in found if values.line(each.sheet.get("id")) == id), None)
 
     def rooms_under(self, folder: str) -> list[Room]:
         names = [name for name, kind in self.files.listing(folder).items() if kind == "folder"]

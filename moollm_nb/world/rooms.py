@@ -184,7 +184,10 @@ class Room(RoomFields):
 
     def _exit(self, name: str, to: str, sheet: Sheet, kind: ExitKind) -> Exit:
         path = self.atlas.follow(self.path, to) if to else None
-        if room := self.atlas.room_at(path) if path else None:
+        room = self.atlas.room_at(path) if path else None
+        if room is None and to.startswith("room/"):
+            room = self.atlas.room_with_id(to.removeprefix("room/").rstrip("/"))
+        if room:
             return Exit(name, self.path, to, sheet, kind, room.path)
         return Exit(name, self.path, to, sheet, kind, dead_end=self._why_nowhere(to, path))
 

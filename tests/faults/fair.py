@@ -69,6 +69,10 @@ FAIR = {
           actions:
             BEAT: {score: 60, satisfies: {fun: 2}, do: [{add: {beats: 1}}, {say: Boom.}]}
     """,
+    "green/kiosk.yml": "name: Kiosk\nportable: false\nmenu: [Bun (1 token)]\n",
+    "folk/ann/inventory/cap.yml": "name: Cap\nworn: true\n",
+    "green/scarf.yml": "name: Scarf\n",
+    "green/cider.yml": "name: Cider\n",
     "green/joker.yml": "card: {name: Joker, parameters: {luck: 1}}\n",
     "green/turtle.yml": "turtle: {position: {x: 0, y: 0}, heading: 0}\n",
     "green/cart.yml": "room: {name: Cart, is_vehicle: true, world_position: {x: 0, y: 0}}\n",

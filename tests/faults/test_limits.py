@@ -35,6 +35,7 @@ CONSTANTS = {
     "Length of a command": "commands.parsing:LONGEST_LINE",
     "Length of a condition": "world.conditions:LONGEST",
     "Budget of CONTEXT": "rules.context:LARGEST_BUDGET",
+    "Things in one BUY": "features.belongings.shopping:MOST_BOUGHT",
     "Stops in one DRAG": "features.floor.verbs:MOST_STOPS",
     "Lists that set each other off": "rules.do_lists:DEEPEST",
     "Steps in one command, or in one character's part of a tick": "rules.do_lists:MOST_STEPS",

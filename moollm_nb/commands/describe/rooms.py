@@ -65,6 +65,7 @@ def item(thing: Thing) -> Item:
     notes = [] if plain else [thing.id]
     notes += [f"{thing.count:,}"] if thing.is_stack and thing.place_in_stack[1] is None else []
     notes += ["lit"] if thing.is_lit else []
+    notes += ["worn"] if thing.is_worn else []
     notes += ["listed only"] if thing.is_only_listed else []
     notes += ["complete"] if thing.is_activation and cards.is_complete(thing) else []
     return Item(thing.name, ", ".join(notes))

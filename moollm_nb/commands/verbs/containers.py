@@ -45,6 +45,8 @@ def open_(turn: Turn, holder: Thing) -> Reply:
     held = reach.inside(turn, holder)
     if holder.is_shut and not holder.sheet.document.broken:
         turn.set(holder.sheet, ("open",), True)
+    if holder.writing and not held:
+        return Reply(f"There is writing on {holder.name}. Try: read {holder.id}", value=held)
     lines = "".join(f"\n  - {each.id}{_how_full(turn, each)}" for each in held)
     return Reply(
         f"{holder.id} contains:{lines}" if held else f"{holder.name} is empty.", value=held

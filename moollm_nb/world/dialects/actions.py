@@ -13,6 +13,8 @@ from moollm_nb.world.dialects.sheets import Sheet
 USUAL_SCORE = 50.0
 USUAL_BONUS = 20.0
 _SECTIONS = ("advertisements", "actions", "commands")
+_METHODS = ("methods", "activities")
+SECTIONS = (*_SECTIONS, *_METHODS)
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Action:
     verb: str
     fields: Mapping[str, Any]
     function: Callable[..., None] | None = None  # Given the turn and the thing. Never from a file.
+    is_method: bool = False  # It is only under `methods` or `activities`, and overrides no command.
 
     @property
     def description(self) -> str:
@@ -74,6 +77,11 @@ class Action:
         """Its `do:` list, as written."""
         return self.fields.get("do")
 
+    @property
+    def has_consequences(self) -> bool:
+        """Whether it does more than show words."""
+        return bool(self.steps or self.satisfies or self.function)
+
     def laid_over(self, written: "Action | None") -> "Action":
         """Return this action, with whatever it leaves unsaid taken from another."""
         return replace(self, fields={**written.fields, **self.fields}) if written else self
@@ -101,11 +109,19 @@ def score_of(written: Any, usual: float = USUAL_SCORE) -> float:
 @lru_cache(maxsize=4096)
 def actions_of(sheet: Sheet) -> tuple[Action, ...]:
     """A verb that is in two sections is one action, with the fields of both."""
+    own = _by_verb(sheet, _SECTIONS)
+    methods = {verb: each for verb, each in _by_verb(sheet, _METHODS).items() if verb not in own}
+    return tuple(
+        Action(verb, fields, is_method=verb in methods) for verb, fields in (own | methods).items()
+    )
+
+
+def _by_verb(sheet: Sheet, sections: tuple[str, ...]) -> dict[str, Any]:
     by_verb: dict[str, Any] = {}
-    for verbs, fields in _entries(sheet):
+    for verbs, fields in _entries(sheet, sections):
         for verb in filter(None, map(_verb, verbs.split(","))):
             by_verb[verb] = values.merged(by_verb.get(verb), dict(fields))
-    return tuple(Action(verb, fields) for verb, fields in by_verb.items())
+    return by_verb
 
 
 def triggers_of(sheet: Sheet) -> list[Retort]:
@@ -136,8 +152,8 @@ def _words(text: str) -> str:
     return " " + " ".join(re.findall(r"\w+", text.casefold())) + " "
 
 
-def _entries(sheet: Sheet) -> Iterator[tuple[str, Mapping[str, Any]]]:
-    for section in _SECTIONS:
+def _entries(sheet: Sheet, sections: tuple[str, ...]) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    for section in sections:
         for entry in values.several(sheet.fields.get(section)):
             fields = values.mapping(entry)
             listed = isinstance(sheet.fields[section], list)

@@ -11,6 +11,7 @@ from moollm_nb.world.dialects import values
 from moollm_nb.world.dialects.sheets import Sheet
 
 _PROSE = ("description", "examine")
+_WRITING = ("text", "content", "inscription", "notices", "pages")
 
 
 class Fields:
@@ -120,6 +121,17 @@ class ThingFields(Fields):
         """Return what to write at `switch`, in the way that it is written now."""
         is_a_word = self.switch == ("state",) and not isinstance(self.fields.get("state"), bool)
         return Word("on" if on else "off") if is_a_word else on
+
+    @property
+    def is_worn(self) -> bool:
+        return "worn" in self.fields and values.yes(self.fields["worn"])
+
+    @property
+    def writing(self) -> list[str]:
+        """The passages that are written on it. `contents` is one, if it is a single string."""
+        found = [each for key in _WRITING for each in _passages(self.fields.get(key))]
+        contents = self.fields.get("contents")
+        return [*found, *_passages(contents)] if isinstance(contents, str) else found
 
     @property
     def is_open(self) -> bool:
@@ -253,3 +265,20 @@ class RoomFields(Fields):
         visits = values.dig(known, visitor, "visits") or 0
         fits = all(isinstance(each, dict | None) for each in (written, known.get(visitor)))
         return visits if fits and isinstance(visits, int) else None
+
+
+def _passages(written: Any) -> list[str]:
+    """Return each text of a string, a list, a map of sections or a `{title, text}` entry."""
+    if isinstance(written, list):
+        return [passage for each in written for passage in _passages(each)]
+    if not isinstance(written, dict):
+        return list(filter(None, [values.text(written)]))
+    if body := values.prose(values.first(written, "text", "content")):
+        return [f"{title}\n{body}" if (title := values.line(written.get("title"))) else body]
+    found = []
+    for key, each in written.items():
+        if (passages := _passages(each)) and isinstance(each, dict | list):
+            found += [f"{values.title(key)}:", *passages]
+        else:
+            found += [f"{values.title(key)}: {passage}" for passage in passages]
+    return found

@@ -5,7 +5,7 @@ from typing import Any
 
 from moollm_nb.world.conditions import Described, Unknown, field_of
 from moollm_nb.world.dialects import values
-from moollm_nb.world.dialects.fields import Fields
+from moollm_nb.world.dialects.fields import Fields, ThingFields
 from moollm_nb.world.dialects.sheets import Sheet
 
 
@@ -14,14 +14,18 @@ def own(subject: Fields, name: str) -> Any:
     try:
         return field_of(subject.fields, name)
     except Unknown:
-        return field_of(values.mapping(subject.fields.get("state")), name)
+        return field_of(_state(subject), name)
 
 
 def described(name: str, subject: Fields, **more: Any) -> Described:
     """Return a value that is equal to a name, and has a subject's fields as its attributes."""
-    return Described(
-        name, {**values.mapping(subject.fields.get("state")), **subject.fields, **more}
-    )
+    return Described(name, {**_state(subject), **subject.fields, **more})
+
+
+def _state(subject: Fields) -> Mapping[str, Any]:
+    """Return the fields under `state`. A thing that has never been put on is not `worn`."""
+    written = values.mapping(subject.fields.get("state"))
+    return {"worn": False, **written} if isinstance(subject, ThingFields) else written
 
 
 def of_surroundings(room: Fields, adventure: Sheet, name: str) -> Any:

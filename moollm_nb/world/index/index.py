@@ -104,7 +104,7 @@ class Index:
         return sorted(self._with(("at", point)))
 
     def places_with(self, *words: str) -> list[str]:
-        """Return the files of rooms and containers with one of these words as a key or a type."""
+        """Return the files of rooms and containers with such a word as a key, a type or an id."""
         self._read_places(words)
         return sorted(self._with(("has", words)))
 
@@ -258,6 +258,7 @@ class Index:
         if words == _POSITION:
             return {("at", point)} if (point := position_in(fields)) else set()
         said = {*fields, *values.mapping(fields.get("inherits")), *values.words(fields.get("type"))}
+        said.add(values.line(fields.get("id")))
         return set() if said.isdisjoint(words) else {("has", words)}
 
     def _label_file(self, file: str) -> None:

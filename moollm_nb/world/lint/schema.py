@@ -79,6 +79,8 @@ SHEET |= dict.fromkeys(WRAPPERS, SHEET)
 SHEET |= dict.fromkeys(("objects", "contents", "contains", "inventory", "npcs"), _INNER)
 SHEET |= dict.fromkeys(("regions", "zones", "flyweight"), _INNER)
 SHEET |= dict.fromkeys(("advertisements", "actions", "commands", "responses"), _ACTIONS)
+SHEET |= _keys("methods activities text content menu price cost currency served_by")
+SHEET |= _keys(flags="edible drinkable wearable worn")
 SHEET |= dict.fromkeys(("on_enter", "on_exit", "on_tick", "on_item_added"), _HOOK)
 SHEET |= {
     "description": _keys("short long"),

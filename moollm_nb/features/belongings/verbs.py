@@ -1,0 +1,205 @@
+"""Belongings: read, eat, drink, wear and buy things."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from moollm_nb.commands import acting, hooks
+from moollm_nb.commands.acting import ChosenAction, quoted
+from moollm_nb.commands.describe.things import view_of_thing
+from moollm_nb.commands.parsing import Words
+from moollm_nb.commands.reply import Block, Markdown, Source, Table, Text, Title
+from moollm_nb.commands.verbs.carrying import get
+from moollm_nb.commands.vocabulary import Command
+from moollm_nb.extend import CommandError, NoMatch, Reply, Slot, Turn, command
+from moollm_nb.features.belongings import dialect, shopping
+from moollm_nb.features.belongings.dialect import CLOTHING, DRINK, FOOD, Kind
+from moollm_nb.rules import actions, building, do_lists, inventory, light, reach, templates
+from moollm_nb.storage import paths
+from moollm_nb.world.errors import offer
+from moollm_nb.world.things import Thing
+
+WARE = Slot(
+    "WARE",
+    lambda _, text: text,
+    lambda turn: [each.thing.id for each in shopping.wares_within_reach(turn)],
+    label="THING",
+)
+
+
+@command("read THING", character=True)
+def read(turn: Turn, thing: Thing) -> Reply:
+    """Read what is written on something: a note, a notice board, a menu or a text file."""
+    if own := _own_action(turn, "read", thing, is_ours=_has_writing(thing)):
+        return own
+    if not light.can_see(turn):
+        raise CommandError("It is too dark to read. You need a light.")
+    if thing.locked and _has_writing(thing):
+        raise CommandError(f"{thing.name} is locked.")
+    prose = [] if reach.is_somebody(thing) else thing.prose
+    shown = _writing(turn, thing) or [Text(templates.filled(turn, e, thing)) for e in prose]
+    if not shown:
+        raise CommandError(f"There is nothing to read on {thing.name}.")
+    return Reply(Title(thing.name), *shown)
+
+
+@command("eat [THING] [from|in THING]", character=True)
+def eat(turn: Turn, food: Thing | None, holder: Thing | None) -> Reply:
+    """Eat some food, which uses it up."""
+    return _consume(turn, FOOD, food, holder)
+
+
+@command("drink [THING] [from|in THING]", character=True)
+def drink(turn: Turn, thing: Thing | None, holder: Thing | None) -> Reply:
+    """Drink something, which uses it up."""
+    return _consume(turn, DRINK, thing, holder)
+
+
+@command("wear THING", "put on THING", "put THING on", character=True)
+def wear(turn: Turn, thing: Thing) -> Reply:
+    """Put on clothes, picking them up if need be. They are marked `worn`."""
+    return _own_action(turn, "wear", thing, CLOTHING.includes(thing)) or _put_on(turn, thing)
+
+
+@command("take off CARRIED", "take CARRIED off", character=True)
+def take_off(turn: Turn, thing: Thing) -> Reply:
+    """Take off something that you wear. You still carry it."""
+    if not thing.is_worn:
+        raise CommandError(f"You are not wearing {thing.name}.")
+
+    def work() -> Reply:
+        building.set_field(turn, thing, ("worn",), False)
+        return Reply(f"You take off {thing.name}.")
+
+    return acting.with_its_action(turn, thing, ["take-off"], work)
+
+
+@command("buy|order [COUNT] WARE [from THING]", character=True)
+def buy(turn: Turn, count: int | None, name: str, seller: Thing | None) -> Reply:
+    """Pay for something from a seller, a menu or a catalogue within reach, and carry it."""
+    line = f"{turn.verb} {name}"
+    if (chosen := _action_meant(turn, line, loosely=True)) and chosen.action.has_consequences:
+        return acting.act(turn, chosen)
+    wares = shopping.wares_from(turn, seller) if seller else []
+    if not wares and (not seller or actions.action_for(turn, seller, "buy", "order")):
+        wares = shopping.wares_within_reach(turn)  # A bartender sells from the menu.
+    bought, receipt = shopping.buy(turn, shopping.find(turn, name, wares), count or 1)
+    return Reply(receipt, value=bought)
+
+
+@hooks.after_verb
+def finish_an_action(turn: Turn, _: Command, arguments: list[object]) -> Reply | None:
+    chosen = arguments[0] if arguments else None
+    return _our_part(turn, chosen) if isinstance(chosen, ChosenAction) else None
+
+
+@hooks.pie_verbs
+def verbs_for(turn: Turn, thing: Thing) -> Iterator[tuple[str, float, bool]]:
+    verbs = [kind.verb for kind in dialect.KINDS if kind.includes(thing) and not thing.is_worn]
+    verbs += ["read"] if thing.writing else []
+    return ((each, 44, True) for each in verbs if not actions.action_for(turn, thing, each))
+
+
+def _own_action(turn: Turn, verb: str, thing: Thing, is_ours: bool) -> Reply | None:
+    """Run the thing's own action for a verb, or else a room's if that has more to do than we."""
+    chosen = _action_meant(turn, f"{verb} {quoted(reach.address_of(turn, thing))}", loosely=False)
+    if chosen is None:
+        return None
+    is_only_words = chosen.target and not chosen.action.has_consequences
+    if is_only_words and (is_ours or chosen.action.is_method):
+        return None
+    return Reply(*acting.act(turn, chosen).blocks, *(_our_part(turn, chosen) or Reply()).blocks)
+
+
+def _action_meant(turn: Turn, line: str, loosely: bool) -> ChosenAction | None:
+    with suppress(CommandError):
+        return acting.any_action(turn, Words(line), loosely)
+    return None
+
+
+def _our_part(turn: Turn, chosen: ChosenAction) -> Reply | None:
+    """Do the work of our verb after a thing's own action of that name, if that was only words.
+
+    A sink that offers DRINK is no drink, and a rack that offers WEAR is no garment.
+    """
+    verb = chosen.action.verb
+    if verb not in ("read", "eat", "drink", "wear", "buy", "order"):
+        return None
+    thing = do_lists.as_it_is_now(turn, chosen.advertiser)
+    if chosen.action.has_consequences or not isinstance(thing, Thing):
+        return None
+    if verb == "read":
+        return Reply(*_writing(turn, thing)) if light.can_see(turn) and not thing.locked else None
+    if verb in ("buy", "order"):
+        ware = dialect.as_ware(thing) if thing not in reach.carried(turn) else None
+        return Reply(shopping.buy(turn, ware)[1]) if ware else None
+    kind = next(each for each in dialect.KINDS if each.verb == verb)
+    if not kind.includes(thing) or thing.is_only_listed:
+        return None
+    return _put_on(turn, thing) if kind is CLOTHING else _use_up(turn, kind, thing)
+
+
+def _is_a_text_file(thing: Thing) -> bool:
+    return thing.has_file and paths.suffix(thing.path).lower() in (".md", ".txt")
+
+
+def _has_writing(thing: Thing) -> bool:
+    return bool(thing.writing or _is_a_text_file(thing) or dialect.wares_of(thing))
+
+
+def _writing(turn: Turn, thing: Thing) -> list[Block]:
+    """Return what is written on a thing, with its values filled in, and any list of prices."""
+    if _is_a_text_file(thing):
+        return [_filled(turn, each, thing) for each in list(view_of_thing(turn, thing))[1:]]
+    prices = tuple((each.thing.name, str(each.price)) for each in dialect.wares_of(thing))
+    texts = [Text(templates.filled(turn, each, thing)) for each in thing.writing]
+    return [*texts, *([Table(("For sale", "Price"), prices)] if prices else [])]
+
+
+def _filled(turn: Turn, block: Block, thing: Thing) -> Block:
+    if isinstance(block, Markdown):
+        return replace(block, source=templates.filled(turn, block.source, thing))
+    return Text(templates.filled(turn, block.text, thing)) if isinstance(block, Source) else block
+
+
+def _consume(turn: Turn, kind: Kind, thing: Thing | None, holder: Thing | None) -> Reply:
+    """Eat or drink a thing. With only its holder named, that is the one such thing inside."""
+    if thing:
+        thing = reach.find_in(turn, thing.id, holder) if holder else thing
+    elif holder is None:
+        raise NoMatch(f"What do you want to {kind.verb}? Try: {kind.verb} THING")
+    elif kind.includes(holder) or actions.action_for(turn, holder, kind.verb):
+        thing = holder
+    else:
+        held = list(filter(kind.includes, reach.inside(turn, holder)))
+        if len(held) != 1:
+            choices = offer("Say which", (each.id for each in held))
+            amount = "more than one thing" if held else "nothing"
+            raise CommandError(f"{holder.name} has {amount} to {kind.verb}.{choices}")
+        thing = held[0]
+    return _own_action(turn, kind.verb, thing, kind.includes(thing)) or _use_up(turn, kind, thing)
+
+
+def _use_up(turn: Turn, kind: Kind, thing: Thing) -> Reply:
+    if not kind.includes(thing):
+        raise CommandError(f"You cannot {kind.verb} {thing.name}.")
+    inventory.use_up(turn, thing)
+    effect = dialect.effect_of(thing)
+    note = Text(f"Author's note, not carried out: {effect}", "aside") if effect else ""
+    return Reply(f"You {kind.verb} {thing.name}.", note)
+
+
+def _put_on(turn: Turn, thing: Thing) -> Reply:
+    if not CLOTHING.includes(thing):
+        raise CommandError(f"You cannot wear {thing.name}.")
+    inventory.check_movable(thing)
+    taken = Reply(value=thing)
+    if thing not in reach.carried(turn):
+        taken = acting.with_its_action(turn, thing, ("get", "take"), lambda: get(turn, thing))
+    elif thing.is_worn:
+        raise CommandError(f"You already wear {thing.name}.")
+    held = next((each for each in reach.carried(turn) if each == taken.value), None)
+    if held is None:  # Its own GET has done something else with it.
+        return taken
+    building.set_field(turn, held, ("worn",), True)
+    return Reply(*taken.blocks, f"You put on {thing.name}.")
