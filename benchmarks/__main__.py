@@ -3,7 +3,17 @@
 import importlib
 import sys
 
-NAMES = ["commands", "opening", "scale", "pie", "turtle_drawing", "pipeline", "chat", "views"]
+NAMES = [
+    "commands",
+    "opening",
+    "scale",
+    "pie",
+    "turtle_drawing",
+    "pipeline",
+    "queues",
+    "chat",
+    "views",
+]
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"There is no benchmark {unknown.pop()}. There are: {', '.join(NAMES)}")

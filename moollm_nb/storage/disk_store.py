@@ -181,7 +181,7 @@ class DiskStore(Store):
     def _prepare(self, transaction: Transaction, changes: Sequence[Change]) -> None:
         if any(isinstance(change, Create | Edit) for change in changes):
             self._make_own_folder(disk_writing.STAGING)
-            disk_writing.stage(transaction, changes, self.files, self._durable)
+            disk_writing.write_to_staging(transaction, changes, self.files, self._durable)
         disk_writing.check(transaction, changes, self.files)
 
     def _keep_rolled_back(self, line: bytes) -> None:

@@ -26,7 +26,7 @@ from moollm_nb.storage.transaction import Transaction
 STAGING = f"{paths.HOME}/staging"
 
 
-def stage(
+def write_to_staging(
     transaction: Transaction, changes: Sequence[Change], disk: DiskFiles, durable: bool
 ) -> None:
     """Write each new content to a file of its own. A full disk shows here, before any change.

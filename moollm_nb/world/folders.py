@@ -31,11 +31,11 @@ def spelt(files: Files, folder: str, *names: str) -> str | None:
     usual = paths.child(folder, names[0])
     if files.kind(usual) == "file":
         return usual
-    spellings = [name.lower() for name in names]
-    for name, kind in files.listing(folder).items():
-        if kind == "file" and name.lower() in spellings:
-            return paths.child(folder, name)
-    return None
+    spellings, listing = {name.lower() for name in names}, files.listing(folder)
+    if spellings.isdisjoint(map(str.lower, listing.keys())):  # Quick, even in a full inbox.
+        return None
+    found = (name for name in listing if name.lower() in spellings and listing[name] == "file")
+    return next((paths.child(folder, name) for name in found), None)
 
 
 def is_twin(files: Files, folder: str) -> bool:
