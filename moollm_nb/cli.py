@@ -68,6 +68,8 @@ def lab(options: argparse.Namespace) -> int:
 
 def lint(options: argparse.Namespace) -> int:
     """List a world's faults. Exits 1 if any is an error, and 2 if the world cannot be read."""
+    from moollm_nb.commands.session import Session
+    from moollm_nb.features.installed import rulebook
     from moollm_nb.render.text import one_line
     from moollm_nb.storage.errors import StorageError
     from moollm_nb.world.errors import CommandError
@@ -78,6 +80,7 @@ def lint(options: argparse.Namespace) -> int:
     try:
         world = World.on_disk(world_folder(options.path))
         start_room(world.atlas)
+        Session.open(world, rulebook(), None, 0)  # It tells the world of the features' steps.
         findings = world.lint()
     except (CommandError, StorageError) as error:
         _refuse(str(error))

@@ -8,6 +8,7 @@ from moollm_nb.commands.verbs import (
     carrying,
     chat,
     containers,
+    files,
     frames,
     help,
     history,
@@ -26,5 +27,5 @@ from moollm_nb.rules import room_hooks
 # Of two forms of one verb, the earlier is tried first.
 feature = Feature(
     *(slots, room_hooks, looking, moving, frames, carrying, stacks, containers, cards, building),
-    *(chat, saying, help, history, transcript, menus, throwing, time, vehicles),
+    *(chat, saying, help, history, transcript, menus, throwing, time, vehicles, files),
 )

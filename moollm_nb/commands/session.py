@@ -13,6 +13,7 @@ from moollm_nb.commands.feature import Rulebook
 from moollm_nb.commands.following import Followers
 from moollm_nb.commands.reply import Block, Deferred, Reply, Text, as_reply, settled
 from moollm_nb.commands.vocabulary import Command, Vocabulary
+from moollm_nb.rules import do_lists
 from moollm_nb.rules.history import undoing
 from moollm_nb.rules.state import States
 from moollm_nb.rules.turn import Turn
@@ -76,6 +77,7 @@ class Session:
         session.game = game
         world.store.notices += rulebook.problems
         session.read(lambda turn: turn.here)
+        world.rule_words = session.read(do_lists.rule_words)
         return session
 
     def fork(self) -> "Session":
@@ -86,6 +88,7 @@ class Session:
             if self._turn:
                 raise CommandError("A world cannot be forked in the middle of a command.")
             world = forking.fork(self.world)
+            world.rule_words = self.world.rule_words
             fork = Session(world, self._rulebook, self.player_file, self.seed, self.states.fork())
             fork.background, fork._lineage = self.background, [self._lineage]
             fork.game = self.game

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -11,6 +12,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magic import no_var_expand
 
 from moollm_nb.magics import playing, worlds
+from moollm_nb.magics.arguments import unquoted
 from moollm_nb.world.errors import CommandError
 
 if TYPE_CHECKING:
@@ -50,6 +52,19 @@ def room(line: str, cell: str | None = None) -> object:
         FeatureView(playing.session(), declared).show()
         return None
     return playing.given_back(word, playing.run(line.strip() or "look"))
+
+
+def world_file(line: str, cell: str | None = None) -> Result:
+    """Write the cell as a file of the open world, and lint it: `%%world_file hall/butler.yml`.
+
+    The path is from the world's root. It is one step, which UNDO takes back.
+    """
+    from moollm_nb.commands.verbs.files import line_that_writes
+
+    file = unquoted(re.sub(r"(^|\s)#\s.*", "", line))
+    if cell is None or not file:
+        raise CommandError("Begin a cell with %%world_file PATH, and put the file's text below it.")
+    return playing.run(line_that_writes(file, cell.removesuffix("\n") + "\n"))
 
 
 def look(line: str) -> Result:
@@ -107,7 +122,19 @@ def chat(line: str) -> None:
 
 MAGICS = {
     magic.__name__: magic
-    for magic in (world, room, look, say, throw, zoom_in, zoom_out, pie, inventory, chat)
+    for magic in (
+        world,
+        room,
+        look,
+        say,
+        throw,
+        zoom_in,
+        zoom_out,
+        pie,
+        inventory,
+        chat,
+        world_file,
+    )
 }
 
 
@@ -116,7 +143,9 @@ def registered_magics(shell: InteractiveShell) -> Iterator[None]:
     for name, magic in MAGICS.items():
         # Or `$gold` would be replaced by a variable, and `{code}` would be run.
         verbatim = no_var_expand(magic)
-        shell.register_magic_function(verbatim, "line_cell" if magic is room else "line", name)
+        shell.register_magic_function(
+            verbatim, "line_cell" if magic in (room, world_file) else "line", name
+        )
     yield
     for table in shell.magics_manager.magics.values():
         for name, magic in MAGICS.items():

@@ -27,6 +27,7 @@ from moollm_nb.world.dialects.sheets import read_sheet
 from moollm_nb.world.dialects.steps import BRANCHES, FORMS, amount_for, branching_word, fault_in
 from moollm_nb.world.errors import CommandError, NoMatch
 from moollm_nb.world.exits import Exit
+from moollm_nb.world.lint import RuleWords
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character, Thing, read_thing
 
@@ -84,6 +85,13 @@ def steps_known(turn: Turn) -> Mapping[str, Callable[[Turn, Any, Owner], None]]:
         **STEPS,
         **{n: step for more in hooks.do_steps.answers(turn) for n, step in more.items()},
     }
+
+
+def rule_words(turn: Turn) -> RuleWords:
+    """Return the steps, and the names and functions of conditions, for LINT to check rules by."""
+    functions = {"len", *condition_values.functions(turn)}
+    names = {"self", "me", "actor", "in_inventory", *condition_values.known_names(turn)}
+    return RuleWords(*map(frozenset, (steps_known(turn), names - functions, functions)))
 
 
 def _take(turn: Turn, step: Mapping[str, Any], owner: Owner) -> Owner:

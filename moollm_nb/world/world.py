@@ -15,7 +15,7 @@ from moollm_nb.world.dialects.sheets import Sheet
 from moollm_nb.world.errors import harmless
 from moollm_nb.world.index.index import Index
 from moollm_nb.world.index.patrol import Patrol
-from moollm_nb.world.lint import Finding, lint
+from moollm_nb.world.lint import Finding, RuleWords, lint
 from moollm_nb.world.mounts import codebase
 from moollm_nb.world.mounts.mount import Mount
 from moollm_nb.world.rooms import Room
@@ -28,6 +28,7 @@ class World:
         """Open a store. Given the `index` of one with the same files, it need not read them."""
         self.root = Path(store.files.root)
         self.store = store
+        self.rule_words: RuleWords | None = None  # From the session, which knows the features.
         self.mounts: dict[str, Mount] = {}
         self.index = index.fork(store.working) if index else Index(store.working)
         if not index:
@@ -60,7 +61,7 @@ class World:
     def lint(self) -> list[Finding]:
         """What is wrong with the world's files, or is likely to be."""
         with self.store.transaction():
-            return lint(self.working_atlas)
+            return lint(self.working_atlas, self.rule_words)
 
     def mount(self, name: str, folder: Path) -> str:
         """Add a folder, read-only, and return the path of its room."""

@@ -39,6 +39,8 @@ FREE = {
     "TEXT": ["look", "luck=3", "Well met.", "get lamp"],
     "SENTENCE": ["It is old.", '"Odd: yes # no"'],
     "VALUE": VALUES,
+    "FILE": ["green/note.txt", "mill/sack.yml"],
+    "CONTENT": [r'"name: Sack\n"'],
     "CONDITION": ["depth > 0", "has(lamp)", "lines > 3 or not here(key)"],
 }
 # What Tab offers is not all that these take.

@@ -12,8 +12,8 @@ from moollm_nb.storage.yaml.documents import Keys, parse_value
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, NoMatch, offer
 from moollm_nb.world.exits import DIRECTIONS, Exit
+from moollm_nb.world.lint import Finding, summary_of
 from moollm_nb.world.lint import lint as findings_in
-from moollm_nb.world.lint import summary_of
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
 
@@ -174,13 +174,16 @@ def unflag(turn: Turn, name: str) -> Reply:
 @command("lint")
 def lint(turn: Turn) -> Reply:
     """Check the world's files, and suggest a mend for each fault."""
-    found = findings_in(turn.atlas)
+    found = findings_in(turn.atlas, turn.world.rule_words)
+    return Reply(summary_of(found), table_of(found), value=found)
+
+
+def table_of(found: list[Finding]) -> Table | str:
     rows = tuple(
         (each.severity, each.type, each.place, f"{each.message} {each.suggestion}")
         for each in found
     )
-    table = Table(("Severity", "Type", "Where", "What"), rows) if found else ""
-    return Reply(summary_of(found), table, value=found)
+    return Table(("Severity", "Type", "Where", "What"), rows) if found else ""
 
 
 def _flags(turn: Turn) -> Reply:

@@ -1,10 +1,11 @@
 """Checking a world. Ordinary play causes no finding that was not there before it."""
 
 from moollm_nb.world.atlas import Atlas
-from moollm_nb.world.lint import fields, files, journal, links, prototypes, typos
+from moollm_nb.world.lint import fields, files, journal, links, prototypes, rules, typos
 from moollm_nb.world.lint.finding import Finding, summary_of
+from moollm_nb.world.lint.names import RuleWords
 
-__all__ = ["Finding", "lint", "summary_of"]
+__all__ = ["Finding", "RuleWords", "lint", "summary_of"]
 
 CHECKS = (
     journal.flawed_lines,
@@ -29,8 +30,9 @@ CHECKS = (
 )
 
 
-def lint(atlas: Atlas) -> list[Finding]:
-    """Errors first, then by file and line."""
+def lint(atlas: Atlas, words: RuleWords | None = None) -> list[Finding]:
+    """List the faults: errors first, then by file and line. Rules are checked against `words`."""
     atlas.index.refresh_all()
     found = {finding for check in CHECKS for finding in check(atlas)}
+    found.update(rules.dead_rules(atlas, words) if words else ())
     return sorted(found, key=lambda each: (each.severity, each.path, each.line, each.message))

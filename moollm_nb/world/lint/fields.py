@@ -27,7 +27,7 @@ _TIGHT_HASH = re.compile(r" #(?<=\S #)[^\s#].*")
 
 def unread_fields(atlas: Atlas) -> Iterator[Finding]:
     """Compare each file that play reads with the schema."""
-    for sheet in _sheets(atlas):
+    for sheet in sheets_in_play(atlas):
         slips = [*islice(_slips_in(sheet, (), sheet.fields, SHEET), MOST_SLIPS)]
         slips += _misplaced_exits(atlas, sheet)
         found = {sheet.line_of(*keys): (cause, mend) for keys, cause, mend in reversed(slips)}
@@ -40,7 +40,7 @@ def unread_fields(atlas: Atlas) -> Iterator[Finding]:
 
 def text_cut_by_a_hash(atlas: Atlas) -> Iterator[Finding]:
     """Find text such as `Room #3`. A comment that is meant has a space after its hash."""
-    for sheet in _sheets(atlas):
+    for sheet in sheets_in_play(atlas):
         hashes = _TIGHT_HASH.finditer(text := encodings.text_of(sheet.document.raw))
         before = (text[text.rfind("\n", 0, each.start()) + 1 : each.start()] for each in hashes)
         if all(map(_IN_A_COMMENT_OR_QUOTES.match, before)):  # Most files need no second parse.
@@ -61,7 +61,7 @@ def _may_go_on(text: str) -> bool:
     return not (text.endswith("/") or values.is_yes_or_no(text))
 
 
-def _sheets(atlas: Atlas) -> Iterator[Sheet]:
+def sheets_in_play(atlas: Atlas) -> Iterator[Sheet]:
     """The files whose fields matter: no sidecar, and nothing that waits in a queue."""
     for file in atlas.index.yaml_files():
         is_read = is_thing_name(paths.name(file)) or paths.stem(file).upper() in DECLARING_STEMS
@@ -79,12 +79,12 @@ def _slips_in(sheet: Sheet, keys: Keys, value: Any, schema: Schema | Kind) -> It
     elif isinstance(value, list):
         for index, item in enumerate(value):
             if isinstance(item, dict):
-                yield from _slips_in_map(sheet, (*keys, index), item, _for_item(item, schema))
+                yield from _slips_in_map(sheet, (*keys, index), item, schema_for_item(item, schema))
     elif SHORT_FORM in schema:
         yield from _slips_in(sheet, keys, value, schema[SHORT_FORM])
 
 
-def _for_item(item: Mapping[str, Any], schema: Schema) -> Schema:
+def schema_for_item(item: Mapping[str, Any], schema: Schema) -> Schema:
     """An item of a list is either `{name: north, to: x}`, or `{north: x}` as in a map."""
     inner = schema.get(ANY_NAME)
     is_fields = isinstance(inner, dict) and any(_key_meant(key, inner) for key in item)

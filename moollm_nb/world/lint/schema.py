@@ -9,6 +9,7 @@ from moollm_nb.world.dialects.sheets import WRAPPERS
 
 ANY_NAME = "*"  # A key that the author chooses, such as an exit's name or a verb.
 SHORT_FORM = "="  # What may be written in place of the whole map, as in `arrow: 500`.
+HOOKS = ("on_enter", "on_exit", "on_tick", "on_item_added")
 
 
 class Kind(Enum):
@@ -36,14 +37,14 @@ def _keys(
 # Rooms, things and characters share one schema, as one file may be a thing and a room at once.
 SHEET: Schema = {}
 
-_STEP = _keys("say tell set add spawn remove run if flag unflag chance after")
-_STEP |= {"then": _STEP, "else": _STEP}
-_HOOK: Schema = {"do": _STEP}
-_ANSWER = _HOOK | _keys("response if", flags="hidden", words="aliases")
+STEP = _keys("say tell set add spawn remove run if flag unflag chance after")
+STEP |= {"then": STEP, "else": STEP, "end": _keys("win lose")}
+HOOK: Schema = {"do": STEP}
+ANSWER = HOOK | _keys("response if", flags="hidden", words="aliases")
 _LOCK = _keys("unlock_with", flags="locked") | {"lock": _keys("key")}
 _EXIT = _LOCK | _keys("to destination description guard requires", flags="hidden belt")
 _EXIT |= _keys("direction name id", words="aliases") | {"condition": {"pass": _keys("to")}}
-_ACTION = _HOOK | _keys(
+_ACTION = HOOK | _keys(
     "action verb command name description response result message effect "
     "guard condition requires score_if trigger if",
     flags="hidden",
@@ -51,8 +52,8 @@ _ACTION = _HOOK | _keys(
     words="aliases satisfies",
 )
 _ACTION |= {"score": _keys(numbers=f"base {SHORT_FORM}")}
-_ACTION |= {"topics": {ANY_NAME: _ANSWER}}
-_ACTIONS: Schema = {ANY_NAME: _ACTION}
+_ACTION |= {"topics": {ANY_NAME: ANSWER}}
+ACTIONS: Schema = {ANY_NAME: _ACTION}
 _ACCESS = _keys("requires", word="visibility", words="who_allowed who_denied")
 _POINT = _keys(numbers="x y z") | {SHORT_FORM: Kind.NEVER}
 _NUMBERS: Schema = {ANY_NAME: Kind.NUMBER}
@@ -78,21 +79,21 @@ SHEET |= _keys("prototype")
 SHEET |= dict.fromkeys(WRAPPERS, SHEET)
 SHEET |= dict.fromkeys(("objects", "contents", "contains", "inventory", "npcs"), _INNER)
 SHEET |= dict.fromkeys(("regions", "zones", "flyweight"), _INNER)
-SHEET |= dict.fromkeys(("advertisements", "actions", "commands", "responses"), _ACTIONS)
+SHEET |= dict.fromkeys(("advertisements", "actions", "commands", "responses"), ACTIONS)
 SHEET |= _keys("methods activities text content menu price cost currency served_by")
 SHEET |= _keys(flags="edible drinkable wearable worn")
-SHEET |= dict.fromkeys(("on_enter", "on_exit", "on_tick", "on_item_added"), _HOOK)
+SHEET |= dict.fromkeys(HOOKS, HOOK)
 SHEET |= {
     "description": _keys("short long"),
     "location": _keys("current"),
     "state": _keys(flags="lit locked", word=SHORT_FORM),
     "exits": {ANY_NAME: _EXIT, SHORT_FORM: Kind.NEVER},
     "access": _ACCESS,
-    "topics": {ANY_NAME: _ANSWER},
-    "accepts": {ANY_NAME: _ANSWER},
-    "greeting": _ANSWER,
+    "topics": {ANY_NAME: ANSWER},
+    "accepts": {ANY_NAME: ANSWER},
+    "greeting": ANSWER,
     "privacy": _keys(flags="eavesdropping visible_from_parent"),
-    "narrative": {"on_enter": _HOOK, "on_exit": _HOOK},
+    "narrative": {"on_enter": HOOK, "on_exit": HOOK},
     "inherits": SHEET,
     "defaults": {"room": SHEET},
     "navigation": _START,
@@ -108,7 +109,7 @@ SHEET |= {
     "working_set": _keys("path file priority"),
     "processor": _STAGE | _keys("type command"),
     "logistics": _keys("network", numbers="bots load", word="mode")
-    | {"request_list": _WANT, "on_item_added": _HOOK},
+    | {"request_list": _WANT, "on_item_added": HOOK},
     "logistic_advertisements": {ANY_NAME: _ACTION | {"wants": _WANT}},
     "agents": _keys("name description folder", flags="human"),
     "artifacts": _keys("name body", flags="transient", words="to"),
