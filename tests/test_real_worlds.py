@@ -38,6 +38,7 @@ def test_every_room_can_be_zoomed_into_and_all_in_it_examined(request, world, ro
 def test_every_file_beside_a_room_is_a_thing_or_somebody(adventure4):
     world = adventure4.world
     seen = {each.path for room in world.rooms.values() for each in room.things + room.characters}
+    seen |= {each.prototype_file for room in world.rooms.values() for each in room.characters}
     files = {file for path in world.rooms for file in (world.root / path).glob("*.yml")}
     expected = {file for file in files if not file.stem.isupper()}
     expected |= set(world.root.rglob("CHARACTER.yml"))
@@ -47,7 +48,7 @@ def test_every_file_beside_a_room_is_a_thing_or_somebody(adventure4):
 def test_exits_are_all_read_and_those_that_dangle_say_why(adventure4):
     exits = [way for room in adventure4.world.rooms.values() for way in room.exits.values()]
     assert len(exits) == 385
-    assert sum(way.target is not None for way in exits) == 349
+    assert sum(way.target is not None for way in exits) == 350
     assert "???" in refused(adventure4, "back")
 
 

@@ -109,10 +109,13 @@ class Atlas:
         found = (step.get(word) for each in sheets for step in steps_anywhere(each.document.data))
         return {values.fold(name) for each in found for name in values.words(each)}
 
-    def room_with_id(self, id: str) -> Room | None:
-        """Return the first room by path whose `id` field is this."""
-        found = self.rooms_with(id) if id else []
-        return next((each for each in found if values.line(each.sheet.get("id")) == id), None)
+    def room_with_id(self, id: str, near: str) -> Room | None:
+        """Return the room with an `id`: one inside a folder, or else the first by path."""
+
+        def among(rooms: list[Room]) -> Room | None:
+            return next((each for each in rooms if values.line(each.sheet.get("id")) == id), None)
+
+        return (among(self.rooms_under(near)) or among(self.rooms_with(id))) if id else None
 
     def rooms_under(self, folder: str) -> list[Room]:
         names = [name for name, kind in self.files.listing(folder).items() if kind == "folder"]

@@ -186,7 +186,7 @@ class Room(RoomFields):
         path = self.atlas.follow(self.path, to) if to else None
         room = self.atlas.room_at(path) if path else None
         if room is None and to.startswith("room/"):
-            room = self.atlas.room_with_id(to.removeprefix("room/").rstrip("/"))
+            room = self.atlas.room_with_id(to.removeprefix("room/").rstrip("/"), self.path)
         if room:
             return Exit(name, self.path, to, sheet, kind, room.path)
         return Exit(name, self.path, to, sheet, kind, dead_end=self._why_nowhere(to, path))
