@@ -4,8 +4,8 @@ import { html, liveView } from "./base.js";
 import { Camera } from "./camera.js";
 
 const HEADINGS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
-const KEYS = "Arrows pick a room, Enter jumps there, U unfolds it, + and - zoom, 0 shows all.";
-const LEGEND = "Click a room to jump there, drag to pan. ● who is there, × exits to nowhere";
+const KEYS = "Arrows pick a room, Enter goes there, U unfolds it, + and - zoom, 0 shows all.";
+const LEGEND = "Click a room to go there, drag to pan. ● who is there, × exits to nowhere";
 
 class RoomMap {
   id = `moollm-map-${Math.random().toString(36).slice(2)}`;

@@ -7,9 +7,8 @@ from itertools import chain
 from moollm_nb.commands import acting, hooks
 from moollm_nb.commands.parsing import Words, divisions
 from moollm_nb.commands.vocabulary import Form, Slot, Vocabulary
-from moollm_nb.rules import actions, reach, ways
+from moollm_nb.rules import actions, knowledge, reach, ways
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import contents
 from moollm_nb.world.errors import CommandError
 
 
@@ -56,5 +55,5 @@ def _inside(turn: Turn, path: str) -> Iterator[str]:
         elif path == "inbox":
             held = turn.atlas.things_in(turn.here.inbox)
         else:
-            held = contents.open_contents(turn.atlas, reach.find(turn, path))
+            held = knowledge.seen_in(turn, reach.find(turn, path))
         yield from (f"{path}/{thing.id}" for thing in held)

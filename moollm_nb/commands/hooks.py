@@ -18,6 +18,9 @@ A bare exit comes as GO. An advertised verb, or a feature's own word, has no pat
 after_verb: Hook[[Command, list[object]], Reply] = Hook()
 """A command has run, changing the world or not. An answer is added to its reply."""
 
+is_for_authors: Hook[[Command], bool] = Hook()
+"""Answer True to keep a command from the player of a game: it is not run, listed or completed."""
+
 after_command: Hook[[], Reply] = Hook()
 """A command has changed the world, and is not yet committed. An answer is added to its reply."""
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from moollm_nb.chat import ChatError, ChatLog
@@ -297,6 +298,9 @@ class Session:
                     *(self.states, self._rulebook.listeners, interpreter.perform, self.player_file),
                     game=self.game,
                 )
+                if self.game and Vocabulary not in self.states.for_game:
+                    is_for_authors = partial(hooks.is_for_authors.first, turn)
+                    self.states.for_game[Vocabulary] = self.vocabulary.without(is_for_authors)
                 try:
                     self._turn = turn.as_played()
                     yield self._turn

@@ -96,6 +96,8 @@ def _tag(_: Turn, text: str) -> str:
 
 
 def _tags(turn: Turn) -> list[str]:
+    if turn.game:
+        return []
     things = contents.unpacked(turn.atlas, [thing for _, thing in reach.at_hand(turn)])
     return [f"@{tag}" for _, thing in things for tag in thing.tags]
 

@@ -6,6 +6,7 @@ Help, completion and the reference are all made from this.
 import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass
 from itertools import product
 from typing import TypeVar
@@ -154,6 +155,17 @@ class Vocabulary:
                 raise CommandError(f'There is a view of "{name}", but no such command.')
         more.forms = forms
         return more
+
+    def without(self, is_unwanted: Callable[[Command], object]) -> "Vocabulary":
+        """Return this, less some of its commands."""
+        fewer = copy(self)
+        fewer.commands = tuple(each for each in self.commands if not is_unwanted(each))
+        fewer.forms = {
+            verb: kept
+            for verb, forms in self.forms.items()
+            if (kept := tuple(form for form in forms if form.command in fewer.commands))
+        }
+        return fewer
 
     def usage(self, pattern: str, verb: str = "") -> str:
         """Return a pattern as help shows it."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from moollm_nb.rules import condition_values, light
+from moollm_nb.rules import condition_values, knowledge, light
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.world.dialects import values
@@ -41,7 +41,7 @@ def check_entry(turn: Turn, room: Room) -> None:
     if is_undiscovered(turn, room):
         raise NoMatch("You know of no such room.")
     if reason := refusal(turn, room):
-        raise CommandError(reason)
+        raise CommandError("You are not let in." if turn.game else reason)
 
 
 def discover(turn: Turn, room: Room) -> None:
@@ -65,7 +65,8 @@ def unlock(turn: Turn, lock: Exit | Thing) -> None:
     if not lock.locked:
         raise NoMatch(f"{name} is not locked.")
     if lock.key and not condition_values.carries(turn, lock.key):
-        raise CommandError(f"{name} needs {lock.key}, which you do not carry.")
+        key = knowledge.key_to(turn, lock) or "a key"
+        raise CommandError(f"{name} needs {key}, which you do not carry.")
     turn.set(lock.sheet, lock.locked_keys, False)
 
 

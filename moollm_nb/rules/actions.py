@@ -98,7 +98,8 @@ def offer(turn: Turn, advertiser: Advertiser, action: Action) -> Offer:
 
 def check(turn: Turn, advertiser: Advertiser, action: Action) -> None:
     if gate := offer(turn, advertiser, action).barred_by:
-        raise CommandError(f"You cannot {action.verb} {advertiser.name} now: it needs {gate}.")
+        why = "" if turn.game else f": it needs {gate}"
+        raise CommandError(f"You cannot {action.verb} {advertiser.name} now{why}.")
 
 
 def carry_out(turn: Turn, advertiser: Advertiser, action: Action, target: Thing | None) -> None:

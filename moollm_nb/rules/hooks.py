@@ -63,6 +63,9 @@ after_thing_added: Hook[[], None] = Hook()
 after_gift: Hook[[Thing, Character], None] = Hook()
 """The actor has given this thing to this character, who now carries it."""
 
+before_lighting: Hook[[Thing], None] = Hook()
+"""This light source is about to be lit. Raise CommandError to refuse."""
+
 do_steps: Hook[[], Mapping[str, Callable[[Turn, Any, Thing | Room], None]]] = Hook()
 """Answer with more steps for `do:` lists, by name. Each takes its argument and the list's owner."""
 

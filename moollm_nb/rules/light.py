@@ -1,5 +1,6 @@
 """Darkness, and the lamps that end it."""
 
+from moollm_nb.rules import hooks
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import contents
 from moollm_nb.world.errors import CommandError, NoMatch
@@ -22,4 +23,6 @@ def switch(turn: Turn, lamp: Thing, on: bool) -> None:
         raise NoMatch(f"{lamp.name} is not a light source.")
     if lamp.is_lit == on:
         raise CommandError(f"{lamp.name} is already {'lit' if on else 'out'}.")
+    if on:
+        hooks.before_lighting.run(turn, lamp)
     turn.set(lamp.sheet, lamp.switch, lamp.switched(on))

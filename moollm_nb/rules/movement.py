@@ -76,9 +76,8 @@ def walk_to(turn: Turn, room: Room) -> list[Exit]:
             if locked
             else "none leads there"
         )
-        raise CommandError(
-            f"There is no open way to {room.path}: {why}. To jump: zoom in {room.path}"
-        )
+        jumping = "" if turn.game else f" To jump: zoom in {room.path}"
+        raise CommandError(f"There is no open way to {room.path}: {why}.{jumping}")
     for way in steps:
         walk(turn, way)
     return steps

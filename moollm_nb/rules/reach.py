@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
-from moollm_nb.rules import access, light, routes
+from moollm_nb.rules import access, knowledge, light, routes
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.cache import remembered
@@ -195,7 +196,8 @@ def _within_reach(turn: Turn, scope: Scope) -> list[Addressed]:
     seen = {(thing.path, thing.sheet.at) for _, thing in found}
     deeper = list(_in_the_rest_of_the_room(turn)) if scope != "carried" else []
     for address, holder in found + deeper:
-        held = contents.unpacked(turn.atlas, contents.open_contents(turn.atlas, holder))
+        is_open = partial(knowledge.can_see_into, turn)
+        held = contents.unpacked(turn.atlas, knowledge.seen_in(turn, holder), is_open)
         deeper += [(f"{address}/{inner}", thing) for inner, thing in held]
     if scope != "carried" and light.can_see(turn):
         deeper += [(f"inbox/{each.id}", each) for each in turn.atlas.things_in(turn.here.inbox)]
@@ -254,6 +256,8 @@ def _far_away(turn: Turn, text: str) -> Thing | None:
     room = turn.atlas.room_around(path) if path else None
     if not path or not room or access.is_undiscovered(turn, room):
         return None
+    if not knowledge.can_reach_into(turn, room):
+        return None
     _check_reachable(turn, room)
     return _follow(turn, room, paths.relative(path, room.path).split("/"))
 
@@ -275,13 +279,13 @@ def _step(
 ) -> Room | Thing | ThingGroup | None:
     if isinstance(place, Thing):
         check_open(turn, place)
-        place = _as_room(turn, place) or ThingGroup("", contents.open_contents(turn.atlas, place))
+        place = _as_room(turn, place) or ThingGroup("", knowledge.seen_in(turn, place))
     if isinstance(place, ThingGroup):
         return best_match(part, [(thing.id, thing) for thing in place.things])
     if part in ("inbox", "outbox", "failed", "images") and light.can_see(turn, place):
         return ThingGroup("", turn.atlas.things_in(paths.child(place.path, part)))
     room = turn.atlas.room(paths.child(place.path, part)) if part not in (".", "..") else None
-    if room and not access.is_undiscovered(turn, room):
+    if room and not access.is_undiscovered(turn, room) and knowledge.can_reach_into(turn, room):
         _check_reachable(turn, room)
         return room
     return best_match(part, [(thing.id, thing) for thing in in_sight(turn, place)])

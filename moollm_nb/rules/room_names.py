@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from moollm_nb.rules import access
+from moollm_nb.rules import access, knowledge
 from moollm_nb.rules.turn import Turn
 from moollm_nb.rules.ways import ways_from
 from moollm_nb.storage import paths
@@ -16,7 +16,8 @@ MOST_ROOMS_READ = 500  # A name that is no folder's is sought in this many rooms
 def find_room(turn: Turn, text: str, nearby_first: bool = True) -> Room:
     """By path, then by folder name, then by name. Of several, the one next door, else ask."""
     for candidates in _readings(turn, text, nearby_first):
-        rooms = [room for room in candidates if room and not access.is_undiscovered(turn, room)]
+        known = (room for room in candidates if room and knowledge.knows(turn, room.path))
+        rooms = [room for room in known if not access.is_undiscovered(turn, room)]
         if rooms:
             return _nearest(turn, text, list(dict.fromkeys(rooms)))
     exits = [way.name for way in ways_from(turn, turn.here)]
@@ -27,7 +28,8 @@ def find_room(turn: Turn, text: str, nearby_first: bool = True) -> Room:
 def room_words(turn: Turn) -> list[str]:
     """The paths that may be offered."""
     mounts = [f"@{name}" for name in turn.atlas.mounts]
-    return [room.path for room in _some_rooms(turn) if access.may_see(turn, room)] + mounts
+    known = (room for room in _some_rooms(turn) if knowledge.knows(turn, room.path))
+    return [room.path for room in known if access.may_see(turn, room)] + mounts
 
 
 def _readings(turn: Turn, text: str, nearby_first: bool) -> Iterator[list[Room | None]]:

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 
-from moollm_nb.rules import access
+from moollm_nb.rules import access, knowledge
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
@@ -31,6 +31,7 @@ def outward(
             if (
                 way.target not in seen
                 and not way.hidden
+                and knowledge.knows(turn, way.target)
                 and (other := _beyond(turn, way, through_locks))
             ):
                 seen.add(other.path)

@@ -12,10 +12,12 @@ class States:
     def __init__(self) -> None:
         self._made: dict[type, Any] = {}
         self._provided: dict[type, Any] = {}
+        self.for_game: dict[type, Any] = {}  # What the player's own moves get instead, in a game.
 
-    def get(self, kind: type[S]) -> S:
+    def get(self, kind: type[S], in_game: bool = False) -> S:
         """Return the object of a class. It is made, with no arguments, when first asked for."""
-        found: S | None = self._provided.get(kind) or self._made.get(kind)
+        found: S | None = self.for_game.get(kind) if in_game else None
+        found = found or self._provided.get(kind) or self._made.get(kind)
         if found is None:
             found = self._made[kind] = kind()
         return found
@@ -23,6 +25,7 @@ class States:
     def provide(self, kind: type[S], value: S) -> None:
         """Add an object that cannot be made or copied so, such as the session itself."""
         self._provided[kind] = value
+        self.for_game.pop(kind, None)
 
     def fork(self) -> "States":
         """Return deep copies of the objects that were made. `__deepcopy__` can share a part."""

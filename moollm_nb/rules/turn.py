@@ -83,6 +83,11 @@ class Turn(Struct, frozen=True, eq=False):
         return room.path == self.hook_room
 
     @property
+    def is_players_move(self) -> bool:
+        """Whether this is a game, and the player's own command. A rule's has no such limits."""
+        return self.game and not self.is_nested
+
+    @property
     def carried(self) -> list[Thing]:
         """What the actor carries, if the actor is within reach."""
         return self._carried_by(self.actor_file).copy() if self.is_actor_in_reach else []
@@ -107,7 +112,7 @@ class Turn(Struct, frozen=True, eq=False):
 
     def state(self, kind: type[S]) -> S:
         """Return this session's own object of a class. That is how a feature keeps its state."""
-        return self.states.get(kind)
+        return self.states.get(kind, self.is_players_move)
 
     def perform(self, line: str) -> None:
         """Run a command that a character could give, as part of this step, and narrate it."""

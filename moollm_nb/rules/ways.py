@@ -1,6 +1,6 @@
 """The ways out of a room, and finding one by name."""
 
-from moollm_nb.rules import access
+from moollm_nb.rules import access, knowledge
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.world.dialects import values
@@ -45,11 +45,12 @@ def find_way(turn: Turn, word: str) -> Exit:
 def beyond(turn: Turn, way: Exit) -> Room:
     """The room on the other side, if the way is open."""
     if way.locked:
-        key = f" It needs {way.key}." if way.key else ""
+        key = f" It needs {way.key}." if knowledge.key_to(turn, way) else ""
         raise CommandError(f"The way {way.name} is locked.{key} Try: unlock {way.name}")
     room = turn.atlas.room(way.target) if way.target else None
     if room is None:
-        raise CommandError(f"The way {way.name} leads nowhere: {way.dead_end}.")
+        why = "" if turn.game else f": {way.dead_end}"
+        raise CommandError(f"The way {way.name} leads nowhere{why}.")
     return room
 
 

@@ -50,6 +50,8 @@ class MapView(View):
 
     def receive(self, message: dict[str, Any]) -> None:
         match message:
+            case {"jump": str(path)} if self.session.game:
+                self.run(f"go to {quoted(f'$ADVENTURE/{path}')}")
             case {"jump": str(path)}:
                 self.run(f"zoom in {_address(path)}")
             case {"unfold": str(path)}:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from moollm_nb.storage import paths
 from moollm_nb.world import folders
@@ -58,7 +58,9 @@ def open_contents(atlas: Atlas, holder: Thing) -> list[Thing]:
     return [] if is_shut else of_thing(atlas, holder)
 
 
-def unpacked(atlas: Atlas, things: list[Thing]) -> Iterator[tuple[str, Thing]]:
+def unpacked(
+    atlas: Atlas, things: list[Thing], is_open: Callable[[Thing], bool] = bool
+) -> Iterator[tuple[str, Thing]]:
     """The things and all that is in them, each once, with its path. Shallowest first."""
     queue, seen = deque((thing.id, thing) for thing in things), set()
     while queue:
@@ -66,7 +68,8 @@ def unpacked(atlas: Atlas, things: list[Thing]) -> Iterator[tuple[str, Thing]]:
         if (identity := (thing.path, thing.sheet.at)) not in seen:
             seen.add(identity)
             yield address, thing
-            queue.extend((f"{address}/{each.id}", each) for each in open_contents(atlas, thing))
+            held = open_contents(atlas, thing) if is_open(thing) else []
+            queue.extend((f"{address}/{each.id}", each) for each in held)
 
 
 def of_character(atlas: Atlas, character: Character) -> list[Thing]:

@@ -62,8 +62,11 @@ def test_the_first_ending_stands_and_only_looking_back_works(me):
     assert "The tin runs." in reply
     assert "You have won" in reply
     assert me.outcome == "win"
-    for line in ("north", "get coin", "ring bell", "wait", "set bell.metal gold"):
+    for line in ("north", "get coin", "ring bell", "wait"):
         with pytest.raises(CommandError, match="The game is over"):
+            me.do(line)
+    for line in ("set bell.metal gold", "tick", "zoom in yard"):
+        with pytest.raises(CommandError, match=r"The game is over|author|ZOOM"):
             me.do(line)
     for line in ("look", "x bell", "i", "score", "goals", "history", "transcript", "help"):
         assert me.do(line).text
@@ -89,6 +92,7 @@ def test_wait_gives_way_to_a_worlds_own_wait(me):
     assert me.do("z").text == "Time passes."
     me.do("north")
     assert "A bus comes." in me.do("wait").text
+    assert "A bus comes." in me.do("wait for a bus").text
 
 
 @pytest.mark.parametrize("line", ["play {} --game", "play --game {}", "open {} --game --seed 2"])

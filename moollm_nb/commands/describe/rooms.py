@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from moollm_nb.commands import hooks
 from moollm_nb.commands.reply import Block, Folded, Item, Listing, Markdown, Source, Text, Title
-from moollm_nb.rules import cards, light, parcels, reach, templates, ways
+from moollm_nb.rules import cards, knowledge, light, parcels, reach, templates, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.errors import StorageError
-from moollm_nb.world import contents
 from moollm_nb.world.dialects import values
 from moollm_nb.world.dialects.sheets import Sheet
 from moollm_nb.world.exits import Exit
@@ -23,7 +22,7 @@ MOST_LINES = 300  # Of a definition. EXAMINE file.py:N shows any other part.
 def view_of_room(turn: Turn) -> Iterator[Block]:
     room, lit = turn.here, light.can_see(turn)
     part_of = f", part of {room.whole.name}" if room.is_region else ""
-    yield Title(room.name, f"{room.path}/{part_of}")
+    yield Title(room.name, part_of.removeprefix(", ") if turn.game else f"{room.path}/{part_of}")
     yield from warnings(room.sheet)
     for container in turn.atlas.containers_around(room.path):
         if container.document.broken:
@@ -42,8 +41,8 @@ def view_of_room(turn: Turn) -> Iterator[Block]:
         yield from _occupants(turn, room, known)
     inner = [way for way in known if way.kind == "inner" and isinstance(room, Definition)]
     yield from listing("Chambers", (Item(way.name) for way in inner))
-    yield from listing("Exits", (_way(way) for way in known if way not in inner))
-    if lit:
+    yield from listing("Exits", (_way(turn, way) for way in known if way not in inner))
+    if lit and not turn.game:  # A README is written for the world's readers, and gives it away.
         yield from _readme(room)
 
 
@@ -123,7 +122,7 @@ def _occupants(turn: Turn, room: Room, known: list[Exit]) -> Iterator[Block]:
             and (inner := turn.atlas.room(way.target))
         ):
             yield from listing(f"In {inner.name}", map(item, seen_inside(turn, inner)))
-    if "personas" in room.types:
+    if "personas" in room.types and not turn.game:
         yield from listing("Play as", _personas(turn, room))
     waiting = [Item(each.name) for each in parcels.in_order(turn, room.inbox)]
     yield from listing(
@@ -131,11 +130,12 @@ def _occupants(turn: Turn, room: Room, known: list[Exit]) -> Iterator[Block]:
     )
     for more in hooks.room_listings.answers(turn, room):
         yield from more.blocks
-    yield from listing("Rules", (Item(rule) for rule in room.rules))
+    if not turn.game:
+        yield from listing("Rules", (Item(rule) for rule in room.rules))
 
 
 def _stored(turn: Turn, thing: Thing) -> Item:
-    held = ", ".join(each.id for each in contents.open_contents(turn.atlas, thing))
+    held = ", ".join(each.id for each in knowledge.seen_in(turn, thing))
     return Item(thing.name, f"holds {held}") if held else item(thing)
 
 
@@ -146,7 +146,21 @@ def _personas(turn: Turn, room: Room) -> Iterator[Item]:
             yield Item(each.name, f"as {each.id}")
 
 
-def _way(way: Exit) -> Item:
+def name_beyond(turn: Turn, way: Exit) -> str:
+    """Return the name of the room that a way leads to, if the actor has been there in a game."""
+    room = (
+        turn.atlas.room(way.target)
+        if way.target in knowledge.visited(turn) and way.target
+        else None
+    )
+    return room.name if room else ""
+
+
+def _way(turn: Turn, way: Exit) -> Item:
+    if turn.game:
+        return Item(
+            way.name, ", ".join(filter(None, (name_beyond(turn, way), "locked" * way.locked)))
+        )
     if way.target and paths.is_mounted(way.target):
         return Item(way.name, "calls" if way.kind == "call" else "")
     where = way.target or "leads nowhere"

@@ -9,6 +9,7 @@ from moollm_nb.commands.describe.rooms import (
     added_to,
     item,
     listing,
+    name_beyond,
     seen_inside,
     source_of,
     warnings,
@@ -25,7 +26,7 @@ from moollm_nb.commands.reply import (
     Text,
     Title,
 )
-from moollm_nb.rules import access, actions, templates
+from moollm_nb.rules import access, actions, knowledge, templates
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.encodings import decode, text_of
@@ -45,14 +46,18 @@ _LINE = re.compile("^.*", re.MULTILINE)
 
 
 def view_of_thing(turn: Turn, thing: Thing) -> Iterator[Block]:
-    yield Title(thing.name, thing.path)
+    yield Title(thing.name, "" if turn.game else thing.path)
     yield from warnings(thing.sheet)
-    if thing.is_only_listed:
+    if thing.is_only_listed and not turn.game:
         yield Text(f"It is only listed in {thing.path}, and has no file of its own.", "aside")
     yield from (Text(templates.filled(turn, each, thing)) for each in thing.prose)
     yield from added_to(turn, thing)
-    if thing.has_file and thing.sheet.document.data is None:
+    is_yaml = paths.is_yaml(thing.path) or thing.is_card
+    if thing.has_file and thing.sheet.document.data is None and not (turn.game and is_yaml):
         yield from _view_of_file(thing.path, turn.atlas.read(thing.path) or b"", thing.marked_line)
+        return
+    if turn.game:
+        yield from _as_a_character_sees(turn, thing)
         return
     if home := thing.home:
         yield Text(f"Home: {home}. Location: {turn.atlas.place_of(thing)}/.", "aside")
@@ -64,28 +69,44 @@ def view_of_thing(turn: Turn, thing: Thing) -> Iterator[Block]:
     yield from _fields(thing.details)
 
 
+def _as_a_character_sees(turn: Turn, thing: Thing) -> Iterator[Block]:
+    """Yield what follows a thing's description in a game, where its fields are not shown."""
+    states = {"locked": thing.locked, "shut": thing.is_shut, "lit": thing.is_lit}
+    if state := next((word for word, is_so in states.items() if is_so), ""):
+        yield Text(f"It is {state}.")
+    elif not thing.prose:
+        yield Text("You see nothing special.")
+    held = turn.carried if thing == turn.actor else knowledge.seen_in(turn, thing)
+    yield from listing("Carries" if thing == turn.actor else "Holds", map(item, held))
+    yield from _actions(turn, thing)
+
+
 def view_of_exit(turn: Turn, way: Exit) -> Iterator[Block]:
-    yield Title(way.name, f"to {way.target}/" if way.target else f"leads nowhere: {way.dead_end}")
+    where = f"to {way.target}/" if way.target else f"leads nowhere: {way.dead_end}"
+    yield Title(way.name, name_beyond(turn, way) if turn.game else where)
     if way.kind == "declared":
         yield from (Text(templates.filled(turn, e)) for e in (way.description, way.guard) if e)
     if way.locked:
-        yield Text(f"It is locked, and needs {way.key}." if way.key else "It is locked.")
+        key = knowledge.key_to(turn, way)
+        yield Text(f"It is locked, and needs {key}." if key else "It is locked.")
     if way.target and (room := turn.atlas.room(way.target)):
         if room.parent == turn.here and room.lets_out("visible_from_parent") and room.description:
             yield Text(templates.filled(turn, room.description, room))
         yield from listing(f"In {room.name}", map(item, seen_inside(turn, room)))
-        if refusal := access.refusal(turn, room):
+        if not turn.game and (refusal := access.refusal(turn, room)):
             yield Text(refusal, "aside")
-    if way.kind == "declared":
+    if way.kind == "declared" and not turn.game:
         yield from _fields(way.details)
 
 
 def view_of_fields(turn: Turn, room: Room) -> Iterator[Block]:
     """A room's own fields, and where each of the others came from."""
-    yield Title(room.name, room.sheet.file)
+    yield Title(room.name, "" if turn.game else room.sheet.file)
     yield from warnings(room.sheet)
     yield from source_of(room) if isinstance(room, Definition) else map(Text, room.prose)
     yield from _actions(turn, room)
+    if turn.game:
+        return
     if len(room.layers) > 1:
         yield Table(("Field", "Value", "From"), tuple(_origins(room)))
     yield from _fields(_without_secrets(turn, room))
@@ -140,6 +161,9 @@ def _view_of_file(path: str, raw: bytes, marked: int | None) -> Iterator[Block]:
 
 
 def _actions(turn: Turn, advertiser: Thing | Room) -> Iterator[Listing]:
+    if turn.game:  # Neither conditions nor scores, nor the order that the scores would give.
+        possible = (each for each in actions.offers(turn, advertiser) if not each.barred_by)
+        return listing("Actions", map(Item, sorted(each.action.verb.upper() for each in possible)))
     return listing(
         "Actions",
         (

@@ -141,7 +141,7 @@ def _found(turn: Turn, things: list[Thing], tag: str | None, where: str) -> Repl
     if not found:
         return Reply(f"Nothing in {where}" + (f" is tagged @{tag}." if tag else "."), value=[])
     lines = (
-        path + (f" [{' '.join('@' + t for t in each.tags)}]" if each.tags else "")
+        path + (f" [{' '.join('@' + t for t in each.tags)}]" if each.tags and not turn.game else "")
         for path, each in found
     )
     return Reply(

@@ -23,10 +23,10 @@ def look(turn: Turn, what: Thing | Exit | Room | None) -> Reply:
 @command("examine|x [ANYTHING]", character=True, handling=True)
 def examine(turn: Turn, what: Thing | Exit | Room | None) -> Reply:
     """Look closely at a thing, a character, an exit or the room, and show all its fields."""
+    if (turn.game or not isinstance(what, Thing)) and not light.can_see(turn):
+        raise CommandError("It is too dark to see. You need a light.")
     if isinstance(what, Thing):
         return Reply(*view_of_thing(turn, what), value=what)
-    if not light.can_see(turn):
-        raise CommandError("It is too dark to see. You need a light.")
     if isinstance(what, Exit):
         return Reply(*view_of_exit(turn, what), value=what)
     room = what or turn.here

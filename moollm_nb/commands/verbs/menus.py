@@ -8,9 +8,8 @@ from moollm_nb.commands import hooks
 from moollm_nb.commands.acting import quoted
 from moollm_nb.commands.reply import Choice, Menu, Reply, Table
 from moollm_nb.commands.vocabulary import command
-from moollm_nb.rules import actions, reach, ways
+from moollm_nb.rules import actions, knowledge, reach, ways
 from moollm_nb.rules.turn import Turn
-from moollm_nb.world import contents
 from moollm_nb.world.exits import BEARINGS, Exit
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character, Thing
@@ -23,13 +22,13 @@ def pie(turn: Turn, thing: Thing | None) -> Reply:
     """Offer a thing's actions by score, the best as the default. Alone, the room's compass."""
     if thing:
         return Reply(Menu(thing.name, choices_for(turn, thing)))
-    exits = [_walking(way) for way in ways.ways_from(turn, turn.here)]
+    exits = [_walking(turn, way) for way in ways.ways_from(turn, turn.here)]
     things = [
         Choice(each.name, hint=_opening(each.description), submenu=choices_for(turn, each))
         for each in reach.in_sight(turn)
     ]
-    own = [_offered(each, "here") for each in actions.offers(turn, turn.here)]
-    here = [Choice("This room", submenu=_ranked(own))] if own else []
+    own = [_offered(turn, each, "here") for each in _offers(turn, turn.here)]
+    here = [Choice("This room", submenu=_ranked(turn, own))] if own else []
     return Reply(Menu(turn.here.name, (*exits, *things, *here)))
 
 
@@ -62,15 +61,15 @@ def choices_for(turn: Turn, thing: Thing) -> tuple[Choice, ...]:
     """What a thing advertises, and the handling that any such thing allows."""
     address = quoted(reach.address_of(turn, thing))
     offered = {
-        _SYNONYMS.get(each.action.verb, each.action.verb): _offered(each, address)
-        for each in actions.offers(turn, thing)
+        _SYNONYMS.get(each.action.verb, each.action.verb): _offered(turn, each, address)
+        for each in _offers(turn, thing)
     }
     for verb, score, possible in _handling(turn, thing):
         if verb in offered and not possible:
             offered[verb] = replace(offered[verb], enabled=False)
         elif possible:
             offered.setdefault(verb, Choice(verb.upper(), f"{verb} {address}", score=score))
-    return _ranked(list(offered.values()))
+    return _ranked(turn, list(offered.values()))
 
 
 def _handling(turn: Turn, thing: Thing) -> Iterator[tuple[str, float, bool]]:
@@ -85,30 +84,44 @@ def _handling(turn: Turn, thing: Thing) -> Iterator[tuple[str, float, bool]]:
         yield "enter", 65, True
     elif thing.is_card:
         yield "activate", 65, True
-    elif contents.open_contents(turn.atlas, thing):
+    elif knowledge.seen_in(turn, thing) or (turn.game and thing.is_shut and not thing.locked):
         yield "open", 42, True
+    if turn.game and thing.locked:
+        yield "unlock", 42, True
     if thing.is_light_source:
         yield "light", 60, not thing.is_lit
         yield "extinguish", 30, thing.is_lit
 
 
-def _offered(offer: actions.Offer, address: str) -> Choice:
+def _offers(turn: Turn, advertiser: actions.Advertiser) -> list[actions.Offer]:
+    """Return what is advertised. A game does not show what cannot be done yet."""
+    return [each for each in actions.offers(turn, advertiser) if not (turn.game and each.barred_by)]
+
+
+def _offered(turn: Turn, offer: actions.Offer, address: str) -> Choice:
     verb = offer.action.verb
     typed = "examine" if verb == "look" else verb
-    hint = "\n".join(filter(None, (_opening(offer.action.description), offer.arithmetic)))
+    arithmetic = "" if turn.game else offer.arithmetic
+    hint = "\n".join(filter(None, (_opening(offer.action.description), arithmetic)))
     return Choice(
         verb.upper(), f"{typed} {address}", hint, offer.score, enabled=not offer.barred_by
     )
 
 
-def _ranked(choices: list[Choice]) -> tuple[Choice, ...]:
+def _ranked(turn: Turn, choices: list[Choice]) -> tuple[Choice, ...]:
+    if turn.game:  # To rank them by score would be to say which one is the answer.
+        plain = (replace(each, score=None, default=each.label == "EXAMINE") for each in choices)
+        return tuple(
+            sorted(plain, key=lambda each: (not each.default, not each.enabled, each.label))
+        )
     best = max(choices, key=lambda each: (each.enabled, each.score or 0))
     ranked = sorted(choices, key=lambda each: (not each.enabled, -(each.score or 0)))
     return tuple(replace(each, default=each is best and each.enabled) for each in ranked)
 
 
-def _walking(way: Exit) -> Choice:
-    state = "Locked. " if way.locked else "" if way.target else f"Leads nowhere: {way.dead_end}. "
+def _walking(turn: Turn, way: Exit) -> Choice:
+    why = "" if turn.game else f": {way.dead_end}"
+    state = "Locked. " if way.locked else "" if way.target else f"Leads nowhere{why}. "
     hint = state + _opening(way.description)
     verb = "unlock" if way.locked else "go"
     label = f"unlock {way.name}" if way.locked else way.name

@@ -1,10 +1,15 @@
-"""How a world writes its goals, in ADVENTURE.yml."""
+"""How a world writes its goals, the oil in its lamps, and its grues."""
 
 from dataclasses import dataclass
 from functools import lru_cache
 
-from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects import values, variables
 from moollm_nb.world.dialects.sheets import Sheet
+from moollm_nb.world.rooms import Room
+from moollm_nb.world.things import Thing
+
+DARKNESS_TURNS = 3
+GRUE_WARNING = "It is pitch black. You are likely to be eaten by a grue."
 
 
 @dataclass(frozen=True)
@@ -35,3 +40,48 @@ def goals_in(adventure: Sheet) -> list[Goal]:
             points = values.number(fields.get("points")) or 0
             found[id] = Goal(id, about, condition, values.words(fields.get("hints")), points)
     return list(found.values())
+
+
+@dataclass(frozen=True)
+class Fuel:
+    keys: tuple[str, ...]  # Of the field that holds the oil.
+    oil: float
+    per_move: float
+    warnings: dict[float, str]  # By the level of oil at which each is given.
+
+
+def fuel_of(lamp: Thing) -> Fuel | None:
+    """Read a lamp's `oil`, `consumption.per_move` and `warnings`. None if it burns for ever."""
+    keys = variables.keys_to(lamp, ["oil"])
+    oil = values.number(variables.value_at(lamp, keys))
+    per_move = values.number(variables.value_at(lamp, ("consumption", "per_move")))
+    if oil is None or per_move is None or per_move <= 0:
+        return None
+    warnings = {
+        level: values.prose(each.get("message"))
+        for each in map(values.mapping, values.several(lamp.fields.get("warnings")))
+        if (level := values.number(each.get("threshold"))) is not None
+    }
+    return Fuel(keys, oil, per_move, warnings)
+
+
+@dataclass(frozen=True)
+class Grue:
+    warning: str
+    attack: str
+    darkness_turns: float
+
+
+def grue_in(room: Room) -> Grue | None:
+    """Read the grue that haunts a room's dark. A room that says nothing of grues has none.
+
+    The first paragraph of a `grue_event` is the warning, and the rest tells of the attack.
+    """
+    fields = {**room.whole.fields, **room.fields}
+    event, rules = values.prose(fields.get("grue_event")), values.mapping(fields.get("grue_rules"))
+    is_safe = values.yes(fields.get("grue_safe"), otherwise=not (event or rules))
+    if is_safe or not values.yes(rules.get("can_appear"), otherwise=True):
+        return None
+    warning, _, attack = event.partition("\n\n")
+    turns = values.number(rules.get("darkness_turns"))
+    return Grue(warning or GRUE_WARNING, attack, DARKNESS_TURNS if turns is None else turns)

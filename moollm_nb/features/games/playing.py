@@ -1,16 +1,20 @@
 """Games: keep score, and let time pass."""
 
-from moollm_nb.commands import acting
+import re
+
+from moollm_nb.commands import acting, hooks
 from moollm_nb.commands.parsing import Words
 from moollm_nb.commands.vocabulary import Command
-from moollm_nb.extend import CommandError, NoMatch, Reply, Turn, before_verb, command
-from moollm_nb.features.games import scoring
-from moollm_nb.rules import clock
+from moollm_nb.extend import NoMatch, Reply, Turn, after_move, command
+from moollm_nb.features.games import darkness, limits, scoring
+from moollm_nb.rules import clock, knowledge, light, reach
+from moollm_nb.world.rooms import Room
+from moollm_nb.world.things import Character
 
-LOOKING = {"look", "examine", "inventory", "stack", "score"}
+_SCORE = re.compile(r" \([-+.\de]+\)$")  # Of the action that a character chose.
 
 
-@command("score", character=True)
+@command("score", character=True, gives_way=True)
 def show_score(turn: Turn) -> Reply:
     """Show your score, the most that the world's goals give and, in a game, your moves."""
     _give_way_to_an_action(turn)
@@ -18,12 +22,13 @@ def show_score(turn: Turn) -> Reply:
     return Reply(f"{verdict}." if verdict else "", scoring.summary(turn), value=scoring.score(turn))
 
 
-@command("wait|z", character=True)
+@command("wait|z", character=True, gives_way=True)
 def wait(turn: Turn) -> Reply:
     """Let one tick pass, and see what happens around you."""
     _give_way_to_an_action(turn)
-    events = [] if turn.is_nested else clock.advance(turn, 1)
-    return Reply("Time passes.", *(f"{each.who} {each.what}".strip() for each in events))
+    if turn.game or turn.is_nested:  # A game ticks after every move, and a rule cannot.
+        return Reply("Time passes.")
+    return Reply("Time passes.", *_seen_of_a_tick(turn.but(is_nested=True)))
 
 
 def _give_way_to_an_action(turn: Turn) -> None:
@@ -32,8 +37,50 @@ def _give_way_to_an_action(turn: Turn) -> None:
         raise NoMatch(f"{turn.verb.upper()} is an action here.")
 
 
-@before_verb
-def refuse_after_the_end(turn: Turn, command: Command, _: list[object]) -> None:
-    acts = command.builds or (command.character and not LOOKING.intersection(command.verbs))
-    if acts and not turn.is_nested and scoring.outcome(turn):
-        raise CommandError(f"The game is over. {scoring.WAYS_BACK}")
+@hooks.after_verb
+def take_a_move(turn: Turn, command: Command, _: list[object]) -> Reply | None:
+    """In a game, follow each thing that the player's character does with a tick."""
+    if not (turn.is_players_move and limits.takes_time(command)):
+        return None
+    scoring.record(turn, moves=scoring.progress(turn).moves + 1)
+    if scoring.outcome(turn):
+        return None
+    rules = turn.but(is_nested=True)
+    seen = _seen_of_a_tick(rules)
+    if scoring.outcome(turn):
+        return Reply(*seen)
+    return Reply(*seen, *darkness.burn_lamps(rules), *darkness.stir_the_grue(rules))
+
+
+@after_move
+def note_visit(turn: Turn, left: Room) -> None:
+    if turn.game and turn.actor_file == turn.as_played().actor_file:
+        knowledge.note_visits(turn, left, turn.here)
+
+
+def _seen_of_a_tick(turn: Turn) -> list[str]:
+    """Advance the clock, and return what the actor would notice of it."""
+    before = _wanderers_in_sight(turn)
+    events = clock.advance(turn, 1)
+    after = _wanderers_in_sight(turn)
+    return [
+        *filter(None, (_noticed(turn, each) for each in events)),
+        *(f"{each.name} leaves." for each in before if each not in after),
+        *(f"{each.name} arrives." for each in after if each not in before),
+    ]
+
+
+def _wanderers_in_sight(turn: Turn) -> list[Character]:
+    seen = reach.in_sight(turn)
+    return [each for each in seen if isinstance(each, Character) and each.is_autonomous]
+
+
+def _noticed(turn: Turn, event: clock.Event) -> str:
+    """Tell of an event if it was in this room. Where others are going, and why, is not told."""
+    room = turn.atlas.room(event.room) if event.room else None
+    is_here = room is not None and room.whole == turn.here.whole
+    if not event.who:
+        return event.what if is_here or not event.room else ""
+    if not (is_here and light.can_see(turn)) or event.what.startswith("walks to "):
+        return ""
+    return f"{event.who}: {_SCORE.sub('.', event.what)}"

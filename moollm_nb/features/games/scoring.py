@@ -26,6 +26,7 @@ class Progress(Struct, frozen=True, omit_defaults=True):
     last_words: str = ""
     moves: int = 0
     moves_in_the_dark: int = 0
+    rooms_with_flames: tuple[str, ...] = ()  # Where a lamp is burning that is not carried.
 
 
 def progress(turn: Turn) -> Progress:

@@ -19,16 +19,22 @@ class Hints:
     given: dict[str, int] = field(default_factory=dict)
 
 
+def _goal_words(turn: Turn) -> list[str]:
+    """Return what to type for each goal. An id may give the answer away, so a game has numbers."""
+    every = enumerate(goals.goals_of(turn), start=1)
+    return [str(number) if turn.game else goal.id for number, goal in every]
+
+
 def _goal(turn: Turn, text: str) -> Goal:
     every = goals.goals_of(turn)
     for number, goal in enumerate(every, start=1):
         if values.slug(text) in (str(number), goal.id):
             return goal
-    ids = [goal.id for goal in every]
+    ids = _goal_words(turn)
     raise NoMatch(f'There is no goal "{text}".{did_you_mean(text, ids)}{offer("Goals", ids)}')
 
 
-GOAL = Slot("GOAL", _goal, lambda turn: [goal.id for goal in goals.goals_of(turn)])
+GOAL = Slot("GOAL", _goal, _goal_words)
 CONDITION = Slot("CONDITION", slots.TEXT.read, most_words=None)
 
 
@@ -49,7 +55,7 @@ def show_goals(turn: Turn) -> Reply:
         return Reply(*faults, "This world sets no goals.", value={})
     return Reply(
         *faults,
-        Checklist(tuple((goal.description, done) for goal, done in met.items())),
+        Checklist(tuple((_described(turn, goal), done) for goal, done in met.items())),
         Text(f"{sum(met.values())} of {len(met)} met.", "aside"),
         value={goal.id: done for goal, done in met.items()},
     )
@@ -63,20 +69,26 @@ def hint(turn: Turn, goal: Goal | None) -> Reply:
     if goal is None:
         return Reply("Every goal is met." if every else "This world sets no goals.")
     if not goal.hints:
-        raise CommandError(f"There are no hints for: {goal.description}")
+        raise CommandError(f"There are no hints for: {_described(turn, goal)}")
     so_far = turn.state(Hints).given
     given = so_far[goal.id] = min(so_far.get(goal.id, 0) + 1, len(goal.hints))
-    heading = Text(f"{goal.description} (hint {given} of {len(goal.hints)})", "aside")
+    heading = Text(f"{_described(turn, goal)} (hint {given} of {len(goal.hints)})", "aside")
     return Reply(heading, goal.hints[given - 1], value=goal.hints[given - 1])
 
 
 @after_command
 def announce_goals(turn: Turn) -> Reply | None:
     met = tuple(
-        (f"Goal met: {goal.description}{scoring.gain(goal.points)}", True)
+        (f"Goal met: {_described(turn, goal)}{scoring.gain(goal.points)}", True)
         for goal in goals.note_those_met(turn)
     )
     return Reply(Checklist(met)) if met else None
+
+
+def _described(turn: Turn, goal: Goal) -> str:
+    """Return a goal's description. One that has none goes by its condition, unless in a game."""
+    is_given_away = turn.game and goal.description == goal.condition
+    return "A secret goal" if is_given_away else goal.description
 
 
 def _failure(message: str) -> AssertionError:

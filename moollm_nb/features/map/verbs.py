@@ -8,7 +8,7 @@ from moollm_nb.commands.hooks import world_pictures
 from moollm_nb.commands.parsing import Words
 from moollm_nb.extend import NoMatch, Reply, Slot, Turn, command
 from moollm_nb.features.map.blocks import SMALL_WORLD, MapExit, MapRoom, MapSettings, RoomMap
-from moollm_nb.rules import access, hooks, parcels, room_names
+from moollm_nb.rules import access, hooks, knowledge, parcels, room_names
 from moollm_nb.rules.parcels import Parcel
 from moollm_nb.rules.ways import ways_from
 from moollm_nb.storage import paths, records
@@ -46,7 +46,7 @@ def zoom_out_all(turn: Turn) -> Reply:
 @command("zoom out [ROOMS]")
 def zoom_out(turn: Turn, unfolded: Sequence[Room] | None) -> Reply:
     """Draw a map of the rooms around you. Name rooms to unfold what lies around them too."""
-    if turn.atlas.index.room_count() <= SMALL_WORLD:
+    if _room_count(turn) <= SMALL_WORLD:
         return zoom_out_all(turn)
     drawn = dict.fromkeys(islice(_outward(turn, turn.here), NEARBY))
     for room in unfolded or ():
@@ -58,6 +58,15 @@ def zoom_out(turn: Turn, unfolded: Sequence[Room] | None) -> Reply:
 @world_pictures
 def picture(turn: Turn) -> Reply:
     return zoom_out(turn, None)
+
+
+def _room_count(turn: Turn) -> int:
+    return len(knowledge.visited(turn)) if turn.game else turn.atlas.index.room_count()
+
+
+def _known_ways(turn: Turn, room: Room) -> list[Exit]:
+    """Return the ways to draw. In a game, those are the ones between visited rooms."""
+    return [way for way in ways_from(turn, room) if knowledge.knows(turn, way.target)]
 
 
 def _outward(turn: Turn, start: Room) -> Iterator[Room]:
@@ -78,33 +87,37 @@ def _everywhere(turn: Turn) -> Iterator[Room]:
     for room in _outward(turn, turn.here):
         linked.add(room.path)
         yield room
-    for path in turn.atlas.index.rooms():
+    for path in sorted(knowledge.visited(turn)) if turn.game else turn.atlas.index.rooms():
         if path not in linked and (other := turn.atlas.room(path)) and access.may_see(turn, other):
             yield other
 
 
 def _next_to(turn: Turn, room: Room) -> Iterator[Room]:
-    targets = (way.target for way in ways_from(turn, room) if way.target)
+    targets = (way.target for way in _known_ways(turn, room) if way.target)
     return filter(None, map(turn.atlas.room, targets))
 
 
 def _map_of(turn: Turn, rooms: Iterable[Room], whole: bool) -> Reply:
     drawn = {room.path: room for room in rooms}
     shown = tuple(_map_room(turn, room, drawn) for room in drawn.values())
-    partial = not whole or len(drawn) == MOST_ROOMS < turn.atlas.index.room_count()
+    partial = not whole or len(drawn) == MOST_ROOMS < _room_count(turn)
     chart = RoomMap(turn.here.path, shown, partial, turn.state(MapSettings).engine)
     return Reply(chart, value=[room.live() for room in drawn.values()])
 
 
 def _map_room(turn: Turn, room: Room, drawn: dict[str, Room]) -> MapRoom:
-    ways = ways_from(turn, room)
+    ways = _known_ways(turn, room)
     folded = {way.target for way in ways if way.target and way.target not in drawn}
-    others = _others_in(turn, room)
+    exits = tuple(_map_exit(way) for way in ways if way.target not in folded)
+    others = _others_in(turn, room) if room == turn.here or not turn.game else []
+    people = tuple(others) if others and access.may_watch(turn, room) else ()
+    if turn.game:
+        return MapRoom(room.path, room.name, exits, people, len(folded))
     return MapRoom(
         room.path,
         room.name,
-        tuple(_map_exit(way) for way in ways if way.target not in folded),
-        tuple(others) if others and access.may_watch(turn, room) else (),
+        exits,
+        people,
         len(folded),
         len(waiting := parcels.in_order(turn, room.inbox)),
         len(parcels.in_order(turn, paths.child(room.path, "failed"))),
