@@ -78,6 +78,11 @@ def test_methods_wares_and_prototypes_may_hold_steps(house_with):
     assert dead(house_with({"hall/shop.yml": shop, "hall/bell.yml": bell})) == []
 
 
+def test_a_condition_may_name_an_actions_argument(house_with):
+    dial = "name: Dial\nactions: {'DIAL [code]': {do: {if: code == 1 or argument, tell: a}}}"
+    assert dead(house_with({"hall/dial.yml": dial})) == []
+
+
 def test_a_goal_and_an_exits_key_are_checked(house_with):
     goals = "adventure: {name: H, goals: {win: {when: has(crown)}}}"
     me = house_with({"ADVENTURE.yml": goals, "study/iron-key.yml": "name: Nail"})

@@ -5,7 +5,7 @@ from typing import Any
 
 from moollm_nb.storage.yaml.documents import Keys
 from moollm_nb.world.dialects import values
-from moollm_nb.world.errors import did_you_mean, offer
+from moollm_nb.world.errors import did_you_mean
 
 BRANCHES = ("then", "else")
 FORMS = {  # The steps that have others under `then`.
@@ -37,7 +37,8 @@ def fault_in(step: Mapping[str, Any], known: Collection[str]) -> str:
     word = branching_word(step)
     beside = [key for key in step if not word or key not in (word, *BRANCHES)]
     for key in (each for each in beside if each not in known and each not in FORMS):
-        hint = did_you_mean(key, [*known, *FORMS, *BRANCHES]) + offer("Steps", [*known, *FORMS])
+        every = sorted([*known, *FORMS])
+        hint = f"{did_you_mean(key, [*every, *BRANCHES])} Steps: {', '.join(every)}."
         hint = ' It goes beside an "if".' if key in BRANCHES else hint
         return f'a do: list has no step "{key}".{hint}'
     is_wrong = (

@@ -34,5 +34,7 @@ def lint(atlas: Atlas, words: RuleWords | None = None) -> list[Finding]:
     """List the faults: errors first, then by file and line. Rules are checked against `words`."""
     atlas.index.refresh_all()
     found = {finding for check in CHECKS for finding in check(atlas)}
-    found.update(rules.dead_rules(atlas, words) if words else ())
+    misread = {each.place for each in found if each.type == "UNREAD_FIELD"}  # That is the cause.
+    dead = rules.dead_rules(atlas, words) if words else ()
+    found.update(each for each in dead if each.place not in misread)
     return sorted(found, key=lambda each: (each.severity, each.path, each.line, each.message))

@@ -1,5 +1,6 @@
 """Rules that can never run: unknown steps and hooks, and names and keys that are nowhere."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -22,6 +23,7 @@ from moollm_nb.world.lint.names import RuleWords, WorldNames, entries_in
 from moollm_nb.world.lint.schema import ANY_NAME, HOOKS, Schema
 from moollm_nb.world.things import Character, read_thing
 
+_BRACKETED = re.compile(r"[\[<(]([\w -]+)")  # An action's argument, as in `PLAY [game]`.
 _GATES = ("guard", "condition", "requires", "score_if")
 # Sections that hold rules, but are too often prose for the schema to check their fields.
 _LOOSELY_WRITTEN = {
@@ -169,10 +171,10 @@ class _FileCheck:
     def _own_names(self) -> set[str]:
         thing = read_thing(self.world.atlas.files, self.sheet.file)
         entries = list(entries_in(dict(thing.fields)))
-        given = (
-            name for key, each in entries if key == "parameters" for name in values.words(each)
-        )
-        return set(map(values.fold, [*given, *(key for key, _ in entries)]))
+        declared = (each for key, each in entries if key in ("parameters", "argument"))
+        arguments = [name for each in declared for name in values.words(each)]
+        arguments += [name for key, _ in entries for name in _BRACKETED.findall(key)]
+        return set(map(values.fold, ["argument", *arguments, *(key for key, _ in entries)]))
 
     @cached
     def _is_a_character(self) -> bool:
