@@ -88,6 +88,12 @@ def test_an_instance_of_a_character_is_that_character(me):
     assert "guard" in ids(me.fork().here.characters)
 
 
+@pytest.mark.parametrize("written", ["../kinds/goblin/CHARACTER.yml", '"kinds/goblin/"'])
+def test_an_instance_of_a_character_is_where_its_location_says(make_world, written):
+    me = make_world(WORLD | {"store/scout.yml": f"prototype: {written}\nlocation: start/\n"})
+    assert {"guard", "scout"} <= set(ids(me.here.characters))
+
+
 def test_missing_and_circular_prototypes_are_findings(make_world, tmp_path):
     write_files(tmp_path, {"outside.yml": "name: Secret\n"})
     me = make_world(

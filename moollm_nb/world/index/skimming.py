@@ -15,12 +15,14 @@ _PLACES = [
 ]
 _SIGNS = [
     re.compile(word + r"""["']?[ \t]*(?:[:,\]}#]|$)""", re.MULTILINE)
-    for word in ("character", "home", "player", "npc", "prototype")
+    for word in ("character", "home", "player", "npc")
 ]
 _SIGNS_OF_A_ROOM = [
     re.compile(word + r"""["']?[ \t]*(?:[:,\]}#]|$)""", re.MULTILINE) for word in ("oom", "OOM")
 ]
-_PROTOTYPE = re.compile(r"""prototype["']?\s*:\s*["']?(?:[^\n#,]*/)?([^\n/#,]+?\.ya?ml)""")
+_PROTOTYPE = re.compile(  # A path to a YAML file, or to a folder. It finds the last part.
+    r"""prototype["']?\s*:\s*["']?(?![-\[\s])(?:[^\n#,:]*/)?([^\n/#,:]+?(?:\.ya?ml|/))(?![\w.-])"""
+)
 _PEOPLE = ("cat-", "staff-", "character-", "npc-", "character.", "player.")  # By their names alone.
 _SIMPLE = re.compile(r"""(?:"([^"\\]*)"|(\w[^\s,}]*(?: [^\s,}#]+)*))?(?:\s*#.*|\s*)""")
 _NEW_ENTRY = re.compile(r"\s*(?:- |[\w-]+:)")
@@ -40,9 +42,11 @@ class Signs(NamedTuple):
 @lru_cache(maxsize=64)
 def skim(file: str, raw: bytes) -> Signs:
     text = text_of(raw)
-    places = _places_in_text(file, text) if _may_be_a_roamer(file, text) else frozenset()
+    prototypes = _PROTOTYPE.findall(text)  # An instance of a character is one too.
+    may_roam = prototypes or _may_be_a_roamer(file, text)
+    places = _places_in_text(file, text) if may_roam else frozenset()
     may_be_a_room = any(sign.search(text) for sign in _SIGNS_OF_A_ROOM)
-    return Signs(places, may_be_a_room, _PROTOTYPE.findall(text) if places else [])
+    return Signs(places, may_be_a_room, prototypes)
 
 
 def rare_keys_in(raw: bytes) -> list[str]:
@@ -80,7 +84,7 @@ def _places_in_text(file: str, text: str) -> frozenset[str] | None:
 
 
 def _may_be_a_roamer(file: str, text: str) -> bool:
-    """Say whether it may have a home, or a name, wrapper, type or prototype of a character."""
+    """Say whether it may have a home, or a name, wrapper or type that makes it a character."""
     if paths.name(file).lower().startswith(_PEOPLE):
         return True
     plain = text.encode("ascii", "ignore").lower().decode()
