@@ -80,7 +80,8 @@ def test_methods_wares_and_prototypes_may_hold_steps(house_with):
 
 def test_a_condition_may_name_an_actions_argument(house_with):
     dial = "name: Dial\nactions: {'DIAL [code]': {do: {if: code == 1 or argument, tell: a}}}"
-    assert dead(house_with({"hall/dial.yml": dial})) == []
+    bell = "name: Bell\n" + poke("{if: a and b, tell: a}", "parameters: [a, {name: b}], ")
+    assert dead(house_with({"hall/dial.yml": dial, "hall/bell.yml": bell})) == []
 
 
 def test_a_goal_and_an_exits_key_are_checked(house_with):

@@ -171,8 +171,8 @@ class _FileCheck:
     def _own_names(self) -> set[str]:
         thing = read_thing(self.world.atlas.files, self.sheet.file)
         entries = list(entries_in(dict(thing.fields)))
-        declared = (each for key, each in entries if key in ("parameters", "argument"))
-        arguments = [name for each in declared for name in values.words(each)]
+        declared = (e for key, each in entries if key == "parameters" for e in values.several(each))
+        arguments = [values.text(values.dig(each, "name") or each) for each in declared]
         arguments += [name for key, _ in entries for name in _BRACKETED.findall(key)]
         return set(map(values.fold, ["argument", *arguments, *(key for key, _ in entries)]))
 
