@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
@@ -90,7 +91,11 @@ class Player:
         self.close()
 
     def do(self, command: str) -> Result:
-        """Run one command. A mistake raises CommandError, and changes nothing."""
+        """Run a command. A mistake raises CommandError, and changes nothing.
+
+        If a line of several commands stops part way, what was done stays done, and the result's
+        value is the CommandError.
+        """
         return Result(self._session.run(command))
 
     @property
@@ -170,16 +175,22 @@ class Player:
         """Decorate a function `(me, thing)` to make it a verb of a thing, an `@tag` or a room.
 
         Keywords such as `score` and `guard` are those of a YAML action. Its `me.do` calls are all
-        one step, taken by whoever acts, and any text that it returns is shown.
+        one step, taken by whoever acts, and any text that it returns is shown. A third parameter
+        is given the rest of the line.
         """
 
         def register(function: F) -> F:
+            third = _third_parameter(function)
+
             def call(turn: Turn, thing: Thing | Room) -> None:
                 me = turn.state(Player)  # In a fork, that is the fork.
+                typed = str(turn.action_arguments.get("argument", ""))
+                is_given = third and (typed or third.default is third.empty)
                 with me._session.within(turn):
-                    turn.tell(str(function(me, thing) or ""))
+                    turn.tell(str(function(me, thing, *[typed] * bool(is_given)) or ""))
 
             about = {"description": function.__doc__} if function.__doc__ else {}
+            about |= {"parameters": third.name} if third else {}
             action = Action(values.slug(verb), as_data({**about, **fields}), call)
             registered = self._session.states.get(RegisteredActions).by_subject_and_verb
             registered[values.fold(on), action.verb] = action
@@ -384,6 +395,19 @@ def opening_of(player: Player) -> Result:
     faults = (fault for each in sheets if each.document.broken for fault in warnings(each))
     news = player._session.take_notices()
     return Result(Reply(Text(player._opened, "aside"), *news, *faults, *look.blocks, value=player))
+
+
+def _third_parameter(function: Callable[..., object]) -> inspect.Parameter | None:
+    """Return the parameter that takes an action's argument. `n=n` in a loop's lambda is not one."""
+    for each in list(inspect.signature(function).parameters.values())[2:3]:
+        is_open = isinstance(each.default, type | str | None) and each.default in (
+            each.empty,
+            None,
+            "",
+        )
+        if each.kind <= each.POSITIONAL_OR_KEYWORD and is_open:
+            return each
+    return None
 
 
 def _shown(path: Path) -> str:

@@ -1,19 +1,26 @@
 """Running the verbs that things advertise, and finding whose verb a line means."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from moollm_nb.commands import hooks
 from moollm_nb.commands.parsing import Words
 from moollm_nb.commands.reply import Block, Reply, Text
 from moollm_nb.rules import actions, do_lists, reach, templates
 from moollm_nb.rules.actions import Advertiser
+from moollm_nb.rules.questions import the_one
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.dialects import values
 from moollm_nb.world.dialects.actions import Action
-from moollm_nb.world.errors import CommandError, NoMatch, either
+from moollm_nb.world.errors import NoMatch, offer
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
+
+LONGEST_NAME = 11  # In words.
+_BEFORE_AN_ARGUMENT = ("with", "to")
+_BEFORE_A_THING = ("on", "to", "at", "in", "into", "with", "from")
+_STAND_FOR_THINGS = reach.PRONOUNS | reach.ALL
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,7 @@ class ChosenAction:
     advertiser: Advertiser
     action: Action
     target: Thing | None = None
+    more_words: str = ""  # The rest of the line: its argument, if it takes one.
 
 
 def quoted(name: str) -> str:
@@ -30,6 +38,7 @@ def quoted(name: str) -> str:
 
 
 def act(turn: Turn, chosen: ChosenAction) -> Reply:
+    turn = actions.with_arguments(turn, chosen.action, chosen.more_words)
     actions.check(turn, chosen.advertiser, chosen.action)
     heading = f"{chosen.action.verb.upper()} {(chosen.target or chosen.advertiser).name}"
     about = chosen.action.description
@@ -43,6 +52,7 @@ def with_its_action(
     action = actions.action_for(turn, handled, *verbs)
     if action is None or action.is_method:
         return work()
+    turn = actions.with_arguments(turn, action)
     actions.check(turn, handled, action)
     find_again = do_lists.tracker(turn, handled)
     reply = work()
@@ -76,32 +86,51 @@ def on_a_named_thing(turn: Turn, words: Words, loosely: bool) -> ChosenAction | 
         return ChosenAction(turn.here, action)
     if not loosely and not any(actions.action_for(turn, each, verb) for each in _things(turn)):
         return None
-    longest = min(len(words), 12)
-    for end in range(longest, 1, -1) if loosely else [len(words)]:
-        thing = _thing_named(turn, words.name(1, end), advertising=verb)
-        if thing and (action := actions.action_for(turn, thing, verb)):
-            return ChosenAction(thing, action)
+    for end in range(min(len(words), LONGEST_NAME + 1), 1, -1) if loosely else [len(words)]:
+        if chosen := _advertiser_named(turn, verb, words.name(1, end)):
+            is_led_in = len(words) > end + 1 and words[end] in _BEFORE_AN_ARGUMENT
+            return replace(chosen, more_words=words.name(end + is_led_in))
     return None
 
 
 def any_action(turn: Turn, words: Words, loosely: bool) -> ChosenAction | None:
     """A verb that a thing does not handle passes to the room, and then to the rooms around it."""
     verb, rest = values.fold(words[0]), words.name(1)
-    if chosen := on_a_named_thing(turn, words, loosely):
+    if chosen := on_a_named_thing(turn, words, loosely) or _with_an_argument(turn, words):
         return chosen
     target = _thing_named(turn, rest)
-    if not target and rest.lower() != "here" and (loosely or not rest):
-        for each in (values.fold(words.line), verb):  # TURN ON may be written as two words.
-            if chosen := _only_advertiser(turn, each):
-                return chosen
+    more = "" if target or rest.lower() == "here" else rest
+
+    def accepts(action: Action, is_a_rooms: bool = False) -> bool:
+        """Words that name nothing here must mean something to it, or `eat apple` eats a cake."""
+        if action.parameters:
+            return loosely or not _STAND_FOR_THINGS.intersection(words)
+        is_harmless = is_a_rooms and not (action.steps or action.function or action.satisfies)
+        return not more or (loosely and (is_harmless or _mentions(action, more)))
+
+    if rest.lower() != "here":
+        whole = values.fold(words.line)  # TURN ON may be written as two words.
+        if loosely and not target and (chosen := _only_advertiser(turn, whole, bool)):
+            return chosen
+        wanted = (lambda action: bool(action.parameters) and loosely) if target else accepts
+        if chosen := _only_advertiser(turn, verb, wanted, rest):
+            return chosen
     for room in _rooms(turn):
-        if (action := actions.action_for(turn, room, verb)) and (
-            loosely or target or rest in ("", "here")
-        ):
-            return ChosenAction(room, action, target)
-    if target and loosely and verb in advertised_verbs(turn):
-        raise CommandError(f"{target.name} does not offer {verb.upper()}. See: pie {target.id}")
+        if (action := actions.action_for(turn, room, verb)) and accepts(action, is_a_rooms=True):
+            is_argument = action.parameters and rest.lower() != "here"
+            return ChosenAction(room, action, target, rest if is_argument else more)
     return None
+
+
+def check_is_not_advertised(turn: Turn, words: Words) -> None:
+    """If something here offers a line's verb, say why the rest of the line does not suit it."""
+    verb, rest = values.fold(words[0]), words.name(1)
+    if verb not in advertised_verbs(turn):
+        return
+    if target := _thing_named(turn, rest):
+        raise NoMatch(f"{target.name} does not offer {verb.upper()}. See: pie {target.id}")
+    lines = [f"{verb} {quoted(name)}" for name, _, _ in _advertisers(turn, verb)]
+    raise NoMatch(f'There is no "{rest[:60]}" here.{offer("Try", lines or [verb])}')
 
 
 def advertised_verbs(turn: Turn) -> list[str]:
@@ -114,16 +143,51 @@ def advertised_verbs(turn: Turn) -> list[str]:
     ]
 
 
-def _only_advertiser(turn: Turn, verb: str) -> ChosenAction | None:
+def _with_an_argument(turn: Turn, words: Words) -> ChosenAction | None:
+    """Read `open safe 1234` or `dial 1234 on phone`, where the thing's action takes an argument."""
+    verb, ends = values.fold(words[0]), range(2, min(len(words), LONGEST_NAME + 2))
+    if not any(action.parameters for _, _, action in _advertisers(turn, verb)):
+        return None
+    if (chosen := on_a_named_thing(turn, words, loosely=True)) and chosen.action.parameters:
+        return chosen
+    for at in (len(words) - end for end in ends if words[-end] in _BEFORE_A_THING):
+        chosen = _advertiser_named(turn, verb, words.name(at + 1))
+        if chosen and chosen.action.parameters:
+            return replace(chosen, more_words=words.name(1, at))
+    return None
+
+
+def _mentions(action: Action, text: str) -> bool:
+    """Say whether an action's own texts have all these words, as `Pour some tea` has `the tea`."""
+    own = re.findall(r"\w+", f"{action.description} {action.response} {action.effect}".lower())
+    typed = set(re.findall(r"\w+", text.lower())) - reach.ARTICLES
+    return typed <= set(own) - _STAND_FOR_THINGS
+
+
+def _only_advertiser(
+    turn: Turn, verb: str, wanted: Callable[[Action], bool], more_words: str = ""
+) -> ChosenAction | None:
     found = [
-        (address, each)
-        for address, each in reach.at_hand(turn)
-        if actions.action_for(turn, each, verb)
+        (
+            f"{verb} {quoted(name)} {more_words}".strip(),
+            ChosenAction(thing, action, None, more_words),
+        )
+        for name, thing, action in _advertisers(turn, verb)
+        if wanted(action)
     ]
-    if len(found) > 1:
-        raise CommandError(f"Which: {either(f'{verb} {quoted(address)}' for address, _ in found)}?")
-    action = actions.action_for(turn, found[0][1], verb) if found else None
-    return ChosenAction(found[0][1], action) if action else None
+    return the_one("", found) if found else None
+
+
+def _advertisers(turn: Turn, verb: str) -> Iterator[tuple[str, Thing, Action]]:
+    for address, thing in reach.at_hand(turn):
+        if action := actions.action_for(turn, thing, verb):
+            yield address, thing, action
+
+
+def _advertiser_named(turn: Turn, verb: str, text: str) -> ChosenAction | None:
+    thing = _thing_named(turn, text, advertising=verb)
+    action = actions.action_for(turn, thing, verb) if thing else None
+    return ChosenAction(thing, action) if thing and action else None
 
 
 def _thing_named(turn: Turn, text: str, advertising: str = "") -> Thing | None:

@@ -30,6 +30,16 @@ def first_words(turn: Turn) -> list[str]:
     return [*turn.state(Vocabulary).forms, *exits, *acting.advertised_verbs(turn), *added]
 
 
+def usable_first_words(turn: Turn) -> list[str]:
+    """Return the first words that are worth suggesting, less those that a feature rules out."""
+    idle = {
+        verb
+        for verb, forms in turn.state(Vocabulary).forms.items()
+        if not any(all(hooks.is_usable.answers(turn, form.command)) for form in forms)
+    }
+    return [word for word in first_words(turn) if word not in idle or ways.way_named(turn, word)]
+
+
 def _next_words(turn: Turn, words: Words, fragment: str) -> Iterator[str]:
     for form in turn.state(Vocabulary).forms.get(words[0], ()):
         for part in _next_parts(form, words):

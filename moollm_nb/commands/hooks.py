@@ -30,6 +30,9 @@ on_unknown_word: Hook[[str], Reply] = Hook()
 known_words: Hook[[], Iterable[str]] = Hook()
 """Answer with the words that `on_unknown_word` would take now, for Tab and for suggestions."""
 
+is_usable: Hook[[Command], bool] = Hook()
+"""Answer False if this command can be of no use just now. Then it is not suggested."""
+
 after_say: Hook[[str, str], Reply] = Hook()
 """The actor has said these words, which will be logged with this id. Answer with what follows."""
 

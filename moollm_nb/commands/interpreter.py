@@ -1,15 +1,22 @@
-"""What a line means, given that worlds use many of the words that we do.
+"""What one command means, given that worlds use many of the words that we do.
 
 1. A bare word that names an exit walks it.
 2. `VERB thing`, where the thing advertises VERB, runs its action.
 3. Otherwise it is our command.
+4. If it is none of those, it may be a rewording of one.
+
+Nothing here divides a line or remembers an earlier one. So whatever text a `do:` list runs, it
+runs one command. What a player types goes through `lines.py` first.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from moollm_nb.commands import acting, completion, hooks
-from moollm_nb.commands.parsing import Call, Words, parse
+from moollm_nb.commands.parsing import Call, Words, fits, parse
 from moollm_nb.commands.reply import Reply, Text, Title, as_reply, settled
+from moollm_nb.commands.rewording import rewordings
 from moollm_nb.commands.verbs import moving
 from moollm_nb.commands.vocabulary import Command, Form, Vocabulary
 from moollm_nb.rules import ways
@@ -18,53 +25,63 @@ from moollm_nb.rules.hooks import parts_of
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean
-from moollm_nb.world.exits import DIRECTIONS, direction
+from moollm_nb.world.exits import DIRECTIONS, Exit, direction
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
 
 ALWAYS_OURS = {"exit", "look", "undo", "help"}
+# An exit may take these as its aliases, though they are also whole commands.
+WAYS_TO_MOVE = {"back", "home", "enter", "next", "disembark", "dismount"}
 # So that the hooks hear of every line, those that match no pattern are commands too.
 _WALK: Command = parts_of(moving.go)[0]
 _ACT = Command(acting.act, (), character=True)
 _ANSWERED = Command(lambda _, answer: answer, (), character=True)
 
 
+class _UnknownWord(NoMatch):
+    """A line begins with no verb. Finding a suggestion is slow, so that waits until it is told."""
+
+
 def interpret(turn: Turn, line: str, as_character: bool = False) -> Reply:
-    """Run a line. As a character, the verbs that belong to an author are refused."""
+    """Run one command. As a character, the verbs that belong to an author are refused."""
+    return carry_out(turn, line, as_character)[1]
+
+
+def carry_out(turn: Turn, line: str, as_character: bool = False) -> tuple[Call, Reply]:
+    """Run one command, and return how it was read as well as its reply."""
     words = Words(line)
     if not words:
         raise CommandError("Type a command, such as look or help.")
-    forms = turn.state(Vocabulary).forms.get(words[0], ())
-    handling = any(form.command.handling for form in forms)
-    if words[0] not in ALWAYS_OURS and not _beats_an_exit(turn, words, forms):
-        if (len(words) == 1 or not forms) and (way := ways.way_named(turn, words.name(0))):
-            return _run(turn, Call(_WALK, [way]), as_character)
-        chosen = None if handling else acting.on_a_named_thing(turn, words, loosely=not forms)
-        if chosen and not (forms and chosen.action.is_method):
-            return _run(turn, Call(_ACT, [chosen]), as_character)
+    arguments = turn.action_arguments.values()
+    turn = turn.but(action_arguments={}) if arguments else turn
     try:
-        if not forms and (answer := hooks.on_unknown_word.first(turn, line)) is not None:
-            return _run(turn, Call(_ANSWERED, [answer]), as_character)
-        if not forms:
-            raise _unknown(turn, words)
-        return _run(turn.but(verb=words[0]), parse(turn, words, forms), as_character)
+        call = _meaning(turn, words, may_run=True)
+    except _UnknownWord:
+        raise _unknown(turn, words) from None
     except NoMatch as mistake:
-        loosely = all(form.command.gives_way for form in forms)
-        chosen = None if words[0] in ALWAYS_OURS else acting.any_action(turn, words, loosely)
-        if chosen is None:
+        raise conflicts.explained(turn, mistake) from None
+    if arguments and (call.command.is_unfinished or call.command is _ANSWERED):
+        _check_adds_no_code(arguments, call.free_text)
+    try:
+        return call, _run(turn, call, as_character)
+    except NoMatch as mistake:
+        if not call.verb or (action := _any_action(turn, words)) is None:
             raise conflicts.explained(turn, mistake) from None
-        return _run(turn, Call(_ACT, [chosen]), as_character)
+        return action, _run(turn, action, as_character)
+
+
+def reading(turn: Turn, line: str) -> Call | None:
+    """Return how a command would be read, without running it, or None if it would be refused."""
+    with suppress(CommandError):
+        return _meaning(turn, words, may_run=False) if (words := Words(line)) else None
+    return None
 
 
 def interpret_as_ours(turn: Turn, line: str) -> Reply:
     """Run one of our commands, whatever the world may mean by the same word."""
     words = Words(line)
     forms = turn.state(Vocabulary).forms.get(words[0]) if words else None
-    return (
-        _run(turn.but(verb=words[0]), parse(turn, words, forms), False)
-        if forms
-        else interpret(turn, line)
-    )
+    return _run(turn, parse(turn, words, forms), False) if forms else interpret(turn, line)
 
 
 def perform(turn: Turn, line: str) -> None:
@@ -77,8 +94,84 @@ def perform(turn: Turn, line: str) -> None:
             turn.tell(block.text)
 
 
+def _check_adds_no_code(arguments: Iterable[str], program: str) -> None:
+    """Refuse an argument that could be more than one value in a program, such as a line of Logo."""
+    for each in arguments:
+        if each in program and not re.fullmatch(r"[\w.#-]*", each):
+            raise CommandError(f'"{each[:60]}" will not do here. Give one word or number.')
+
+
+def _meaning(turn: Turn, words: Words, may_run: bool) -> Call:
+    """Read the words as they stand or else reworded. The likeliest reading gives the mistake."""
+    try:
+        return _as_worded(turn, words, may_run)
+    except NoMatch as error:
+        mistakes = [(_likelihood(turn, words, error), error)]
+    for other in rewordings(turn, words):
+        try:
+            if not (call := _as_worded(turn, other, may_run=False)).ignores_words:
+                return call
+        except NoMatch as error:
+            mistakes.append((_likelihood(turn, other, error), error))
+    raise max(mistakes, key=lambda each: each[0])[1]
+
+
+def _likelihood(turn: Turn, words: Words, mistake: NoMatch) -> tuple[bool, bool, int]:
+    """Rank a refused reading: by a known verb, a fitting pattern, and then the shortest names."""
+    forms = turn.state(Vocabulary).forms.get(words[0], ())
+    named = min((count for form in forms if (count := fits(form, words)) is not None), default=-1)
+    return not isinstance(mistake, _UnknownWord), named >= 0, -named
+
+
+def _as_worded(turn: Turn, words: Words, may_run: bool) -> Call:
+    """Read the words as they stand. A feature answers a word of its own by running it."""
+    forms = turn.state(Vocabulary).forms.get(words[0], ())
+    if words[0] not in ALWAYS_OURS and not _beats_an_exit(turn, words, forms):
+        if way := _exit_named(turn, words, forms):
+            return Call(_WALK, [way])
+        handling = any(form.command.handling for form in forms)
+        chosen = None if handling else acting.on_a_named_thing(turn, words, loosely=not forms)
+        if chosen and not (forms and chosen.action.is_method):
+            return _call_of(chosen)
+    try:
+        if forms:
+            return parse(turn, words, forms)
+        if may_run and (answer := hooks.on_unknown_word.first(turn, words.line)) is not None:
+            return Call(_ANSWERED, [answer], free_text=words.raw(1))
+        if not may_run and any(words[0] in each for each in hooks.known_words.answers(turn)):
+            return Call(_ANSWERED, [], free_text=words.raw(1))
+        raise _UnknownWord(words[0])
+    except NoMatch:
+        if action := _any_action(turn, words):
+            return action
+        if not forms:
+            acting.check_is_not_advertised(turn, words)
+        raise
+
+
+def _exit_named(turn: Turn, words: Words, forms: Sequence[Form]) -> Exit | None:
+    """Return the exit that a whole line names. A mere alias gives way to a whole command."""
+    if forms and len(words) > 1:
+        return None
+    by_alias = words[0] in WAYS_TO_MOVE or all(form.parts for form in forms)
+    return ways.way_named(turn, words.name(0), by_alias)
+
+
+def _any_action(turn: Turn, words: Words) -> Call | None:
+    forms = turn.state(Vocabulary).forms.get(words[0], ())
+    loosely = all(form.command.gives_way for form in forms)
+    chosen = None if words[0] in ALWAYS_OURS else acting.any_action(turn, words, loosely)
+    return _call_of(chosen) if chosen else None
+
+
+def _call_of(chosen: acting.ChosenAction) -> Call:
+    if chosen.action.parameters:
+        return Call(_ACT, [chosen], free_text=chosen.more_words)
+    return Call(_ACT, [chosen], ignores_words=bool(chosen.more_words))
+
+
 def _run(turn: Turn, call: Call, as_character: bool) -> Reply:
-    command = call.command
+    command, turn = call.command, turn.but(verb=call.verb) if call.verb else turn
     if as_character and not command.character:
         raise CommandError(f"{command.verbs[0].upper()} is not something that a character can do.")
     hooks.before_verb.run(turn, command, call.arguments)
@@ -110,6 +203,6 @@ def _unknown(turn: Turn, words: Words) -> NoMatch:
     word = words.raw(0, 1)[:60]
     if direction(word) in DIRECTIONS:
         ways.find_way(turn, direction(word))
-    known = completion.first_words(turn)
+    known = completion.usable_first_words(turn)
     hint = did_you_mean(values.fold(word), known) or " Type help to see the commands."
     return NoMatch(f'There is no command or exit "{word}".{hint}')

@@ -16,12 +16,16 @@ _WORD = re.compile(r'"[^"]*"(?=\s|$)|\S+')
 Span = tuple[Slot, int, int]  # A slot, and the words that go to it.
 
 
+def check_length(line: str) -> None:
+    if len(line) > LONGEST_LINE:
+        raise CommandError(f"A command may have at most {LONGEST_LINE:,} characters.")
+
+
 class Words(list[str]):
     """A line's words, in lower case. They remember how and where they were typed."""
 
     def __init__(self, line: str) -> None:
-        if len(line) > LONGEST_LINE:
-            raise CommandError(f"A command may have at most {LONGEST_LINE:,} characters.")
+        check_length(line)
         self.line = line
         self._found = list(_WORD.finditer(line))
         self.extend([each[0].lower() for each in self._found])
@@ -36,12 +40,24 @@ class Words(list[str]):
         is_quoted = len(text) > 2 and text[0] == text[-1] and text[0] in "\"'"
         return text[1:-1] if is_quoted else text
 
+    def with_replaced(self, start: int, end: int, text: str) -> str:
+        """Return the line with some text in place of these words."""
+        return f"{self.raw(0, start)} {text} {self.raw(end)}".strip()
+
+    def offset(self, at: int) -> int:
+        """Return where a word begins in the line."""
+        return self._found[at].start()
+
 
 class Call(NamedTuple):
     """A command, with its slots filled."""
 
     command: Command
     arguments: list[object]
+    verb: str = ""  # The word that called it, if it has a pattern.
+    slots: Sequence[Slot] = ()  # Those that were filled.
+    free_text: str = ""  # The part of the line that it takes just as it was typed.
+    ignores_words: bool = False  # An advertised verb lets words follow that mean nothing to it.
 
 
 def parse(turn: Turn, words: Words, forms: Sequence[Form]) -> Call:
@@ -57,7 +73,9 @@ def parse(turn: Turn, words: Words, forms: Sequence[Form]) -> Call:
                 progress = (not isinstance(mistake, NoMatch), literals, spans[len(read)][1])
                 mistakes.append((progress, mistake))
                 continue
-            return Call(form.command, [read.pop(0) if given else None for given in form.given])
+            arguments = [read.pop(0) if given else None for given in form.given]
+            free = next((words.raw(start) for slot, start, _ in spans if not slot.most_words), "")
+            return Call(form.command, arguments, words[0], [span[0] for span in spans], free)
     if mistakes:
         raise max(mistakes, key=lambda each: each[0])[1]
     patterns = (pattern for form in forms for pattern in form.command.patterns)
@@ -65,6 +83,12 @@ def parse(turn: Turn, words: Words, forms: Sequence[Form]) -> Call:
     usages = dict.fromkeys(usage(e, words[0]) for e in patterns if words[0] in verbs_in(e))
     hint = next(_respellings(words, forms), "")
     raise NoMatch(f"That is not how {words[0].upper()} goes.{hint} Try: {either(usages)}")
+
+
+def fits(form: Form, words: Words) -> int | None:
+    """Return how many of a line's words would go to a form's slots, or None if it does not fit."""
+    spans = next(divisions(form.parts, words, 1), None)
+    return None if spans is None else sum(end - start for _, start, end in spans)
 
 
 def divisions(
@@ -92,8 +116,8 @@ def _respellings(words: Words, forms: Sequence[Form]) -> Iterator[str]:
         ours = [word for part in form.parts if not isinstance(part, Slot) for word in part]
         for at in range(1, min(len(words), MOST_RESPELT)):
             if word := nearest(words[at], ours):
-                respelt = Words(f"{words.raw(0, at)} {word} {words.raw(at + 1)}"[:LONGEST_LINE])
-                if next(divisions(form.parts, respelt, 1), None) is not None:
+                respelt = Words(words.with_replaced(at, at + 1, word)[:LONGEST_LINE])
+                if fits(form, respelt) is not None:
                     yield f" Did you mean {word}?"
 
 

@@ -8,11 +8,11 @@ from functools import partial
 from typing import Any, TypeVar
 
 from moollm_nb.chat import ChatError, ChatLog
-from moollm_nb.commands import completion, hooks, interpreter
+from moollm_nb.commands import completion, hooks, interpreter, lines
 from moollm_nb.commands.background import THREADS
 from moollm_nb.commands.feature import Rulebook
 from moollm_nb.commands.following import Followers
-from moollm_nb.commands.reply import Block, Deferred, Reply, Text, as_reply, settled
+from moollm_nb.commands.reply import Block, Deferred, Reply, Text, settled
 from moollm_nb.commands.vocabulary import Command, Vocabulary
 from moollm_nb.rules import do_lists
 from moollm_nb.rules.history import undoing
@@ -118,9 +118,9 @@ class Session:
         self.notify()
 
     def run(self, line: str) -> Reply:
-        """Run a command. It happens whole, or raises CommandError and changes nothing."""
+        """Run a line. Each of its commands happens whole. If none can, it raises CommandError."""
         if self.is_in_a_step():
-            return self.change(line, lambda turn: settled(_answer(turn, line)))
+            return self.change(line, lambda turn: settled(lines.run_one(turn, line)))
         token = _running.set(self)
         try:
             with refusing_on(StorageError):
@@ -131,13 +131,15 @@ class Session:
     def start(self, line: str) -> Reply:
         """Run a command's step, and leave its slow work for `finish`."""
 
-        def answer(turn: Turn) -> Reply:
+        recalled = self.states.get(lines.Memory).recalled  # The step may be tried more than once.
+
+        def answer(turn: Turn) -> lines.Outcome:
             if self.world.patrol:
                 self._stale_saves.follow(self.world.store.recent_steps())
                 self.world.store.notices += self._stale_saves.news(turn.files, turn.here.path)
-            return _answer(turn, line)
+            return lines.run(turn, line, recalled)
 
-        reply = self.change(line.strip(), answer)
+        reply = self.change(lambda outcome: outcome.journalled, answer).reply
         news = self.take_notices()
         return Reply(*news, *reply.blocks, value=reply.value) if news else reply
 
@@ -338,14 +340,3 @@ def _unwind(interrupt: KeyboardInterrupt) -> None:
     import traceback
 
     traceback.clear_frames(interrupt.__traceback__)
-
-
-def _answer(turn: Turn, line: str) -> Reply:
-    already = len(turn.told)
-    reply = interpreter.interpret(turn, line)
-    has_changed = turn.files.touched() and not turn.marks
-    added = [as_reply(each) for each in hooks.after_command.answers(turn)] if has_changed else []
-    if not added and len(turn.told) == already:
-        return reply
-    more = (block for each in added for block in each.blocks)
-    return Reply(*turn.told[already:], *reply.blocks, *more, value=reply.value)

@@ -6,11 +6,12 @@ from contextlib import suppress
 
 from moollm_nb.commands.vocabulary import Slot, Vocabulary
 from moollm_nb.rules import hooks, reach, room_names, ways
+from moollm_nb.rules.questions import Which
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.world import contents
 from moollm_nb.world.dialects import values
-from moollm_nb.world.errors import MOST_CHOICES, CommandError, NoMatch, either
+from moollm_nb.world.errors import CommandError, NoMatch
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
@@ -61,7 +62,7 @@ def _the_door(turn: Turn) -> Exit:
         return way
     names = _exit_names(turn)
     if len(names) > 1:
-        raise CommandError(f"Which door: {either(names[:MOST_CHOICES])}?")
+        raise Which("door", dict.fromkeys(names))
     return ways.find_way(turn, names[0] if names else "door")
 
 

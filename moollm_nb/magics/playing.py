@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from IPython.core.interactiveshell import InteractiveShell
 
 import moollm_nb
+from moollm_nb.commands.comments import uncommented
 from moollm_nb.magics.arguments import subject_and_options, unquoted
 from moollm_nb.magics.progress import ProgressBar
 from moollm_nb.magics.showing import show
@@ -67,7 +68,7 @@ def _variable_thrown_by(command: str) -> tuple[object, str, str] | None:
     """Return the value, exit and name if a THROW names a notebook's variable and no thing."""
     from moollm_nb.rules import reach
 
-    found = re.fullmatch(r"(?i:throw)\s+(\w+)\s+(?:(?i:to|through)\s+)?(.+)", command.strip())
+    found = re.fullmatch(r"(?i:throw)\s+(\w+)\s+(?:(?i:to|through)\s+)?(.+)", uncommented(command))
     shell = InteractiveShell.instance()
     if not found or found[1] not in shell.user_ns:
         return None
@@ -84,13 +85,15 @@ def run_script(first_line: str, rest: str) -> Result | None:
 
     result = None
     if first_line.strip().startswith("--"):
-        extra, options = subject_and_options(first_line, ["--from"])
+        extra, options = subject_and_options(uncommented(first_line), ["--from"])
         player().do(f"restore {options['from']} {extra}")
         first_line = ""
     for number, command in commands_in([first_line, *rest.split("\n")], session().vocabulary):
         show(moollm_nb.Result(Reply(Code(f"> {command}"))))
         try:
             result = run(command)
+            if isinstance(result.value, CommandError):  # A line of several commands stopped.
+                raise result.value
         except CommandError as mistake:
             raise CommandError(f"Line {number} ({command[:60]}): {mistake}") from None
     return result
@@ -122,7 +125,7 @@ def _room_folder_entered_by(command: str) -> Path | None:
     from moollm_nb.storage.disk_files import DiskFiles
     from moollm_nb.world.folders import declaration
 
-    verb, *place = command.split(maxsplit=1)
+    verb, *place = (uncommented(command) or command).split(maxsplit=1)
     if verb.lower() != "enter" or not place:
         return None
     folder = os.path.expanduser(unquoted(place[0]))

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magic import no_var_expand
 
+from moollm_nb.commands.comments import uncommented
 from moollm_nb.magics import playing, worlds
 from moollm_nb.magics.arguments import unquoted
 from moollm_nb.world.errors import CommandError
@@ -39,19 +40,19 @@ def room(line: str, cell: str | None = None) -> object:
     `%%room` runs one command a line, and stops at a mistake. Lines that begin with # are skipped.
     `%%room --from NAME` restores a checkpoint first, so the cell can be run again and again.
     """
-    word = line.strip().lower()
+    word = uncommented(line).lower()
     if cell is None and word in LIVE_VIEWS and word not in playing.player().here.exits:
         view = getattr(import_module(f"moollm_nb.widgets.{word}"), f"{word.title()}View")
         view(playing.session()).show()
         return None
     if cell is not None:
         return playing.run_script(line, cell)
-    if declared := playing.declared_view(line):
+    if declared := playing.declared_view(word):
         from moollm_nb.widgets.feature import FeatureView
 
         FeatureView(playing.session(), declared).show()
         return None
-    return playing.given_back(word, playing.run(line.strip() or "look"))
+    return playing.given_back(word, playing.run(line.strip() if word else "look"))
 
 
 def world_file(line: str, cell: str | None = None) -> Result:
@@ -61,7 +62,7 @@ def world_file(line: str, cell: str | None = None) -> Result:
     """
     from moollm_nb.commands.verbs.files import line_that_writes
 
-    file = unquoted(re.sub(r"(^|\s)#\s.*", "", line))
+    file = unquoted(line)
     if cell is None or not file:
         raise CommandError("Begin a cell with %%world_file PATH, and put the file's text below it.")
     return playing.run(line_that_writes(file, cell.removesuffix("\n") + "\n"))
@@ -120,8 +121,18 @@ def chat(line: str) -> None:
         show_chat(playing.session())
 
 
+def _ignoring_a_comment(magic: Callable[..., object]) -> Callable[..., object]:
+    """Wrap a magic so that it never sees a comment. Those that take free text are left alone."""
+
+    @wraps(magic)
+    def call(line: str, *cell: str) -> object:
+        return magic(uncommented(line), *cell)
+
+    return magic if magic in (room, say) else call
+
+
 MAGICS = {
-    magic.__name__: magic
+    magic.__name__: _ignoring_a_comment(magic)
     for magic in (
         world,
         room,

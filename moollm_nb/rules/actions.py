@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from moollm_nb.rules import condition_values, do_lists, needs
 from moollm_nb.rules.turn import Turn
@@ -52,6 +53,28 @@ class RegisteredActions:
 
     def __deepcopy__(self, _: object) -> "RegisteredActions":
         return RegisteredActions(self.by_subject_and_verb.copy())
+
+
+class Argument(str):
+    """Words typed for an action. If they spell a number, they are also equal to that number."""
+
+    __hash__ = str.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        is_number = isinstance(other, int | float)
+        return values.number(str(self)) == other if is_number else str(self) == other
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
+def with_arguments(turn: Turn, action: Action, text: str = "") -> Turn:
+    """Return the turn in which an action reads this text: a word a parameter, the last the rest."""
+    if not (names := action.parameters):
+        return turn
+    given = dict(zip_longest(names, text.split(maxsplit=len(names) - 1), fillvalue=""))
+    named = {name: Argument(words) for name, words in (given | {"argument": text}).items()}
+    return turn.but(action_arguments=named)
 
 
 def advertised(turn: Turn, advertiser: Advertiser) -> Sequence[Action]:

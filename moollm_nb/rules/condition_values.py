@@ -81,6 +81,8 @@ def _leads(room: Room, name: str) -> str:
 
 def names(turn: Turn, subject: Subject = None) -> Lookup:
     def lookup(name: str) -> Any:
+        if name in turn.action_arguments:
+            return turn.action_arguments[name]
         with suppress(Unknown):
             if subject:
                 return variables.own(subject, name)

@@ -183,7 +183,7 @@ def _run(turn: Turn, line: Any, owner: Owner) -> None:
     if not values.text(line):
         raise CommandError(f"{owner.sheet.file}: a step of a do: list has no command in it.")
     was = _yaml_changed(turn)
-    turn.but(hook_room="").perform(values.text(line))
+    turn.but(hook_room="").perform(templates.filled(turn, values.text(line), owner))
     now = _yaml_changed(turn)
     turn.spend(
         sum(_size_of(each) for file, each in now.items() if each is not was.get(file))

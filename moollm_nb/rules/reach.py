@@ -7,18 +7,25 @@ from functools import partial
 from typing import Literal
 
 from moollm_nb.rules import access, knowledge, light, routes
+from moollm_nb.rules.questions import the_one
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.cache import remembered
 from moollm_nb.world import contents, pictures
 from moollm_nb.world.dialects import values
-from moollm_nb.world.errors import MOST_CHOICES, CommandError, NoMatch, did_you_mean, either, offer
+from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, offer
 from moollm_nb.world.mounts import codebase
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character, Thing
 
 Scope = Literal["anywhere", "carried", "room"]
 Addressed = tuple[str, Thing]  # A thing, and what to type for it.
+
+ARTICLES = frozenset(("the", "a", "an", "my"))
+ME = frozenset(("me", "myself", "self"))
+PRONOUNS = frozenset(("it", "them", "him", "her"))
+ALL = frozenset(("all", "everything"))
+_NOT_NAMES = ME | PRONOUNS | ALL  # Alone, `it` is no word of the name Post-it Note.
 
 
 class NotHere(NoMatch):
@@ -98,6 +105,11 @@ def is_within_reach(turn: Turn, thing: Thing) -> bool:
     return is_inside or address_among(_within_reach(turn, "anywhere"), thing) is not None
 
 
+def within_reach(turn: Turn) -> list[Addressed]:
+    """Return all that can be named here, whatever is in open containers included."""
+    return _within_reach(turn, "anywhere")
+
+
 def address_among(found: list[Addressed], thing: Thing) -> str | None:
     return next((a for a, each in found if each == thing and each.sheet.at == thing.sheet.at), None)
 
@@ -105,7 +117,7 @@ def address_among(found: list[Addressed], thing: Thing) -> str | None:
 def find(
     turn: Turn, text: str, scope: Scope = "anywhere", only: Callable[[Thing], bool] = bool
 ) -> Thing:
-    if scope == "anywhere" and values.fold(text) in ("me", "myself", "self") and only(turn.actor):
+    if scope != "carried" and values.fold(text) in ME and only(turn.actor):
         return turn.actor
     near = [each for each in at_hand(turn, scope) if only(each[1])]
     exact = [each for name, each in near if text in (name, each.id) and not each.is_only_listed]
@@ -126,7 +138,8 @@ def find(
 
 def find_in(turn: Turn, text: str, holder: Thing) -> Thing:
     held = list(contents.unpacked(turn.atlas, inside(turn, holder)))
-    by_address = [thing for address, thing in held if address == text]
+    inner = text.removeprefix(f"{address_of(turn, holder)}/") if "/" in text else text
+    by_address = [thing for address, thing in held if address in (text, inner)]
     if thing := next(iter(by_address), None) or best_match(text, held):
         return thing
     names = [address for address, _ in held]
@@ -147,12 +160,23 @@ def best_match(text: str, candidates: list[Addressed]) -> Thing | None:
     if not ranked:
         return None
     best = min(rank for rank, _ in ranked)
-    found = [each for rank, each in ranked if rank == best]
-    if len(found) > 1:
-        raise CommandError(
-            f"Which {text}: {either(address for address, _ in found[:MOST_CHOICES])}?"
-        )
-    return found[0][1]
+    return the_one(text, _told_apart([each for rank, each in ranked if rank == best]))
+
+
+def _told_apart(found: list[Addressed]) -> list[Addressed]:
+    """Give things that share an address their files' names, or else their own, if those differ."""
+    uses = Counter(address for address, _ in found)
+    files = Counter(paths.name(thing.path) for _, thing in found)
+    names = Counter(values.fold(thing.name) for _, thing in found)
+
+    def typed(address: str, thing: Thing) -> str:
+        file, folder = paths.name(thing.path), address[: address.rfind("/") + 1]
+        if uses[address] > 1 and thing.has_file and files[file] == 1:
+            return folder + file
+        is_named_apart = uses[address] > 1 and names[values.fold(thing.name)] == 1
+        return folder + values.fold(thing.name) if is_named_apart else address
+
+    return [(typed(address, thing), thing) for address, thing in found]
 
 
 def _as_room(turn: Turn, thing: Thing) -> Room | None:
@@ -171,13 +195,13 @@ def _rank(text: str, address: str, thing: Thing) -> tuple[int, ...] | None:
     wanted = values.fold(text)
     names = [values.fold(name) for name in (thing.name, *thing.aliases)]
     words = set(values.slug(thing.name).split("-")) | set(values.fold(thing.id).split("-"))
-    typed = set(values.slug(text).split("-")) - {"the", "a", "an", "my", ""}
+    typed = set(values.slug(text).split("-")) - ARTICLES - {""}
     file = paths.name(thing.path) if thing.has_file else thing.id
     fits = (
         text in (thing.id, file),
         wanted in (values.fold(thing.id), values.fold(file)),
         wanted in names,
-        bool(typed) and typed <= words and "/" not in text,
+        not typed <= _NOT_NAMES and typed <= words and "/" not in text,
     )
     if not any(fits):
         return None

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from moollm_nb.rules import access, knowledge
+from moollm_nb.rules.questions import Which
 from moollm_nb.rules.turn import Turn
 from moollm_nb.rules.ways import ways_from
 from moollm_nb.storage import paths
 from moollm_nb.world.dialects import values
-from moollm_nb.world.errors import MOST_CHOICES, CommandError, NoMatch, did_you_mean, either, offer
+from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, offer
 from moollm_nb.world.rooms import Room
 
 MOST_ROOMS_READ = 500  # A name that is no folder's is sought in this many rooms' files.
@@ -78,5 +79,5 @@ def _nearest(turn: Turn, text: str, rooms: list[Room]) -> Room:
     near = [room for room in rooms if room.path in next_door]
     if len(near) == 1:
         return near[0]
-    shown = [room.path for room in rooms if access.may_see(turn, room)][:MOST_CHOICES]
-    raise CommandError(f"Which {text}: {either(shown)}?" if shown else f"Give the path of {text}.")
+    shown = [room.path for room in rooms if access.may_see(turn, room)]
+    raise Which(text, shown) if shown else CommandError(f"Give the path of {text}.")

@@ -52,6 +52,7 @@ class Turn(Struct, frozen=True, eq=False):
     place: str = ""  # Where a room's own hook is running, when the actor is not there.
     hook_room: str = ""  # The room whose hook is running. It reaches nothing outside that room.
     verb: str = ""  # The first word of the command, as it was typed.
+    action_arguments: Mapping[str, str] = {}  # What was typed for the action under way, by name.
     depth: int = 0  # How many `do:` lists are under way.
     steps_taken: Iterator[int] = field(default_factory=count)
     told: list[str] = field(default_factory=list)

@@ -1,10 +1,11 @@
 """The ways out of a room, and finding one by name."""
 
 from moollm_nb.rules import access, knowledge
+from moollm_nb.rules.questions import the_one
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.world.dialects import values
-from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, either, offer
+from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, offer
 from moollm_nb.world.exits import Exit, direction
 from moollm_nb.world.rooms import Room
 
@@ -14,7 +15,7 @@ def ways_from(turn: Turn, room: Room) -> list[Exit]:
     return [way for way in room.ways if not way.hidden and _is_in_view(turn, way)]
 
 
-def way_named(turn: Turn, word: str) -> Exit | None:
+def way_named(turn: Turn, word: str, by_alias: bool = True) -> Exit | None:
     """An exit's own name beats another's alias. Hidden ones work when typed."""
     if way := _named_to_the_letter(turn.here, word):
         return None if _is_secret(turn, way) else way
@@ -25,11 +26,11 @@ def way_named(turn: Turn, word: str) -> Exit | None:
             return None if _is_secret(turn, way) else way
     ways = turn.here.ways
     named = [way for way in ways if values.fold(way.name) == wanted]
-    spellings = {values.fold(word), wanted}
+    spellings = {values.fold(word), wanted} if by_alias else set()
     aliased = [way for way in ways if spellings & {values.fold(each) for each in way.aliases}]
     found = [way for way in named or aliased if not _is_secret(turn, way)]
     if len({way.target or way.name for way in found}) > 1:
-        raise CommandError(f"Which {word}: {either(way.name for way in found)}?")
+        return the_one(word, [(way.name, way) for way in found])
     return found[0] if found else None
 
 

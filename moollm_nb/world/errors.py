@@ -39,8 +39,9 @@ def harmless(text: str) -> str:
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:
-    """The choice that is most like a word, if any is near."""
-    return next(iter(difflib.get_close_matches(word.lower()[:80], list(choices), n=1)), None)
+    """The choice that is most like a word without being it, if any is near."""
+    others = [each for each in choices if each != word]
+    return next(iter(difflib.get_close_matches(word.lower()[:80], others, n=1)), None)
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

@@ -129,6 +129,12 @@ class Character(Thing):
     def portable(self) -> bool:
         return False
 
+    @property
+    def pronoun(self) -> str:
+        """`him`, `her` or `them`, if its file says which."""
+        written = values.text(values.first(self.sheet.fields, "pronouns", "gender"))
+        return _PRONOUNS.get(values.slug(written).partition("-")[0], "")
+
     @cached
     def aliases(self) -> tuple[str, ...]:
         """An instance also answers to the id of the character that it is."""
@@ -144,6 +150,9 @@ class Character(Thing):
     def inventory_folder(self) -> str:
         name = "inventory" if self.has_own_folder else f"{self.id}.inventory"
         return paths.child(paths.parent(self.path), name)
+
+
+_PRONOUNS = {"he": "him", "male": "him", "she": "her", "female": "her", "they": "them"}
 
 
 def is_character_file(path: str) -> bool:

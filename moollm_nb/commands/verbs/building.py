@@ -11,7 +11,7 @@ from moollm_nb.storage import paths
 from moollm_nb.storage.yaml.documents import Keys, parse_value
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import CommandError, NoMatch, offer
-from moollm_nb.world.exits import DIRECTIONS, Exit
+from moollm_nb.world.exits import DIRECTIONS, Exit, direction
 from moollm_nb.world.lint import Finding, summary_of
 from moollm_nb.world.lint import lint as findings_in
 from moollm_nb.world.rooms import Room
@@ -76,8 +76,16 @@ DIRECTION = Slot("DIRECTION", slots.WORD.read, lambda turn: DIRECTIONS, most_wor
 @command("dig DIRECTION [NAME]", builds=True)
 def dig(turn: Turn, way: str, name: str | None) -> Reply:
     """Make a room, with exits both ways. A diagonal digs a cell of a storage grid."""
+    is_direction = direction(way) in DIRECTIONS
+    if not is_direction and way.istitle():
+        whole = f"{way} {name or ''}".strip()
+        free = next((each for each in DIRECTIONS if each not in turn.here.exits), "door")
+        raise CommandError(
+            f"DIG needs a direction, or an exit's name in lower case. Try: dig {free} {whole}"
+        )
     room = building.dig(turn, way, name)
-    return Reply(f"You dig {room.name}, in {room.path}/.", value=room.live())
+    by = "" if is_direction else f" The exit to it is called {direction(way)}."
+    return Reply(f"You dig {room.name}, in {room.path}/.{by}", value=room.live())
 
 
 @command("link [ROOM] to ROOM", builds=True)

@@ -29,7 +29,7 @@ def give(turn: Turn, thing: Thing, to: Character) -> Reply:
     return _moved("You give {} to " + to.name + ".", thing, inventory.give(turn, thing, to))
 
 
-@command("inventory|invent|i", character=True)
+@command("inventory|invent|i", "inv", character=True)
 def show_inventory(turn: Turn) -> Reply:
     """List what you are carrying."""
     held = reach.carried(turn)

@@ -51,6 +51,8 @@ def show_context(turn: Turn, budget: int | None) -> Reply:
 
 def _playable(turn: Turn, text: str) -> Thing:
     turn.give_actor_a_file()
+    if text.lower() in reach.ME:
+        return turn.but(actor_file=turn.player_file).actor
     characters = turn.atlas.characters()
     sharing = Counter(each.id for each in characters)
     everyone: list[reach.Addressed] = [

@@ -4,10 +4,11 @@ from moollm_nb.commands.reply import Reply
 from moollm_nb.commands.verbs.moving import arrival, enter
 from moollm_nb.commands.vocabulary import Slot, command
 from moollm_nb.rules import access, vehicles
+from moollm_nb.rules.questions import Which
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.world.dialects import values
-from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, either, offer
+from moollm_nb.world.errors import NoMatch, did_you_mean, offer
 from moollm_nb.world.exits import COMPASS, direction
 from moollm_nb.world.rooms import Room
 
@@ -26,7 +27,7 @@ def _vehicle(turn: Turn, text: str) -> Room:
     ]
     found = [text] if text in parked else fits
     if len(found) > 1:
-        raise CommandError(f"Which {text}: {either(found)}?")
+        raise Which(text, found)
     if not found:
         hint = did_you_mean(text, parked) + offer("Vehicles", parked)
         raise NoMatch(f'There is no vehicle "{text}" here.{hint}')

@@ -109,6 +109,13 @@ def procedures(turn: Turn) -> list[str]:
     return list(dialect.procedures_of(turtle)) if turtle else []
 
 
+@hooks.is_usable
+def needs_a_rider(turn: Turn, command: Command) -> bool | None:
+    """Rule out Logo and DISMOUNT for somebody on foot."""
+    needs_one = command in LOGO_COMMANDS or command.run is dismount
+    return riding.ridden(turn) is not None if needs_one else None
+
+
 def _logo_command(pattern: str, help: str) -> Command:
     def run(turn: Turn, inputs: str | None) -> Reply:
         return logo(turn, f"{turn.verb} {inputs or ''}")

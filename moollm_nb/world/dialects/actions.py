@@ -15,6 +15,7 @@ USUAL_BONUS = 20.0
 _SECTIONS = ("advertisements", "actions", "commands")
 _METHODS = ("methods", "activities")
 SECTIONS = (*_SECTIONS, *_METHODS)
+_PLACEHOLDER = re.compile(r"[\[<]([^\[\]<>]+)[\]>]")  # As in `PLAY [game]`.
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,18 @@ class Action:
     @property
     def aliases(self) -> tuple[str, ...]:
         return tuple(values.fold(alias) for alias in values.words(self.fields.get("aliases")))
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        """The names of what it takes from the rest of the line, as a condition spells them."""
+        names: list[object] = []
+        for entry in values.several(self.fields.get("parameters")):
+            fields = values.mapping(entry)
+            is_spelt_out = "name" in fields and isinstance(self.fields["parameters"], list)
+            is_spelt_out = is_spelt_out and " " not in values.text(fields["name"])
+            names += [fields["name"]] if is_spelt_out else list(fields) or [entry]
+        found = (values.slug(values.text(name)).replace("-", "_") for name in names)
+        return tuple(name for name in found if name not in ("", "none", "false", "no"))
 
     @property
     def hidden(self) -> bool:
@@ -119,6 +132,8 @@ def actions_of(sheet: Sheet) -> tuple[Action, ...]:
 def _by_verb(sheet: Sheet, sections: tuple[str, ...]) -> dict[str, Any]:
     by_verb: dict[str, Any] = {}
     for verbs, fields in _entries(sheet, sections):
+        if placeholders := _PLACEHOLDER.findall(verbs):
+            fields = {"parameters": placeholders, **fields}
         for verb in filter(None, map(_verb, verbs.split(","))):
             by_verb[verb] = values.merged(by_verb.get(verb), dict(fields))
     return by_verb

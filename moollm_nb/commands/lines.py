@@ -1,0 +1,248 @@
+"""Running what a player types: several commands, pronouns, lists, answers and `again`.
+
+Each comes down to plain commands for the interpreter. Those are what the journal keeps, so a
+step can be taken again with no memory of the lines before it.
+"""
+
+import re
+from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import NamedTuple
+
+from moollm_nb.commands import answers, dividing, hooks, interpreter, pronouns, several_things
+from moollm_nb.commands.answers import Question
+from moollm_nb.commands.comments import uncommented
+from moollm_nb.commands.parsing import Call, check_length
+from moollm_nb.commands.reply import Block, Deferred, Reply, Text, as_reply
+from moollm_nb.rules.questions import Which
+from moollm_nb.rules.turn import Turn
+from moollm_nb.world.errors import CommandError, NoMatch
+from moollm_nb.world.things import Thing
+
+MOST_COMMANDS = 200  # In one line, counting one for each thing of a list or of `all`.
+
+_MAY_BE_DIVIDED = re.compile(r"[.!,](?:\s|$)|#|\s(?:then|and)\s", re.IGNORECASE)
+_MAY_BE_VAGUE = re.compile(
+    r"(?<!\S)(?:it|them|him|her|all|everything|and)(?![^\s,.:/])|,\s", re.IGNORECASE
+)
+
+
+class Recalled(NamedTuple):
+    """What one line leaves for the next."""
+
+    referents: pronouns.Referents = MappingProxyType({})
+    last: tuple[str, ...] = ()  # What AGAIN repeats.
+    question: Question | None = None
+
+
+@dataclass
+class Memory:
+    """A session's memory of what was typed."""
+
+    recalled: Recalled = field(default_factory=Recalled)
+
+    def __deepcopy__(self, _: object) -> "Memory":
+        return Memory(self.recalled)
+
+
+class Outcome(NamedTuple):
+    """A line's reply, and the plain commands that it came to."""
+
+    reply: Reply
+    journalled: str
+
+
+class _Done(NamedTuple):
+    command: str
+    call: Call
+    reply: Reply
+
+
+def run_one(turn: Turn, command: str) -> Reply:
+    """Run exactly one command, as a user's function does from inside another."""
+    already = len(turn.told)
+    return _finished(turn, interpreter.interpret(turn, command), already)
+
+
+def run(turn: Turn, line: str, recalled: Recalled) -> Outcome:
+    """Run a line's commands until one is refused. If that is the first, raise its mistake."""
+    running = _RunningLine(turn, recalled)
+    try:
+        return running.run(line.strip())
+    finally:
+        turn.state(Memory).recalled = Recalled(running.referents, running.last, running.question)
+
+
+class _RunningLine:
+    """One typed line: the commands that are done, and those that are still to come."""
+
+    def __init__(self, turn: Turn, recalled: Recalled) -> None:
+        self.turn, self.done = turn, list[_Done]()
+        self.referents, self.last, self.question = recalled
+        self.command = ""  # The one under way.
+        self.waiting: list[str] = []  # The others of its list.
+        self.rest = ""  # What has yet to be divided.
+        self.passed_over: list[Block] = []  # Why `all` left some things out.
+
+    def run(self, line: str) -> Outcome:
+        check_length(line)
+        asked, self.question = self.question, None
+        if not (asked and self._takes_as_answer(asked, line)):
+            self.rest = line
+        try:
+            self._run_next()
+            while self.waiting or self.rest:
+                self.turn = self.turn.as_played()
+                self._run_next()
+        except CommandError as mistake:
+            left = _joined([*self.waiting, self.rest])
+            if isinstance(mistake, Which):
+                self.question = Question(self.command, mistake.wanted, mistake.choices, left)
+            if not (self.done or left):
+                raise
+            undone = f' Not done: "{left[:80]}".' if left else ""
+            stop = CommandError(f'Stopped at "{self.command[:60]}": {mistake}{undone}')
+            if not self.done:
+                raise stop from None
+            return self._outcome(stop)
+        return self._outcome()
+
+    def _takes_as_answer(self, asked: Question, line: str) -> bool:
+        meant, are_all_meant = answers.choices_meant(self.turn, asked, line)
+        self.waiting = [command for each in meant if (command := asked.with_choice(each))]
+        if len(self.waiting) > 1 and not are_all_meant:
+            self.question = asked._replace(choices=tuple(meant))
+            raise Which(asked.wanted, meant)
+        self.rest = asked.rest
+        return bool(self.waiting)
+
+    def _run_next(self) -> None:
+        """Run the next command as it was typed, which may stand for several."""
+        if self.waiting:
+            self.command = self.waiting.pop(0)
+        elif _MAY_BE_DIVIDED.search(self.rest):
+            self.command, self.rest = dividing.first_command(self.turn, self.rest)
+        else:
+            self.command, self.rest = self.rest, ""
+        is_again = self.command.lower() in dividing.AGAIN
+        if is_again and not interpreter.reading(self.turn, self.command):
+            if not self.last:
+                raise CommandError("There is no command to repeat yet.")
+            commands = list(self.last)
+        else:
+            commands = [self.command]
+        start, self.last = len(self.done), tuple(commands)
+        try:
+            self._run_each(commands, as_typed=True)
+            self.last = tuple(each.command for each in self.done[start:])
+        finally:
+            named = [_things_in(each) for each in self.done[start:]]
+            self.referents = pronouns.after(self.turn, self.referents, named)
+
+    def _run_each(self, commands: list[str], as_typed: bool = False) -> None:
+        self.waiting[:0] = commands
+        for _ in commands:
+            self.command = self.waiting.pop(0)
+            if as_typed and _MAY_BE_VAGUE.search(self.command):
+                self._run_vague(self.command)
+            else:
+                self._run_plain(self.command)
+
+    def _run_vague(self, typed: str) -> None:
+        """Run a command as it stands or, if that is refused, with its pronouns and lists read."""
+        turn, mistake = self.turn, None
+        call = interpreter.reading(turn, typed)
+        if not call or not (
+            call.ignores_words or pronouns.begins_an_argument(call, self.referents)
+        ):
+            try:
+                with turn.attempt():
+                    return self._run_plain(typed)
+            except NoMatch as error:
+                if call and call.free_text:
+                    raise
+                mistake = error
+        self.command = command = pronouns.replaced(turn, typed, self.referents)
+        call = interpreter.reading(turn, command)
+        if not (call and call.free_text):
+            if commands := several_things.for_all(turn, command):
+                return self._run_those_possible(commands)
+            if commands := several_things.for_each_listed(turn, command):
+                return self._run_each(commands)
+        if mistake and command == typed:
+            raise mistake
+        return self._run_plain(command)
+
+    def _run_those_possible(self, commands: list[str]) -> None:
+        start, mistakes = len(self.done), []
+        for command in commands:
+            try:
+                with self.turn.attempt():
+                    self._run_plain(command)
+            except CommandError as mistake:
+                mistakes.append(mistake)
+        if len(self.done) == start:
+            raise mistakes[0]
+        self.passed_over += (Text(each, "aside") for each in dict.fromkeys(map(str, mistakes)))
+
+    def _run_plain(self, command: str) -> None:
+        if self.done or self.waiting or self.rest:
+            self._check_that_more_may_run()
+            with self.turn.attempt():
+                self._carry_out(command)
+        elif "#" in command and (bare := uncommented(command)) != command:
+            try:  # Free text stays as typed, but if it is refused so, it may end in a comment.
+                with self.turn.attempt():
+                    self._carry_out(command)
+            except CommandError:
+                self._carry_out(bare)
+        else:
+            self._carry_out(command)
+
+    def _carry_out(self, command: str) -> None:
+        turn, already = self.turn, len(self.turn.told)
+        call, reply = interpreter.carry_out(turn, command)
+        self.done.append(_Done(command, call, _after_what_was_told(turn, reply, already)))
+
+    def _check_that_more_may_run(self) -> None:
+        if len(self.done) >= MOST_COMMANDS:
+            raise CommandError(f"A line may run at most {MOST_COMMANDS} commands.")
+        for last in self.done[-1:]:
+            if self.turn.marks or last.call.free_text or Deferred in map(type, last.reply.blocks):
+                raise CommandError(f'Nothing can follow "{last.command[:60]}" on the same line.')
+
+    def _outcome(self, stop: CommandError | None = None) -> Outcome:
+        reply, journalled = self.done[-1].reply, self.done[-1].command
+        if len(self.done) > 1 or stop or self.passed_over:
+            blocks = [block for each in self.done for block in each.reply.blocks]
+            warning = Text(str(stop), "warning") if stop else ""
+            reply = Reply(*blocks, *self.passed_over, warning, value=stop or reply.value)
+            journalled = _joined([each.command for each in self.done])
+        return Outcome(_finished(self.turn, reply, len(self.turn.told)), journalled)
+
+
+def _things_in(done: _Done) -> list[Thing]:
+    return pronouns.things_named(done.call, done.reply.value)
+
+
+def _joined(commands: list[str]) -> str:
+    """Write commands as one line, which divides into the same commands again."""
+    line = ""
+    for command in filter(None, commands):
+        verb, space, rest = command.partition(" ")
+        joint = " then " if line.endswith(".") else ". "
+        line = f"{line}{joint}{verb.lower()}{space}{rest}" if line else command
+    return line
+
+
+def _finished(turn: Turn, reply: Reply, already: int) -> Reply:
+    """Add to a step's reply whatever the features have to say about its changes."""
+    if turn.files.touched() and not turn.marks:
+        more = [block for e in hooks.after_command.answers(turn) for block in as_reply(e).blocks]
+        reply = Reply(*reply.blocks, *more, value=reply.value) if more else reply
+    return _after_what_was_told(turn, reply, already)
+
+
+def _after_what_was_told(turn: Turn, reply: Reply, already: int) -> Reply:
+    told = turn.told[already:]
+    return Reply(*told, *reply.blocks, value=reply.value) if told else reply
