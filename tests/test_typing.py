@@ -242,7 +242,7 @@ def test_each_command_of_a_line_passes_through_the_hooks(house_with, monkeypatch
     module.after = hooks.after_verb(lambda _, command, __: heard.append(f"{command.verbs[0]}>"))
     module.before.__module__ = module.after.__module__ = module.__name__
     monkeypatch.setattr(installed, "BUILT_IN", (Feature(module),))
-    house_with(THINGS).do("get lamp and key. n")
+    house_with(THINGS).fork().do("get lamp and key. n")
     assert heard == ["<get", "get>", "<get", "get>", "<go", "go>"]
 
 
@@ -254,6 +254,11 @@ def test_a_verb_is_not_done_to_something_other_than_was_named(house_with):
     assert "cake" not in ids(me.here.things)
     do(me, "undo;x cake;nibble it. north")
     assert journal(me)[-1] == "nibble cake. north"
+
+
+@pytest.mark.parametrize("rest", ["at the cake", "icing from cake", "slowly"])
+def test_other_words_may_still_follow_a_things_verb(house_with, rest):
+    assert "NIBBLE Cake" in house_with({"hall/cake.yml": CAKE}).do(f"nibble {rest}").text
 
 
 def test_an_exits_alias_does_not_take_a_whole_command(house_with):

@@ -19,7 +19,9 @@ from moollm_nb.world.things import Thing
 
 LONGEST_NAME = 11  # In words.
 _BEFORE_AN_ARGUMENT = ("with", "to")
-_BEFORE_A_THING = ("on", "to", "at", "in", "into", "with", "from")
+_BEFORE_A_THING = ("on", "to", "at", "in", "into", "with", "from", "for", "up", "down", "off")
+_HOW = (*_BEFORE_A_THING, "about", "around", "out", "back", "again", "once", "twice", "hard")
+_ADVERB = re.compile(r"\w{3,}[^\Wl]ly|\w+fully")  # Not `jelly` or `lily`.
 _STAND_FOR_THINGS = reach.PRONOUNS | reach.ALL
 
 
@@ -98,15 +100,19 @@ def any_action(turn: Turn, words: Words, loosely: bool) -> ChosenAction | None:
     verb, rest = values.fold(words[0]), words.name(1)
     if chosen := on_a_named_thing(turn, words, loosely) or _with_an_argument(turn, words):
         return chosen
+    if loosely and (chosen := _named_last(turn, words)):
+        return chosen
     target = _thing_named(turn, rest)
     more = "" if target or rest.lower() == "here" else rest
+
+    says_how = bool(more) and (words[1] in _HOW or bool(_ADVERB.fullmatch(more)))
 
     def accepts(action: Action, is_a_rooms: bool = False) -> bool:
         """Words that name nothing here must mean something to it, or `eat apple` eats a cake."""
         if action.parameters:
             return loosely or not _STAND_FOR_THINGS.intersection(words)
         is_harmless = is_a_rooms and not (action.steps or action.function or action.satisfies)
-        return not more or (loosely and (is_harmless or _mentions(action, more)))
+        return not more or (loosely and (is_harmless or says_how or _mentions(action, more)))
 
     if rest.lower() != "here":
         whole = values.fold(words.line)  # TURN ON may be written as two words.
@@ -145,14 +151,18 @@ def advertised_verbs(turn: Turn) -> list[str]:
 
 def _with_an_argument(turn: Turn, words: Words) -> ChosenAction | None:
     """Read `open safe 1234` or `dial 1234 on phone`, where the thing's action takes an argument."""
-    verb, ends = values.fold(words[0]), range(2, min(len(words), LONGEST_NAME + 2))
-    if not any(action.parameters for _, _, action in _advertisers(turn, verb)):
+    if not any(action.parameters for _, _, action in _advertisers(turn, values.fold(words[0]))):
         return None
-    if (chosen := on_a_named_thing(turn, words, loosely=True)) and chosen.action.parameters:
-        return chosen
-    for at in (len(words) - end for end in ends if words[-end] in _BEFORE_A_THING):
-        chosen = _advertiser_named(turn, verb, words.name(at + 1))
-        if chosen and chosen.action.parameters:
+    chosen = on_a_named_thing(turn, words, loosely=True) or _named_last(turn, words)
+    return chosen if chosen and chosen.action.parameters else None
+
+
+def _named_last(turn: Turn, words: Words) -> ChosenAction | None:
+    """Read `knock on door` or `pour tea from urn`, where the last thing advertises the verb."""
+    for at in range(max(1, len(words) - LONGEST_NAME - 1), len(words) - 1):
+        if words[at] in _BEFORE_A_THING and (
+            chosen := _advertiser_named(turn, values.fold(words[0]), words.name(at + 1))
+        ):
             return replace(chosen, more_words=words.name(1, at))
     return None
 
