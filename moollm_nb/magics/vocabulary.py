@@ -155,7 +155,7 @@ def registered_magics(shell: InteractiveShell) -> Iterator[None]:
         # Or `$gold` would be replaced by a variable, and `{code}` would be run.
         verbatim = no_var_expand(magic)
         shell.register_magic_function(
-            verbatim, "line_cell" if magic in (room, world_file) else "line", name
+            verbatim, "line_cell" if name in ("room", "world_file") else "line", name
         )
     yield
     for table in shell.magics_manager.magics.values():
