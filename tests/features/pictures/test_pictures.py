@@ -256,3 +256,9 @@ def test_removing_a_thing_removes_its_picture(house_with):
 def test_pillow_is_not_imported_for_a_world_without_pictures():
     code = "import sys, moollm_nb; moollm_nb.play('blank').do('look'); print('PIL' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_a_game_shows_pictures_too(house_with):
+    me = house_with({"hall/lamp.png": plain(), "cellar/mural.png": plain()}, game=True)
+    assert len(contents(me.do("look"))) == len(contents(me.do("examine lamp"))) == 1
+    assert not contents(me.do("down"))
