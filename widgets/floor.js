@@ -84,7 +84,8 @@ class Floor {
     this.canvas.point(place, this.cursor);
     const { name, kind, state } = place ?? {};
     const about = [kind === "door" ? `Door: ${name}` : name, state].filter(Boolean).join(", ");
-    const advice = this.pane.matches(":focus-visible") ? KEYS : ADVICE[this.cursor.tool];
+    const forMouse = this.cursor.game ? "Click for a menu." : ADVICE[this.cursor.tool];
+    const advice = this.pane.matches(":focus-visible") ? KEYS : forMouse;
     const text = about || advice;
     if (this.status.textContent !== text) this.status.textContent = this.status.title = text;
   }
@@ -94,7 +95,7 @@ class Floor {
     const { tool } = this.cursor;
     this.at = at;
     this.point(drag?.moved && tool === "selector" ? { at } : canvas.snapped(at, tool));
-    if (!drag) return;
+    if (!drag || this.cursor.game) return;
     drag.moved ||= apart(drag.from, at) > LEAST_DRAG * canvas.scene.unit;
     const [first] = drag.places;
     const isLeaving = drag.places.length === 1 && first === this.place;

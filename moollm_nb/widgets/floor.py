@@ -81,7 +81,8 @@ def _look(turn: Turn) -> tuple[Plan, dict[str, Any]]:
     x, y = tools.point_of(tools.under(cursor, plan))
     cards = [[address, one_line(each.name)] for address, each in tools.cards_at_hand(turn).items()]
     return plan, {
-        "tools": list(tools.ICONS.items()),
+        "tools": [each for each in tools.ICONS.items() if each[0] == cursor.tool or not turn.game],
+        "game": turn.game,
         "tool": cursor.tool,
         "colour": cursor.colour,
         "cards": cards,

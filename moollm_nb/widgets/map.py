@@ -12,6 +12,7 @@ from moollm_nb.features.map.blocks import MapRoom, RoomMap
 from moollm_nb.features.map.layout import NoLayout
 from moollm_nb.features.map.rendering import as_a_list, outline
 from moollm_nb.features.map.svg import map_svg
+from moollm_nb.rules.ways import way_named
 from moollm_nb.widgets.view import View
 from moollm_nb.world.errors import CommandError
 
@@ -51,7 +52,8 @@ class MapView(View):
     def receive(self, message: dict[str, Any]) -> None:
         match message:
             case {"jump": str(path)} if self.session.game:
-                self.run(f"go to {quoted(f'$ADVENTURE/{path}')}")
+                is_an_exit_too = self.session.read(lambda turn: way_named(turn, path))
+                self.run(f"go to {_address(path, in_full=bool(is_an_exit_too))}")
             case {"jump": str(path)}:
                 self.run(f"zoom in {_address(path)}")
             case {"unfold": str(path)}:
@@ -80,10 +82,10 @@ def _next_door(chart: RoomMap) -> RoomMap:
     return replace(chart, rooms=near, partial=chart.partial or bool(far))
 
 
-def _address(path: str) -> str:
+def _address(path: str, in_full: bool = False) -> str:
     """Quote a room's path, spelt in full where it could be taken for a word or a mount."""
     mistakable = path.lower() in ("all", "here") or path.startswith(("$", "'"))
-    return quoted(f"$ADVENTURE/{path}" if mistakable else path)
+    return quoted(f"$ADVENTURE/{path}" if mistakable or in_full else path)
 
 
 def _drawing(chart: RoomMap) -> dict[str, Any]:

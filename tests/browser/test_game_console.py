@@ -9,6 +9,8 @@ def test_a_game_is_played_in_the_console(notebook):
     desk = notebook.output(1).locator(".moollm-desk")
     box, log = desk.get_by_label("Command"), desk.get_by_role("log", name="Transcript")
     expect(desk.locator(".moollm-room")).to_have_count(1)
+    expect(desk.get_by_role("button", name="selector")).to_have_count(1)
+    expect(desk.get_by_role("button", name="eraser")).to_have_count(0)
     for line in ("get lamp", "north", "set me.score 100", "x lamp"):
         box.fill(line)
         box.press("Enter")

@@ -259,7 +259,9 @@ def test_a_real_lamp_burns_down_and_a_real_grue_comes(real_worlds, name, home, o
             me.do("light lamp")
         me.do("wait")
         assert me.outcome is None
-        assert "You have been eaten by a grue." in me.do("wait").text
+        ending = me.do("wait").text
+        assert ending.count("You have been eaten by a grue.") == 1
+        assert "REINCARNATING" not in ending
         assert me.outcome == "lose"
         me.do("undo")
         assert me.outcome is None
@@ -273,3 +275,10 @@ def test_no_grue_comes_to_a_safe_room(real_worlds, name):
     with moollm_nb.open_world(folder, player="tester", game=True) as me:
         assert "too dark" in me.do("look").text
         assert {me.do("wait").text for _ in range(3)} == {"Time passes."}
+
+
+def test_each_command_of_a_line_is_a_move_and_the_line_is_one_step(me):
+    me.do("get lamp. look. light lamp then north")
+    assert tick_of(me) == 3
+    me.do("undo")
+    assert tick_of(me) == 0

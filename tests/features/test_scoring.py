@@ -104,3 +104,9 @@ def test_the_magic_has_a_switch(house, line):
 def test_the_switch_takes_no_value(house):
     with pytest.raises(CommandError, match="--game takes no value"):
         worlds.run(f"play {house} --game off")
+
+
+def test_an_ending_is_told_and_stands_though_its_line_goes_on(me):
+    reply = me.do("kick bell. north").text
+    assert reply.count("It falls on you.") == 1
+    assert (me.outcome, me.here.name) == ("lose", "Hall")

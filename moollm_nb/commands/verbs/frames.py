@@ -100,7 +100,7 @@ def as_once(turn: Turn, character: Character, line: str) -> Reply:
 
 def _locals(turn: Turn, room: Room) -> tuple[str, ...]:
     if turn.game and room != turn.here:
-        return ()
+        return ("(out of sight)",)
     if not light.can_see(turn, room):
         return ("(dark)",)
     return tuple(each.id for each in reach.things_in_sight(turn, room))

@@ -40,6 +40,8 @@ class Cursor(Struct, frozen=True):
 def cursor_of(turn: Turn) -> Cursor:
     """Load the actor's cursor. In a room where it has not been put down, it is at the centre."""
     cursor = records.load(turn.files, "cursors", turn.actor_file, Cursor)
+    if turn.game:  # The other tools are an author's.
+        cursor = structs.replace(cursor, tool="selector")
     return cursor if cursor.room == turn.here.path else structs.replace(cursor, at=(0, 0), on="")
 
 

@@ -39,7 +39,7 @@ def stir_the_grue(turn: Turn) -> list[Text]:
     if grue is None:
         return []
     if moves >= grue.darkness_turns:
-        scoring.end(turn, "lose", f"{grue.attack}\n\nYou have been eaten by a grue.".strip())
+        scoring.end(turn, "lose", grue.attack)
     elif moves > 1:
         return [Text("Something is moving in the dark, and it is closer now.", "warning")]
     return [Text(grue.warning, "warning")] if moves == 1 else []

@@ -10,6 +10,7 @@ from moollm_nb.world.things import Thing
 
 DARKNESS_TURNS = 3
 GRUE_WARNING = "It is pitch black. You are likely to be eaten by a grue."
+GRUE_ATTACK = "You have been eaten by a grue."
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,11 @@ def grue_in(room: Room) -> Grue | None:
     is_safe = values.yes(fields.get("grue_safe"), otherwise=not (event or rules))
     if is_safe or not values.yes(rules.get("can_appear"), otherwise=True):
         return None
-    warning, _, attack = event.partition("\n\n")
+    warning, *rest = event.split("\n\n")
+    # A paragraph in brackets claims an effect, such as a reincarnation, that nothing carries out.
+    attack = [each for each in rest if not each.startswith("[")]
+    attack += [] if any(GRUE_ATTACK in each for each in attack) else [GRUE_ATTACK]
     turns = values.number(rules.get("darkness_turns"))
-    return Grue(warning or GRUE_WARNING, attack, DARKNESS_TURNS if turns is None else turns)
+    return Grue(
+        warning or GRUE_WARNING, "\n\n".join(attack), DARKNESS_TURNS if turns is None else turns
+    )
