@@ -111,7 +111,7 @@ def any_action(turn: Turn, words: Words, loosely: bool) -> ChosenAction | None:
         """Words that name nothing here must mean something to it, or `eat apple` eats a cake."""
         if action.parameters:
             return loosely or not _STAND_FOR_THINGS.intersection(words)
-        is_harmless = is_a_rooms and not (action.steps or action.function or action.satisfies)
+        is_harmless = is_a_rooms and not (action.has_consequences or action.is_method)
         return not more or (loosely and (is_harmless or says_how or _mentions(action, more)))
 
     if rest.lower() != "here":

@@ -120,6 +120,27 @@ def test_a_rooms_rule_comes_first(make_world):
     assert (me.here.data["served"], ids(me.here.things)) == (1, ["pie"])
 
 
+def test_a_sellers_own_rule_does_the_selling(make_world):
+    host = "character: {name: Ada, served: 0, actions: {ORDER: {do: [{add: {served: 1}}]}}}\n"
+    me = make_world(INN | {"inn/ada.yml": host})
+    me.do("order ale")
+    assert "served: 1" in (me.world.root / "inn/ada.yml").read_text()
+    assert fields_of(me)["gold"] == 5
+
+
+def test_an_action_still_takes_more_words(me, adventure3):
+    me.do("eat cake with gusto")
+    assert "bites: 1" in (me.world.root / "inn/cake.yml").read_text()
+    do(adventure3, "get lamp; light lamp; zoom in maze/room-j")
+    assert "Refills lamp to 400 oil" in str(adventure3.do("buy oil"))
+
+
+def test_a_pronoun_means_what_was_bought(me):
+    do(me, "buy hat; wear it; order ale; drink it")
+    assert "Straw Hat (worn)" in str(me.do("inventory"))
+    assert "ale" not in ids(me.inventory)
+
+
 def test_wearing_marks_a_thing_until_it_is_taken_off_or_dropped(me):
     assert "cloak.worn" in refused(me, "ring bell")
     me.do("wear cloak")

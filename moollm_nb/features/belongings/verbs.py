@@ -27,7 +27,7 @@ WARE = Slot(
 )
 
 
-@command("read THING", character=True)
+@command("read THING", character=True, gives_way=True)
 def read(turn: Turn, thing: Thing) -> Reply:
     """Read what is written on something: a note, a notice board, a menu or a text file."""
     if own := _own_action(turn, "read", thing, is_ours=_has_writing(thing)):
@@ -43,19 +43,19 @@ def read(turn: Turn, thing: Thing) -> Reply:
     return Reply(Title(thing.name), *shown)
 
 
-@command("eat [THING] [from|in THING]", character=True)
+@command("eat [THING] [from|in THING]", character=True, gives_way=True)
 def eat(turn: Turn, food: Thing | None, holder: Thing | None) -> Reply:
     """Eat some food, which uses it up."""
     return _consume(turn, FOOD, food, holder)
 
 
-@command("drink [THING] [from|in THING]", character=True)
+@command("drink [THING] [from|in THING]", character=True, gives_way=True)
 def drink(turn: Turn, thing: Thing | None, holder: Thing | None) -> Reply:
     """Drink something, which uses it up."""
     return _consume(turn, DRINK, thing, holder)
 
 
-@command("wear THING", "put on THING", "put THING on", character=True)
+@command("wear THING", "put on THING", "put THING on", character=True, gives_way=True)
 def wear(turn: Turn, thing: Thing) -> Reply:
     """Put on clothes, picking them up if need be. They are marked `worn`."""
     return _own_action(turn, "wear", thing, CLOTHING.includes(thing)) or _put_on(turn, thing)
@@ -74,11 +74,10 @@ def take_off(turn: Turn, thing: Thing) -> Reply:
     return acting.with_its_action(turn, thing, ["take-off"], work)
 
 
-@command("buy|order [COUNT] WARE [from THING]", character=True)
+@command("buy|order [COUNT] WARE [from THING]", character=True, gives_way=True)
 def buy(turn: Turn, count: int | None, name: str, seller: Thing | None) -> Reply:
     """Pay for something from a seller, a menu or a catalogue within reach, and carry it."""
-    line = f"{turn.verb} {name}"
-    if (chosen := _action_meant(turn, line, loosely=True)) and chosen.action.has_consequences:
+    if chosen := _sellers_rule(turn, name, seller):
         return acting.act(turn, chosen)
     wares = shopping.wares_from(turn, seller) if seller else []
     if not wares and (not seller or actions.action_for(turn, seller, "buy", "order")):
@@ -111,6 +110,22 @@ def _own_action(turn: Turn, verb: str, thing: Thing, is_ours: bool) -> Reply | N
     return Reply(*acting.act(turn, chosen).blocks, *(_our_part(turn, chosen) or Reply()).blocks)
 
 
+def _sellers_rule(turn: Turn, name: str, seller: Thing | None) -> ChosenAction | None:
+    """Find an action that does the selling itself: one that the line names, or a seller's."""
+    chosen = _action_meant(turn, f"{turn.verb} {name}", loosely=True)
+    if chosen and chosen.action.has_consequences:
+        return chosen
+    for each in [seller] if seller else reach.in_sight(turn):
+        action = actions.action_for(turn, each, turn.verb)
+        if (
+            action
+            and action.has_consequences
+            and (reach.is_somebody(each) or dialect.wares_of(each))
+        ):
+            return ChosenAction(each, action, more_words=name)
+    return None
+
+
 def _action_meant(turn: Turn, line: str, loosely: bool) -> ChosenAction | None:
     with suppress(CommandError):
         return acting.any_action(turn, Words(line), loosely)
@@ -130,6 +145,8 @@ def _our_part(turn: Turn, chosen: ChosenAction) -> Reply | None:
         return None
     if verb == "read":
         return Reply(*_writing(turn, thing)) if light.can_see(turn) and not thing.locked else None
+    if chosen.more_words:  # They may name something else that is not here.
+        return None
     if verb in ("buy", "order"):
         ware = dialect.as_ware(thing) if thing not in reach.carried(turn) else None
         return Reply(shopping.buy(turn, ware)[1]) if ware else None
