@@ -43,8 +43,10 @@ def act(turn: Turn, chosen: ChosenAction) -> Reply:
     turn = actions.with_arguments(turn, chosen.action, chosen.more_words)
     actions.check(turn, chosen.advertiser, chosen.action)
     heading = f"{chosen.action.verb.upper()} {(chosen.target or chosen.advertiser).name}"
-    about = chosen.action.description
-    return Reply(f"{heading}: {about}" if about else f"{heading}.", *outcome(turn, chosen))
+    about, story = chosen.action.description, outcome(turn, chosen)
+    if turn.game and story:  # In a game, the author's words stand alone.
+        return Reply(*story)
+    return Reply(f"{heading}: {about}" if about else f"{heading}.", *story)
 
 
 def with_its_action(
@@ -60,7 +62,9 @@ def with_its_action(
     reply = work()
     moved = reply.value if isinstance(reply.value, Thing) else None
     now = moved if moved and not moved.is_activation else find_again()
-    return Reply(*reply.blocks, *outcome(turn, ChosenAction(now, action)), value=reply.value)
+    story = outcome(turn, ChosenAction(now, action))
+    ours = () if story and reply.value == [] else reply.blocks  # "Nothing in it" may be untrue now.
+    return Reply(*ours, *story, value=reply.value)
 
 
 def outcome(turn: Turn, chosen: ChosenAction) -> list[Block]:

@@ -236,7 +236,8 @@ def _spawn(turn: Turn, what: Any, owner: Owner) -> None:
         thing = building.create(turn, name, fields)
     else:
         raise CommandError(f"{owner.sheet.file}: what is spawned needs a name.")
-    turn.tell(f"{thing.name} appears.")
+    if not (turn.game and turn.told):  # In a game, the author's words stand alone.
+        turn.tell(f"{thing.name} appears.")
 
 
 def _copy(turn: Turn, written: str, owner: Owner) -> Thing:

@@ -29,7 +29,7 @@ def _topics_at_hand(turn: Turn) -> list[str]:
 
 
 SPEAKER = Slot("SPEAKER", _speaker, lambda turn: dict(_speakers(turn)), label="CHARACTER")
-TOPIC = Slot("TOPIC", slots.TEXT.read, _topics_at_hand, most_words=None)
+TOPIC = Slot("TOPIC", slots.TEXT.read, _topics_at_hand, most_words=40)
 
 
 @command(

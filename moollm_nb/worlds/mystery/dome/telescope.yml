@@ -1,0 +1,5 @@
+object:
+  name: Telescope
+  aliases: [seat, rack]
+  portable: false
+  description: Eighteen feet of brass, still pointing at Perseus. A hairpin is holding the shutter open.

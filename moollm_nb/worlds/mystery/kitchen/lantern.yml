@@ -1,0 +1,6 @@
+object:
+  name: Lantern
+  aliases: [lamp]
+  type: light_source
+  state: off
+  description: It has red glass, to spare an astronomer's eyes. Somebody has used it today.
