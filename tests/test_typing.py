@@ -216,6 +216,20 @@ def test_logo_stays_as_typed_but_may_end_in_a_comment(house_with):
     assert tour.do("fd 10 # a short way").value.y != before
 
 
+def test_a_comment_takes_only_its_own_line_of_logo(house_with):
+    me = house_with({"hall/turtle.yml": "object: {type: turtle}\n"})
+    assert "It drew 2 lines" in me.do("ride turtle. fd 10 # up\nrt 90 fd 10 # across").text
+
+
+def test_an_unknown_verb_is_named_before_its_pronoun(me):
+    assert all('no command or exit "frob"' in refused(me, f"frob {x}") for x in ("it", "all"))
+
+
+def test_help_knows_the_grammar_and_the_synonyms(me):
+    assert "The last command once more" in me.do("help again").text
+    assert me.do("help grab").text == me.do("help get").text
+
+
 def test_a_users_verb_gets_all_of_it(me):
     painted = []
 

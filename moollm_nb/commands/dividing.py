@@ -5,7 +5,7 @@ from itertools import islice
 
 from moollm_nb.commands import completion, interpreter
 from moollm_nb.commands.comments import uncommented
-from moollm_nb.commands.parsing import Call, Words, fits
+from moollm_nb.commands.parsing import Words, fits
 from moollm_nb.commands.rewording import SYNONYMS
 from moollm_nb.commands.several_things import MOST_THINGS, is_in_a_name
 from moollm_nb.commands.vocabulary import Slot, Vocabulary
@@ -46,11 +46,6 @@ def first_command(turn: Turn, line: str) -> tuple[str, str]:
     return line if is_in_free_text else bare, ""
 
 
-def is_whole(call: Call | None) -> bool:
-    """Say whether a reading accounts for every word of its line."""
-    return call is not None and not call.ignores_words
-
-
 def _awaits_free_text(turn: Turn, command: str) -> bool:
     """Say whether a command will have free text once its names are clear: `describe it as Old`."""
     words = Words(command)
@@ -66,15 +61,16 @@ def _ends_a_command(turn: Turn, found: re.Match[str], longer: str) -> bool:
     """Say whether a break ends a command, or is part of a name or a list in a longer one."""
     if is_in_a_name(turn, longer, *found.span()):
         return False
-    after, reads_on = Words(longer[found.end() :]), is_whole(interpreter.reading(turn, longer))
+    after, reads_on = Words(longer[found.end() :]), interpreter.can_be_read(turn, longer)
     if found.lastgroup == "stop":  # Both `create St. Elmo` and `create box. north` can be read.
-        return not reads_on or _begins_a_command(turn, after.raw(0, 1))
-    if reads_on or not after or not _begins_a_command(turn, after[0]):
+        return not reads_on or begins_a_command(turn, after.raw(0, 1))
+    if reads_on or not after or not begins_a_command(turn, after[0]):
         return False
     name = after.name(0, 2)  # In `get key and light bulb`, `light` is no verb.
     return not any(reach.best_match(name, [each]) for each in reach.within_reach(turn))
 
 
-def _begins_a_command(turn: Turn, word: str) -> bool:
+def begins_a_command(turn: Turn, word: str) -> bool:
+    """Say whether a word is a verb, a synonym of one or an exit."""
     others = (*AGAIN, *SHORT, *DIRECTIONS, *(phrase.split()[0] for phrase in SYNONYMS))
     return word in others or word in completion.first_words(turn)

@@ -77,6 +77,12 @@ def reading(turn: Turn, line: str) -> Call | None:
     return None
 
 
+def can_be_read(turn: Turn, line: str) -> bool:
+    """Say whether a command has a reading that accounts for every one of its words."""
+    call = reading(turn, line)
+    return call is not None and not call.ignores_words
+
+
 def interpret_as_ours(turn: Turn, line: str) -> Reply:
     """Run one of our commands, whatever the world may mean by the same word."""
     words = Words(line)

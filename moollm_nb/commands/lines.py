@@ -5,6 +5,7 @@ step can be taken again with no memory of the lines before it.
 """
 
 import re
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import NamedTuple
@@ -162,13 +163,19 @@ class _RunningLine:
                 if call and call.free_text:
                     raise
                 mistake = error
-        self.command = command = pronouns.replaced(turn, typed, self.referents)
-        call = interpreter.reading(turn, command)
-        if not (call and call.free_text):
-            if commands := several_things.for_all(turn, command):
-                return self._run_those_possible(commands)
-            if commands := several_things.for_each_listed(turn, command):
-                return self._run_each(commands)
+        try:
+            self.command = command = pronouns.replaced(turn, typed, self.referents)
+            call = interpreter.reading(turn, command)
+            is_free = call is not None and bool(call.free_text)
+            for_all = [] if is_free else several_things.for_all(turn, command)
+        except CommandError:
+            if mistake and not dividing.begins_a_command(turn, typed.split()[0].lower()):
+                raise mistake from None  # An unknown verb is the first thing to put right.
+            raise
+        if for_all:
+            return self._run_those_possible(for_all)
+        if not is_free and (listed := several_things.for_each_listed(turn, command)):
+            return self._run_each(listed)
         if mistake and command == typed:
             raise mistake
         return self._run_plain(command)
@@ -186,18 +193,14 @@ class _RunningLine:
         self.passed_over += (Text(each, "aside") for each in dict.fromkeys(map(str, mistakes)))
 
     def _run_plain(self, command: str) -> None:
-        if self.done or self.waiting or self.rest:
-            self._check_that_more_may_run()
-            with self.turn.attempt():
-                self._carry_out(command)
-        elif "#" in command and (bare := uncommented(command)) != command:
-            try:  # Free text stays as typed, but if it is refused so, it may end in a comment.
-                with self.turn.attempt():
-                    self._carry_out(command)
-            except CommandError:
-                self._carry_out(bare)
-        else:
-            self._carry_out(command)
+        """Run one command. If it is refused as typed, its free text may have comments in it."""
+        self._check_that_more_may_run()
+        bare = "\n".join(map(uncommented, command.split("\n"))) if "#" in command else command
+        if bare != command:
+            with suppress(CommandError), self.turn.attempt():
+                return self._carry_out(command)
+        with self.turn.attempt() if self.done else nullcontext():
+            return self._carry_out(bare)
 
     def _carry_out(self, command: str) -> None:
         turn, already = self.turn, len(self.turn.told)

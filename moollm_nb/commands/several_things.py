@@ -27,7 +27,7 @@ _FOR_WHAT_IS_CARRIED = {"put", "throw"}  # They take any thing, but `all` is not
 
 def is_in_a_name(turn: Turn, line: str, start: int, end: int) -> bool:
     """Say whether this part of a line joins two words of a name, as in `salt and pepper`."""
-    before, after = line[:start].split()[-1:], line[end:].split()[:1]
+    before, after = line[:start].rsplit(maxsplit=1)[-1:], line[end:].split(maxsplit=1)[:1]
     joined = "".join([*before, line[start:end], *after]).lower().rstrip(".,")
     if not (before and after):
         return False
@@ -42,14 +42,21 @@ def for_each_listed(turn: Turn, line: str) -> list[str]:
     head, tail = Words(first), Words(others.pop())
     shared = range(min(len(tail) - 1, MOST_WORDS_AROUND), 0, -1)
     endings = [*(tail.raw(len(tail) - count) for count in shared), ""]
-    ending = next((each for each in endings if _can_be_read(turn, f"{first} {each}")), None)
+    ending = next(
+        (each for each in endings if interpreter.can_be_read(turn, f"{first} {each}")), None
+    )
     if ending is None:  # The first will be refused, or asked about. A preposition ends the list.
         at = next((at for at in range(1, len(tail)) if tail[at] in _PREPOSITIONS), len(tail))
         ending = tail.raw(at)
     openings = [head.raw(0, end) for end in range(1, min(len(head), MOST_WORDS_AROUND))] or [first]
     rest = [*(f"{item} {ending}" for item in others), tail.line]
     opening = next(
-        (each for item in rest for each in openings if _can_be_read(turn, f"{each} {item}")),
+        (
+            each
+            for item in rest
+            for each in openings
+            if interpreter.can_be_read(turn, f"{each} {item}")
+        ),
         openings[0],
     )
     return [f"{first} {ending}".strip(), *(f"{opening} {item}".strip() for item in rest)]
@@ -102,11 +109,6 @@ def _items(turn: Turn, line: str) -> list[str]:
     return [each.strip() for each in (*items, line[start:]) if each.strip()] or [line]
 
 
-def _can_be_read(turn: Turn, line: str) -> bool:
-    call = interpreter.reading(turn, line)
-    return call is not None and not call.ignores_words
-
-
 def _candidates(turn: Turn, words: Words, start: int) -> list[reach.Addressed]:
     """Return what is at hand or, after `from`, what is in that container."""
     for at in range(start, len(words) - 1):
@@ -138,6 +140,8 @@ def _exceptions(
     turn: Turn, words: Words, start: int, found: list[reach.Addressed]
 ) -> tuple[list[reach.Addressed], int]:
     """Read the longest list of things after `except`. Return them, and where the list ends."""
+    if start == len(words):
+        raise CommandError("Say what to leave out, as in: take all except the key")
     for end in range(len(words), max(start, len(words) - MOST_WORDS_AROUND), -1):
         with suppress(NoMatch):
             names = (Words(each).name(0) for each in _items(turn, words.raw(start, end)))

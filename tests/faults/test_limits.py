@@ -33,6 +33,12 @@ CONSTANTS = {
     "Things on one floor": "features.floor.plans:MOST_THINGS",
     "Doors on one floor": "features.floor.plans:MOST_DOORS",
     "Length of a command": "commands.parsing:LONGEST_LINE",
+    "Commands in one line, with one for each thing of a list or of `all`": (
+        "commands.lines:MOST_COMMANDS"
+    ),
+    "Things in one list, or that `all` could mean": "commands.several_things:MOST_THINGS",
+    "Words in a command that is reworded": "commands.rewording:MOST_WORDS",
+    "Pronouns in one command": "commands.pronouns:MOST_PRONOUNS",
     "Length of a condition": "world.conditions:LONGEST",
     "Budget of CONTEXT": "rules.context:LARGEST_BUDGET",
     "Things in one BUY": "features.belongings.shopping:MOST_BOUGHT",
