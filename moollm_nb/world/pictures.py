@@ -16,10 +16,11 @@ def is_picture(path: str) -> bool:
 
 def in_folder(files: Files, folder: str) -> list[str]:
     """List the pictures directly in a folder, less hidden files and the floor."""
+    listing = files.listing(folder)
     return [
         paths.child(folder, name)
-        for name, kind in files.listing(folder).items()
-        if is_picture(name) and kind == "file" and name[0] != "." and name.lower() != "floor.svg"
+        for name in sorted(filter(is_picture, listing.keys()))
+        if listing[name] == "file" and name[0] != "." and name.lower() != "floor.svg"
     ]
 
 

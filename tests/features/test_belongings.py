@@ -2,6 +2,7 @@
 
 import pytest
 
+import moollm_nb
 from moollm_nb.player import session_of
 from tests.worlds import do, files_of, ids, refused
 
@@ -105,7 +106,13 @@ def test_a_things_own_action_comes_first(me):
     assert "Sharp." in str(me.do("eat tart"))
     assert "Cold." in str(me.do("drink tap"))
     assert "Cold." in str(me.do("drink from tap"))
-    assert {"cake", "tart", "tap"} & set(ids(me.here.things)) == {"cake", "tap"}
+    assert {"cake", "tart", "tap"} <= set(ids(me.here.things))
+
+
+def test_in_a_game_food_whose_action_is_only_words_is_eaten_too(me, tmp_path):
+    with moollm_nb.play(me.world.root, into=tmp_path / "game", game=True) as game:
+        assert "Sharp." in str(game.do("eat tart")) and "Cold." in str(game.do("drink tap"))
+        assert {"tart", "tap"} & set(ids(game.here.things)) == {"tap"}
 
 
 def test_a_rooms_rule_comes_first(make_world):

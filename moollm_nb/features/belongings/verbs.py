@@ -135,6 +135,7 @@ def _action_meant(turn: Turn, line: str, loosely: bool) -> ChosenAction | None:
 def _our_part(turn: Turn, chosen: ChosenAction) -> Reply | None:
     """Do the work of our verb after a thing's own action of that name, if that was only words.
 
+    It changes the world only in a game, as elsewhere such an action can be repeated.
     A sink that offers DRINK is no drink, and a rack that offers WEAR is no garment.
     """
     verb = chosen.action.verb
@@ -145,7 +146,7 @@ def _our_part(turn: Turn, chosen: ChosenAction) -> Reply | None:
         return None
     if verb == "read":
         return Reply(*_writing(turn, thing)) if light.can_see(turn) and not thing.locked else None
-    if chosen.more_words:  # They may name something else that is not here.
+    if chosen.more_words or not turn.game:  # More words may name something that is not here.
         return None
     if verb in ("buy", "order"):
         ware = dialect.as_ware(thing) if thing not in reach.carried(turn) else None

@@ -38,8 +38,11 @@ def _of_room(turn: Turn, room: Room) -> Iterator[Found]:
     """Yield those that it names, then those that lie in it, then those in its folders."""
     yield from _in_fields(turn, room.sheet)
     yield from _in_readme(turn, room.path)
+    files = pictures.in_folder(turn.files, room.path)
+    if not files and "folder" not in turn.files.listing(room.path).values():
+        return
     seen = reach.things_in_sight(turn, room)
-    if files := pictures.in_folder(turn.files, room.path):
+    if files:
         owners = {paths.stem(each.path): each for each in seen if _lies_in(each, room.path)}
         for file in files:
             if owner := owners.get(paths.stem(file)):

@@ -24,7 +24,8 @@ _kept: dict[Hashable, Thumbnail | str] = {}  # The console looks again after eve
 def show_pictures(turn: Turn, subject: Thing | Room) -> Reply | None:
     if paths.is_mounted(subject.path) or not light.can_see(turn):
         return None
-    found = finding.pictures_of(turn, subject)
+    if not (found := finding.pictures_of(turn, subject)):
+        return None
     first, rest = found[:MOST_PICTURES], [each.file for each in found[MOST_PICTURES:]]
     shown, notes = [], []
     for each in first:

@@ -49,10 +49,11 @@ def skim(file: str, raw: bytes) -> Signs:
     return Signs(places, may_be_a_room, prototypes)
 
 
-def rare_keys_in(raw: bytes) -> list[str]:
+@lru_cache(maxsize=64)
+def rare_keys_in(raw: bytes) -> tuple[str, ...]:
     """Return those of the rare keys that a file may have."""
     text = text_of(raw)
-    return [key for key, pattern in _KEYS.items() if pattern.search(text)]
+    return tuple(key for key, pattern in _KEYS.items() if pattern.search(text))
 
 
 @lru_cache(maxsize=4096)
