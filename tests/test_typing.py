@@ -221,6 +221,13 @@ def test_a_comment_takes_only_its_own_line_of_logo(house_with):
     assert "It drew 2 lines" in me.do("ride turtle. fd 10 # up\nrt 90 fd 10 # across").text
 
 
+def test_a_pronoun_works_on_either_side_of_ask(house_with):
+    topics = "{salt_and_pepper: Plenty., lamp: It smokes.}"
+    me = house_with({"people/bob.yml": f"character: {{location: hall/, topics: {topics}}}\n"})
+    assert me.do("ask him about salt and pepper").text.count("Plenty.") == 1
+    assert "It smokes." in do(me, "x lamp;ask him about it").text
+
+
 def test_an_unknown_verb_is_named_before_its_pronoun(me):
     assert all('no command or exit "frob"' in refused(me, f"frob {x}") for x in ("it", "all"))
 

@@ -150,35 +150,38 @@ class _RunningLine:
                 self._run_plain(self.command)
 
     def _run_vague(self, typed: str) -> None:
-        """Run a command as it stands or, if that is refused, with its pronouns and lists read."""
-        turn, mistake = self.turn, None
-        call = interpreter.reading(turn, typed)
-        if not call or not (
-            call.ignores_words or pronouns.begins_an_argument(call, self.referents)
-        ):
-            try:
-                with turn.attempt():
-                    return self._run_plain(typed)
-            except NoMatch as error:
-                if call and call.free_text:
-                    raise
-                mistake = error
+        """Run a command as it stands, or else with its pronouns read, or else as a list."""
+        if not (mistake := self._refusal_of(typed)):
+            return
         try:
-            self.command = command = pronouns.replaced(turn, typed, self.referents)
-            call = interpreter.reading(turn, command)
-            is_free = call is not None and bool(call.free_text)
-            for_all = [] if is_free else several_things.for_all(turn, command)
+            self.command = command = pronouns.replaced(self.turn, typed, self.referents)
+            if command != typed and not (mistake := self._refusal_of(command)):
+                return
+            for_all = several_things.for_all(self.turn, command)
         except CommandError:
-            if mistake and not dividing.begins_a_command(turn, typed.split()[0].lower()):
+            if mistake and not dividing.begins_a_command(self.turn, typed.split()[0].lower()):
                 raise mistake from None  # An unknown verb is the first thing to put right.
             raise
         if for_all:
-            return self._run_those_possible(for_all)
-        if not is_free and (listed := several_things.for_each_listed(turn, command)):
-            return self._run_each(listed)
-        if mistake and command == typed:
-            raise mistake
-        return self._run_plain(command)
+            self._run_those_possible(for_all)
+        elif listed := several_things.for_each_listed(self.turn, command):
+            self._run_each(listed)
+        else:
+            self._run_plain(command)
+
+    def _refusal_of(self, command: str) -> NoMatch | None:
+        """Run a command if all its words can be read as they stand. If not, return why."""
+        call = interpreter.reading(self.turn, command)
+        if call and (call.ignores_words or pronouns.begins_an_argument(call, self.referents)):
+            return NoMatch(f'It is not clear what "{command[:60]}" means. Use a name.')
+        try:
+            with self.turn.attempt():
+                self._run_plain(command)
+        except NoMatch as mistake:
+            if call and call.free_text:
+                raise
+            return mistake
+        return None
 
     def _run_those_possible(self, commands: list[str]) -> None:
         start, mistakes = len(self.done), []

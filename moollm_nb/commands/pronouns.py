@@ -53,7 +53,7 @@ def replaced(turn: Turn, line: str, referents: Referents) -> str:
         pronoun = _stem(words[at])
         names = " and ".join(map(quoted, _addresses(turn, pronoun, referents)))
         line = words.with_replaced(at, at + 1, names + words.raw(at, at + 1)[len(pronoun) :])
-        if interpreter.reading(turn, line):
+        if interpreter.can_be_read(turn, line):
             break
     return line
 

@@ -1,9 +1,8 @@
 """Talking: greet somebody, and ask about the topics that their author has written."""
 
-from moollm_nb.commands import slots
 from moollm_nb.commands.acting import quoted
 from moollm_nb.commands.reply import Choice, Item, Listing
-from moollm_nb.extend import CommandError, Reply, Slot, Turn, command
+from moollm_nb.extend import CommandError, NoMatch, Reply, Slot, Turn, command
 from moollm_nb.features.dialogue import dialect, topics
 from moollm_nb.rules import actions, answers, do_lists, reach
 from moollm_nb.world.things import Thing
@@ -28,8 +27,15 @@ def _topics_at_hand(turn: Turn) -> list[str]:
     return [name for _, each in _speakers(turn) for name in topics.open_topics(turn, each)]
 
 
+def _topic(turn: Turn, text: str) -> str:
+    """Refuse a bare pronoun, so that the line is read again with a name in its place."""
+    if text.lower() in reach.PRONOUNS and text.lower() not in _topics_at_hand(turn):
+        raise NoMatch(f'It is not clear what "{text}" means. Use a name.')
+    return text
+
+
 SPEAKER = Slot("SPEAKER", _speaker, lambda turn: dict(_speakers(turn)), label="CHARACTER")
-TOPIC = Slot("TOPIC", slots.TEXT.read, _topics_at_hand, most_words=40)
+TOPIC = Slot("TOPIC", _topic, _topics_at_hand, most_words=40)
 
 
 @command(
