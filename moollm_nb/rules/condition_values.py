@@ -15,7 +15,7 @@ from moollm_nb.world.things import Thing
 
 Subject = Thing | Room | None
 
-_NAMES = ("room", "player", "inventory", "needs", "flags", "depth")
+NAMES = ("room", "player", "inventory", "needs", "flags", "depth")
 
 
 def truth(turn: Turn, condition: str, subject: Subject = None) -> Truth:
@@ -40,7 +40,7 @@ def carries(turn: Turn, name: str) -> bool:
 
 def known_names(turn: Turn) -> set[str]:
     """Return the names and functions that mean the same in every world."""
-    return {*_NAMES, *functions(turn), *chain.from_iterable(hooks.condition_names.answers(turn))}
+    return {*NAMES, *functions(turn), *chain.from_iterable(hooks.condition_names.answers(turn))}
 
 
 def functions(turn: Turn) -> Functions:

@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bs4.dammit import UnicodeDammit
 
@@ -58,6 +59,7 @@ def apply(raw: bytes, patches: Iterable[Patch]) -> bytes:
     return saved_like(raw, text)
 
 
+@lru_cache(maxsize=2)  # One file is often decoded several times in a row.
 def _text_and_encoding(raw: bytes) -> tuple[str, str]:
     if raw in _EMPTY_UTF16:
         return "", _EMPTY_UTF16[raw]

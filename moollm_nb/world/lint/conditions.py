@@ -42,8 +42,10 @@ def faults_in(
 
 def unknown(name: str, known: Collection[str], kind: str) -> Iterator[Fault]:
     """Yield a fault, unless a name is among some folded ones."""
-    if values.fold(name) not in known:
-        mend = did_you_mean(values.fold(name), sorted(known)).strip()
+    if (wanted := values.fold(name)) not in known:
+        # To compare it with every name of a big world would take longer than the rest of LINT.
+        alike = sorted(each for each in known if each[:1] == wanted[:1])
+        mend = did_you_mean(wanted, alike).strip()
         yield f'there is no {kind} "{name[:80]}"', mend or "Add it, or correct the name."
 
 

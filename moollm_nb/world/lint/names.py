@@ -1,6 +1,6 @@
 """All that a world's rules could mean by a name, whatever state its play may reach."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -51,7 +51,8 @@ class WorldNames:
             maps = map(values.mapping, values.several(value) if key in _HOLDING else ())
             found += [name for each in maps for name in each]
             found += [key] if values.mapping(value).keys() & {"price", "cost"} else []
-        return _folded([*found, *map(paths.stem, found), *map(values.slug, found)])
+        names = set(found)
+        return _folded({*names, *map(paths.stem, names), *map(values.slug, names)})
 
     @cached
     def moved(self) -> set[str]:
@@ -108,11 +109,13 @@ _PLACES = ("ROOM", "CONTAINER", "ADVENTURE")
 
 def entries_in(value: Any) -> Iterator[tuple[str, Any]]:
     """Yield each key with its value, at any depth."""
-    if isinstance(value, Mapping):
-        yield from value.items()
-        value = list(value.values())
-    for each in value if isinstance(value, list) else ():
-        yield from entries_in(each)
+    waiting = [value]
+    for each in waiting:
+        if isinstance(each, dict):
+            yield from each.items()
+            waiting += each.values()
+        elif isinstance(each, list):
+            waiting += each
 
 
 def _folded(names: Iterable[str]) -> set[str]:
