@@ -88,7 +88,8 @@ def _run_the_worlds_rules(turn: Turn, tick: int) -> Iterator[Event]:
             if do_lists.as_it_is_now(there, thing):  # An earlier hook may have removed it.
                 yield from _fire_or_report(turn, tick, thing.on_tick, thing, room)
     for timer in timers.take_those_due(turn):
-        theirs = turn.but(actor_file=timer.actor_file)
+        typed = {name: actions.Argument(words) for name, words in timer.arguments.items()}
+        theirs = turn.but(actor_file=timer.actor_file, action_arguments=typed)
         hook = {"do": timer.steps}
         yield from _fire_or_report(theirs, tick, hook, *timers.owner_of(theirs, timer))
 

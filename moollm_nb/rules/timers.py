@@ -31,6 +31,7 @@ class Timer(Struct, frozen=True, omit_defaults=True):
     name: str
     id: str = ""  # A room has none.
     namesakes: tuple[str, ...] = ()  # The paths of other things that could be taken for it.
+    arguments: dict[str, str] = {}  # What was typed for the action that set them off.
 
 
 class Timers(Struct, frozen=True):
@@ -48,7 +49,8 @@ def start(turn: Turn, ticks: int, steps: Any, owner: Thing | Room) -> None:
         raise CommandError(f"At most {MOST_WAITING} after: steps may be waiting at once.")
     id = owner.id if isinstance(owner, Thing) else ""
     others = tuple(each.path for each, _ in _named(turn, id) if each != owner) if id else ()
-    timer = Timer(now(turn) + ticks, steps, turn.actor_file, owner.path, owner.name, id, others)
+    due, typed = now(turn) + ticks, {name: str(e) for name, e in turn.action_arguments.items()}
+    timer = Timer(due, steps, turn.actor_file, owner.path, owner.name, id, others, typed)
     records.save(turn.files, "world", "timers", Timers((*waiting, timer)))
 
 

@@ -162,3 +162,16 @@ def test_braces_as_a_whole_value_are_that_value(gadget, value):
     me = gadget(f"[{{set: {{player.gold: {value}}}}}, {{add: {{player.gold: {value}}}}}]")
     me.do("poke gadget")
     assert "gold: 6\n" in (me.world.root / "people/ann/CHARACTER.yml").read_text()
+
+
+def test_an_after_step_keeps_the_actions_argument(house_with):
+    phone = """
+        name: Phone
+        actions:
+          DIAL:
+            parameters: [number]
+            do: {after: 1, then: {if: number == 12, then: {tell: "{argument} rings back."}}}
+    """
+    me = house_with({"hall/phone.yml": phone})
+    do(me, "dial 12;dial 13")
+    assert events(me) == [(1, "12 rings back.", "hall")]
