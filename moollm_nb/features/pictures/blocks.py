@@ -23,7 +23,7 @@ class Thumbnail:
 
 @dataclass(frozen=True)
 class Picture:
-    """A picture in a reply, with the file that it came from."""
+    """A picture in a reply, with the file that it came from unless that is held back."""
 
     file: str
     caption: str

@@ -31,7 +31,10 @@ def show_pictures(turn: Turn, subject: Thing | Room) -> Reply | None:
     for each in first:
         made = each.problem or _thumbnail(turn, each.file, len(first))
         if isinstance(made, str):
-            notes.append(Text(f"The picture {each.file} is not shown: {made}.", "aside"))
+            which = f"A picture of {subject.name}" if turn.game else f"The picture {each.file}"
+            notes.append(Text(f"{which} is not shown{'' if turn.game else f': {made}'}.", "aside"))
+        elif turn.game:  # A file's name may give something away.
+            shown.append(Picture("", each.caption or subject.name, made))
         else:
             shown.append(Picture(each.file, each.caption or paths.name(each.file), made))
     return Reply(Gallery(tuple(shown)) if shown else "", *notes, _named(turn, rest) if rest else "")
@@ -59,6 +62,8 @@ def _scaled(turn: Turn, file: str, among: int) -> Thumbnail | str:
 
 
 def _named(turn: Turn, files: list[str]) -> Listing:
+    if turn.game:
+        return Listing("More pictures", (Item(f"{len(files):,}"),))
     items = [Item(paths.relative(each, turn.here.path)) for each in files[:MOST_NAMED]]
     more = [Item(f"and {len(files) - MOST_NAMED:,} more")] if len(files) > MOST_NAMED else []
     return Listing("More pictures", (*items, *more))

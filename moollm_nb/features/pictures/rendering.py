@@ -26,6 +26,8 @@ def _html(gallery: Gallery) -> str:
 
 
 def _name(picture: Picture) -> str:
+    if not picture.file:
+        return _caption(picture)
     is_plain = picture.caption == paths.name(picture.file)
     return picture.file if is_plain else f"{_caption(picture)} ({picture.file})"
 
@@ -39,7 +41,7 @@ def _figure(picture: Picture, widest: int) -> str:
     source = f"data:{thumbnail.media_type};base64,{b64encode(thumbnail.content).decode()}"
     size = f"max-height:{widest}px" + ("" if thumbnail.width else f";width:{widest}px")
     image = (
-        f'<img src="{source}" alt="{caption}" title="{escaped(picture.file)}" '
+        f'<img src="{source}" alt="{caption}" title="{escaped(picture.file) or caption}" '
         f'style="{_IMAGE};{size};object-fit:contain">'
     )
     style = f"display:inline-block;vertical-align:top;margin:0 10px 6px 0;max-width:{widest}px"

@@ -262,3 +262,12 @@ def test_a_game_shows_pictures_too(house_with):
     me = house_with({"hall/lamp.png": plain(), "cellar/mural.png": plain()}, game=True)
     assert len(contents(me.do("look"))) == len(contents(me.do("examine lamp"))) == 1
     assert not contents(me.do("down"))
+
+
+def test_a_game_shows_no_pictures_path(house_with):
+    files = lamp("[images/murder-weapon.png, images/murder-scene.png]")
+    me = house_with(files | {"hall/images/murder-weapon.png": plain()}, game=True)
+    seen = me.do("examine lamp")
+    assert named(seen) == ["Lamp"]
+    assert "A picture of Lamp is not shown." in seen.text
+    assert "murder" not in seen.text + html(seen)
