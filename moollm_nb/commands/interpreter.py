@@ -56,9 +56,10 @@ def carry_out(turn: Turn, line: str, as_character: bool = False) -> tuple[Call, 
     turn = turn.but(action_arguments={}) if arguments else turn
     try:
         call = _meaning(turn, words, may_run=True)
-    except _UnknownWord:
-        raise _unknown(turn, words) from None
     except NoMatch as mistake:
+        hooks.before_no_match.run(turn, words[0])
+        if isinstance(mistake, _UnknownWord):
+            raise _unknown(turn, words) from None
         raise conflicts.explained(turn, mistake) from None
     if arguments and (call.command.is_unfinished or call.command is _ANSWERED):
         _check_adds_no_code(arguments, call.free_text)

@@ -57,6 +57,9 @@ def parts_of(function: object) -> tuple[Any, ...]:
 after_move: Hook[[Room], None] = Hook()
 """The actor has come here from this room. The new room's `on_enter` has yet to run."""
 
+stops_a_walk: Hook[[], bool] = Hook()
+"""The actor is part of the way to a room. Answer True to have them go no further."""
+
 after_thing_added: Hook[[], None] = Hook()
 """Something has been put down in the room `turn.here`."""
 

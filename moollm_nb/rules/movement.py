@@ -60,7 +60,7 @@ def step_out_of(turn: Turn, vehicle: Room) -> Room:
 
 
 def walk_to(turn: Turn, room: Room) -> list[Exit]:
-    """Walk to a room by the shortest open way, and say which that was."""
+    """Walk to a room by the shortest open way, and return the exits that were taken."""
     access.check_entry(turn, room)
     if room.is_apart:
         jump(turn, room)
@@ -78,7 +78,9 @@ def walk_to(turn: Turn, room: Room) -> list[Exit]:
         )
         jumping = "" if turn.game else f" To jump: zoom in {room.path}"
         raise CommandError(f"There is no open way to {room.path}: {why}.{jumping}")
-    for way in steps:
+    for taken, way in enumerate(steps):
+        if taken and any(hooks.stops_a_walk.answers(turn)):
+            return steps[:taken]
         walk(turn, way)
     return steps
 

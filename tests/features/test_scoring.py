@@ -110,3 +110,25 @@ def test_an_ending_is_told_and_stands_though_its_line_goes_on(me):
     reply = me.do("kick bell. north").text
     assert reply.count("It falls on you.") == 1
     assert (me.outcome, me.here.name) == ("lose", "Hall")
+
+
+@pytest.mark.parametrize("game", [False, True])
+def test_an_ending_on_the_way_stops_a_walk(house_with, game):
+    study = """
+        name: Study
+        exits: {south: ../hall/, north: ../attic/}
+        on_enter: {do: {if: has(lamp), then: {end: {lose: The floor gives way.}}}}
+    """
+    me = house_with({"study/ROOM.yml": study}, game=game)
+    me.do("north. north. down. get lamp")
+    assert "The floor gives way." in me.do("go to attic").text
+    assert (me.here.path, me.outcome) == ("study", "lose")
+
+
+def test_after_an_ending_what_is_missing_is_not_the_reason_given(me):
+    me.do("kick bell")
+    for line in ("west", "w", "go west", "get unicorn"):
+        with pytest.raises(CommandError, match="The game is over"):
+            me.do(line)
+    with pytest.raises(CommandError, match='no "unicorn"'):
+        me.do("examine unicorn")

@@ -6,6 +6,8 @@ from moollm_nb.commands import hooks
 from moollm_nb.commands.vocabulary import Command, Vocabulary
 from moollm_nb.extend import CommandError, NoMatch, Reply, Text, Turn
 from moollm_nb.features.games import scoring
+from moollm_nb.rules.hooks import stops_a_walk
+from moollm_nb.world.exits import DIRECTIONS, direction
 
 # Of our own commands, by their first words. Any other that a character can give takes a tick,
 # and the rest are an author's.
@@ -15,6 +17,7 @@ LOOKING = (
 )
 OUTSIDE_THE_STORY = ("undo", "redo", "checkpoint", "restore", "click")
 SHOWING_THE_WORKS = ("why", "context", "peek", "trace")
+GAME_OVER = f"The game is over. {scoring.WAYS_BACK}"
 
 
 @dataclass
@@ -50,15 +53,27 @@ def refuse_an_authors_verb(turn: Turn, line: str) -> None:
 def refuse_to_act_after_the_end(turn: Turn, command: Command, _: list[object]) -> None:
     if turn.is_nested:
         return
-    has_ended = bool(scoring.outcome(turn))
-    if has_ended and (
-        command.builds or (takes_time(command) and not _is_one_of(command, SHOWING_THE_WORKS))
-    ):
-        raise CommandError(f"The game is over. {scoring.WAYS_BACK}")
-    may_only_read = has_ended or (turn.game and not command.character)
+    is_over = has_ended(turn)
+    if is_over and _acts(command):
+        raise CommandError(GAME_OVER)
+    may_only_read = is_over or (turn.game and not command.character)
     is_checked = may_only_read and not _is_one_of(command, OUTSIDE_THE_STORY)
     before = turn.state(Staged)
-    before.changes, before.has_ended = _changes(turn) if is_checked else None, has_ended
+    before.changes, before.has_ended = _changes(turn) if is_checked else None, is_over
+
+
+@hooks.before_no_match
+def refuse_to_try_after_the_end(turn: Turn, word: str) -> None:
+    """After an ending, say that the game is over rather than that an exit or a thing is missing."""
+    forms = turn.state(Vocabulary).forms.get(word)
+    acts = all(_acts(each.command) for each in forms) if forms else direction(word) in DIRECTIONS
+    if acts and not turn.is_nested and has_ended(turn):
+        raise CommandError(GAME_OVER)
+
+
+@stops_a_walk
+def has_ended(turn: Turn) -> bool:
+    return bool(scoring.outcome(turn))
 
 
 @hooks.after_verb
@@ -68,7 +83,7 @@ def refuse_changes(turn: Turn, command: Command, _: list[object]) -> None:
     if turn.is_nested or before.changes is None or before.changes == _changes(turn):
         return
     if before.has_ended:
-        raise CommandError(f"The game is over. {scoring.WAYS_BACK}")
+        raise CommandError(GAME_OVER)
     raise CommandError(
         f"{command.verbs[0].upper()} changes the world, and this is a game. "
         "A command that the character may give is defined with character=True."
@@ -78,6 +93,10 @@ def refuse_changes(turn: Turn, command: Command, _: list[object]) -> None:
 @hooks.on_prose_effect
 def withhold_the_authors_note(turn: Turn, _done: str, _effect: str, _note: Text) -> Reply | None:
     return Reply() if turn.game else None
+
+
+def _acts(command: Command) -> bool:
+    return command.builds or (takes_time(command) and not _is_one_of(command, SHOWING_THE_WORKS))
 
 
 def _changes(turn: Turn) -> object:
