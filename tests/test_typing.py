@@ -356,3 +356,31 @@ def test_a_fork_has_a_memory_of_its_own(me):
 def test_a_line_has_a_limit(make_world):
     me = make_world(HOUSE)
     assert "at most 200 commands" in me.do("i. " * 201).text
+
+
+def test_him_means_the_one_person_here_once_the_last_has_gone(house_with):
+    me = house_with({"study/cy.yml": "character: {name: Cy}"})
+    assert do(me, "x bob;n;x him").value.name == "Cy"
+    me.do("n")
+    assert "Cy, who is not within reach" in refused(me, "x him")
+
+
+def test_a_source_that_is_not_here_does_not_stand_for_the_cake(house_with):
+    me = house_with({"hall/cake.yml": CAKE})
+    for line in ("nibble from the fridge", "nibble out of the fridge"):
+        assert "fridge" in refused(me, line)
+    me.do("nibble from the cake")
+    assert "cake" not in ids(me.here.things)
+
+
+def test_an_exception_that_is_not_here_is_named(me):
+    assert (
+        refused(me, "take all except the key and cake") == 'There is no "cake" here to leave out.'
+    )
+
+
+def test_remove_takes_off_what_is_worn_in_a_game(house_with):
+    me = house_with({"hall/hat.yml": "name: Hat"}, game=True)
+    assert "You take off Hat." in do(me, "wear hat;remove the hat").text
+    assert "an author's command" in refused(me, "remove hat")
+    assert held(me) == ["hat"]

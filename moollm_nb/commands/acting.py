@@ -110,13 +110,15 @@ def any_action(turn: Turn, words: Words, loosely: bool) -> ChosenAction | None:
     more = "" if target or rest.lower() == "here" else rest
 
     says_how = bool(more) and (words[1] in _HOW or bool(_ADVERB.fullmatch(more)))
+    says_whence = words[1:2] == ["from"] or words[1:3] == ["out", "of"]
 
     def accepts(action: Action, is_a_rooms: bool = False) -> bool:
         """Words that name nothing here must mean something to it, or `eat apple` eats a cake."""
         if action.parameters:
             return loosely or not _STAND_FOR_THINGS.intersection(words)
         is_harmless = is_a_rooms and not (action.has_consequences or action.is_method)
-        return not more or (loosely and (is_harmless or says_how or _mentions(action, more)))
+        is_manner = says_how and (is_a_rooms or not says_whence)
+        return not more or (loosely and (is_harmless or is_manner or _mentions(action, more)))
 
     if rest.lower() != "here":
         whole = values.fold(words.line)  # TURN ON may be written as two words.

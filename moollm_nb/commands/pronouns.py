@@ -84,10 +84,11 @@ def _addresses(turn: Turn, pronoun: str, referents: Referents) -> list[str]:
         for address, each in near
         if isinstance(each, Character) and each.pronoun in ("", pronoun)
     ]
-    if people and pronoun in ("him", "her") and not meant:
+    if people and pronoun in ("him", "her") and (len(people) == 1 or not meant):
         return [the_one(pronoun, people)]
     if meant:
-        raise CommandError(f'"{pronoun}" means {meant[0].name}, which is not within reach now.')
+        which = "who" if isinstance(meant[0], Character) else "which"
+        raise CommandError(f'"{pronoun}" means {meant[0].name}, {which} is not within reach now.')
     raise CommandError(f'It is not clear what "{pronoun}" means. Use a name.')
 
 

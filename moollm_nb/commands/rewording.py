@@ -76,6 +76,8 @@ def rewordings(turn: Turn, words: Words) -> Iterator[Words]:
 def _changed_once(turn: Turn, words: Words) -> Iterator[str]:
     if words[0] == "climb":
         yield from _climbs(turn, words)
+    if words[0] == "remove" and turn.game and _is_worn(turn, words.name(1)):
+        yield f"take off {words.raw(1)}"
     yield from _with_a_particle_moved(words)
     for length in (2, 1)[len(words) < 2 :]:
         for meaning in SYNONYMS.get(" ".join(words[:length]), ()):
@@ -117,6 +119,11 @@ def _is_somebody(turn: Turn, name: str) -> bool:
         return bool(reach.find(turn, name, "room", only=reach.is_somebody))
     except CommandError as mistake:
         return not isinstance(mistake, NoMatch)  # It is one of several, and will be asked about.
+
+
+def _is_worn(turn: Turn, name: str) -> bool:
+    worn = [(each.id, each) for each in turn.carried if each.is_worn]
+    return any(reach.best_match(name, [each]) for each in worn)
 
 
 def _climbs(turn: Turn, words: Words) -> Iterator[str]:

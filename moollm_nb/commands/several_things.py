@@ -142,11 +142,16 @@ def _exceptions(
     """Read the longest list of things after `except`. Return them, and where the list ends."""
     if start == len(words):
         raise CommandError("Say what to leave out, as in: take all except the key")
+    missing = words.raw(start)
     for end in range(len(words), max(start, len(words) - MOST_WORDS_AROUND), -1):
         with suppress(NoMatch):
             names = (Words(each).name(0) for each in _items(turn, words.raw(start, end)))
-            return [each for name in names for each in _called(turn, name, found)], end
-    raise CommandError(f'There is no "{words.raw(start)[:60]}" here to leave out.')
+            left_out = [each for name in names for each in _called(turn, name, found)]
+            if words[end : end + 1] != ["and"]:
+                return left_out, end
+            missing = words.raw(end + 1)
+            break
+    raise CommandError(f'There is no "{missing[:60]}" here to leave out.')
 
 
 def _called(turn: Turn, name: str, found: list[reach.Addressed]) -> list[reach.Addressed]:

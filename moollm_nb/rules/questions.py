@@ -11,12 +11,13 @@ T = TypeVar("T")
 class Which(CommandError):
     """The words `wanted` could mean any of the `choices`. With none wanted, each is a command."""
 
-    def __init__(self, wanted: str, choices: Iterable[str]) -> None:
+    def __init__(self, wanted: str, choices: Iterable[str], asking: str = "") -> None:
         self.wanted, self.choices = wanted, tuple(choices)
-        super().__init__(f"{f'Which {wanted}'.strip()}: {either(self.choices[:MOST_CHOICES])}?")
+        usual = f"{f'Which {wanted}'.strip()}: {either(self.choices[:MOST_CHOICES])}?"
+        super().__init__(asking or usual)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Which, (self.wanted, self.choices)
+        return Which, (self.wanted, self.choices, str(self))
 
 
 def the_one(wanted: str, choices: Sequence[tuple[str, T]]) -> T:

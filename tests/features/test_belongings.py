@@ -234,3 +234,19 @@ def test_the_bar_serves_from_the_pubs_menu(adventure4):
 def test_the_pubs_stairs_lead_to_the_room_with_that_id(adventure4):
     adventure4.do("up")
     assert adventure4.here.path == "pub/rooms"
+
+
+def test_a_bare_answer_says_what_to_eat_from_the_fridge(adventurer):
+    adventurer.do("zoom in kitchen")
+    assert "more than one thing to eat" in refused(adventurer, "eat from the fridge")
+    assert "You eat Suspiciously Perfect Apple." in adventurer.do("apple").text
+
+
+@pytest.mark.parametrize("game", [False, True])
+def test_buying_eating_and_wearing_replay_to_the_same_files(make_world, game):
+    me, other = make_world(INN, game=game), make_world(INN, game=game)
+    do(me, "order an ale;drink it;buy straw hat then wear it;eat bun and gruel;eat from larder")
+    for line in me.do("transcript").value.splitlines()[1:]:
+        other.do(line)
+    assert "straw-hat" in ids(other.inventory)
+    assert files_of(other.world.root) == files_of(me.world.root)

@@ -15,6 +15,7 @@ from moollm_nb.extend import CommandError, NoMatch, Reply, Slot, Turn, command
 from moollm_nb.features.belongings import dialect, shopping
 from moollm_nb.features.belongings.dialect import CLOTHING, DRINK, FOOD, Kind
 from moollm_nb.rules import actions, building, do_lists, inventory, light, reach, templates
+from moollm_nb.rules.questions import Which
 from moollm_nb.storage import paths
 from moollm_nb.world.errors import offer
 from moollm_nb.world.things import Thing
@@ -190,10 +191,15 @@ def _consume(turn: Turn, kind: Kind, thing: Thing | None, holder: Thing | None) 
         thing = holder
     else:
         held = list(filter(kind.includes, reach.inside(turn, holder)))
-        if len(held) != 1:
+        if not held:
+            raise CommandError(f"{holder.name} has nothing to {kind.verb}.")
+        if len(held) > 1:
+            source = acting.quoted(reach.address_of(turn, holder))
+            lines = (f"{kind.verb} {acting.quoted(each.id)} from {source}" for each in held)
             choices = offer("Say which", (each.id for each in held))
-            amount = "more than one thing" if held else "nothing"
-            raise CommandError(f"{holder.name} has {amount} to {kind.verb}.{choices}")
+            raise Which(
+                "", lines, f"{holder.name} has more than one thing to {kind.verb}.{choices}"
+            )
         thing = held[0]
     return _own_action(turn, kind.verb, thing, kind.includes(thing)) or _use_up(turn, kind, thing)
 
