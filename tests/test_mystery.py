@@ -3,7 +3,7 @@
 import pytest
 
 import moollm_nb
-from tests.worlds import ids
+from tests.worlds import files_of, ids
 
 TESTIMONY = [
     "west. read book. ask marlow about weather. east",
@@ -92,3 +92,24 @@ def test_lint_finds_nothing_before_play_or_after(tmp_path):
         assert author.do("lint").value == []
         play(author, *TESTIMONY, *PLATE, *PROOF)
         assert author.do("lint").value == []
+
+
+def test_him_is_never_miss_marlow(me):
+    play(me, "w. talk to marlow", "e. u")
+    assert "Dr Prewitt" in me.do("talk to him").text
+    with pytest.raises(moollm_nb.CommandError, match="Miss Marlow, who is not"):
+        me.do("talk to her")
+
+
+def test_the_score_is_out_of_all_that_can_be_won(me):
+    assert "0 of 100" in me.do("score").text
+
+
+def test_a_whole_game_replays_from_its_transcript(me, tmp_path):
+    with moollm_nb.play("mystery", into=tmp_path / "again", game=True) as other:
+        play(me, *TESTIMONY, *PLATE, *PROOF, "accuse professor")
+        won, (_, *lines) = files_of(me.world.root), me.do("transcript").value.splitlines()
+        play(other, *lines)
+        assert (other.outcome, other.score, files_of(other.world.root)) == ("win", 100, won)
+    play(me, "restore start", *lines)
+    assert (me.outcome, files_of(me.world.root)) == ("win", won)

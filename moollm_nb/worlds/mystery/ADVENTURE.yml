@@ -38,3 +38,10 @@ goals:
     hints:
       - Whatever made those tracks will be wet, and somebody will want it dry.
       - "Follow the tracks. Then, in the study: search screen"
+  - id: thief
+    description: Name the thief
+    points: 25
+    when: has_flag(thief_named)
+    hints:
+      - Who was drying a slipper? Go to them with the slipper and the plate.
+      - "In the study: accuse venn"

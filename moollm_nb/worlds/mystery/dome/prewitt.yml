@@ -1,6 +1,7 @@
 character:
   name: Dr Prewitt
   aliases: [prewitt, doctor]
+  pronouns: he/him
   description: A round, pink guest from London. He squints, and there is a currant in his moustache.
   location: dome/
   greeting: '"Good morning, madam," he says to the telescope.'

@@ -1,6 +1,7 @@
 character:
   name: Kepler
   aliases: [cat]
+  pronouns: he/him
   description: A grey cat, who goes round the table in an ellipse.
   location: kitchen/
   greeting: Mrrp. (He saw everything, and is not going to tell you.)

@@ -1,6 +1,7 @@
 character:
   name: Mrs Tarn
   aliases: [tarn, cook]
+  pronouns: she/her
   description: The cook stands between you and her kettle, with her arms folded.
   location: kitchen/
   lent: false

@@ -1,6 +1,7 @@
 character:
   name: Miss Marlow
   aliases: [marlow, ines, miss]
+  pronouns: she/her
   description: Ines Marlow is paid sixpence an hour to do the sums. She has chilblains, and keeps yawning.
   location: library/
   greeting: '"I am only the computer," she says, keeping a finger on her place. "I am not allowed in the dome."'

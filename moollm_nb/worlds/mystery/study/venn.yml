@@ -1,6 +1,7 @@
 character:
   name: Professor Venn
   aliases: [professor, venn]
+  pronouns: he/him
   description: The Director sits deep in his chair, with a rug over his knees. He does not look as if he has slept.
   location: study/
   greeting: '"You are here to carry a telegram," he says, "but ask, if you must."'
@@ -42,7 +43,7 @@ character:
           then: {tell: '"Anybody might have put it there. Can you show that I left this chair?"'}
         - if: has(plate) and has(slipper)
           then:
-            - score: 25
+            - flag: thief_named
             - end:
                 win: >
                   You stand the slipper on his desk, and the plate beside it, margin up. "I slept," he says
