@@ -113,3 +113,15 @@ def test_a_whole_game_replays_from_its_transcript(me, tmp_path):
         assert (other.outcome, other.score, files_of(other.world.root)) == ("win", 100, won)
     play(me, "restore start", *lines)
     assert (me.outcome, files_of(me.world.root)) == ("win", won)
+
+
+def test_the_only_person_here_is_the_one_asked(me):
+    assert "Forty years" in play(me, "east", "ask about the comet")
+    me.do("west. north")
+    with pytest.raises(moollm_nb.CommandError, match="ask CHARACTER about"):
+        me.do("ask about cake")
+
+
+def test_zoom_in_is_refused_by_name(me):
+    with pytest.raises(moollm_nb.CommandError, match="ZOOM IN is an author's command"):
+        me.do("zoom in dome")

@@ -28,7 +28,7 @@ on_unknown_word: Hook[[str], Reply] = Hook()
 """This line begins with no command or exit. Answer it, if it is yours."""
 
 before_no_match: Hook[[str], None] = Hook()
-"""A line with this first word cannot be read. Raise CommandError to give a better reason."""
+"""This line cannot be read. Raise CommandError to give a better reason."""
 
 known_words: Hook[[], Iterable[str]] = Hook()
 """Answer with the words that `on_unknown_word` would take now, for Tab and for suggestions."""

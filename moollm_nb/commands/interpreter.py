@@ -57,7 +57,7 @@ def carry_out(turn: Turn, line: str, as_character: bool = False) -> tuple[Call, 
     try:
         call = _meaning(turn, words, may_run=True)
     except NoMatch as mistake:
-        hooks.before_no_match.run(turn, words[0])
+        hooks.before_no_match.run(turn, words.line)
         if isinstance(mistake, _UnknownWord):
             raise _unknown(turn, words) from None
         raise conflicts.explained(turn, mistake) from None

@@ -78,6 +78,9 @@ def _changed_once(turn: Turn, words: Words) -> Iterator[str]:
         yield from _climbs(turn, words)
     if words[0] == "remove" and turn.game and _is_worn(turn, words.name(1)):
         yield f"take off {words.raw(1)}"
+    if words[:2] == ["ask", "about"]:
+        people = [address for address, each in reach.at_hand(turn) if reach.is_somebody(each)]
+        yield from (f'ask "{each}" {words.raw(1)}' for each in people if len(people) == 1)
     yield from _with_a_particle_moved(words)
     for length in (2, 1)[len(words) < 2 :]:
         for meaning in SYNONYMS.get(" ".join(words[:length]), ()):

@@ -46,7 +46,18 @@ def is_for_authors(_: Turn, command: Command) -> bool:
 def refuse_an_authors_verb(turn: Turn, line: str) -> None:
     verb = line.split()[0].lower()
     if turn.is_players_move and verb in turn.states.get(Vocabulary).forms:
-        raise NoMatch(f"{verb.upper()} is an author's command, and this is a game. Try: help")
+        raise _for_authors(verb)
+
+
+@hooks.before_no_match
+def refuse_an_authors_form(turn: Turn, line: str) -> None:
+    """Refuse ZOOM IN by name, though ZOOM OUT keeps its verb in a game."""
+    first, *others = line.lower().split()
+    if turn.is_players_move and others and first in turn.state(Vocabulary).forms:
+        begun = f"{first} {others[0]}"
+        for command in (each.command for each in turn.states.get(Vocabulary).forms.get(first, ())):
+            if _is_one_of(command, (begun,)) and is_for_authors(turn, command):
+                raise _for_authors(begun)
 
 
 @hooks.before_verb
@@ -63,8 +74,9 @@ def refuse_to_act_after_the_end(turn: Turn, command: Command, _: list[object]) -
 
 
 @hooks.before_no_match
-def refuse_to_try_after_the_end(turn: Turn, word: str) -> None:
+def refuse_to_try_after_the_end(turn: Turn, line: str) -> None:
     """After an ending, say that the game is over rather than that an exit or a thing is missing."""
+    word = line.split()[0].lower()
     forms = turn.state(Vocabulary).forms.get(word)
     acts = all(_acts(each.command) for each in forms) if forms else direction(word) in DIRECTIONS
     if acts and not turn.is_nested and has_ended(turn):
@@ -93,6 +105,10 @@ def refuse_changes(turn: Turn, command: Command, _: list[object]) -> None:
 @hooks.on_prose_effect
 def withhold_the_authors_note(turn: Turn, _done: str, _effect: str, _note: Text) -> Reply | None:
     return Reply() if turn.game else None
+
+
+def _for_authors(verb: str) -> NoMatch:
+    return NoMatch(f"{verb.upper()} is an author's command, and this is a game. Try: help")
 
 
 def _acts(command: Command) -> bool:
