@@ -272,7 +272,7 @@ def test_a_room_with_no_adventure_above_it_is_a_world_of_its_own(kernel, tmp_pat
         ("%world open \"ann's house/ba", "ck-room/"),
         ("%world play tour --s", "eed"),
         ("%world play tour --into an", "n's house/"),
-        ("%world open x --seed 1 ", "--player"),
+        ("%world open x --seed 1 --p", "layer"),
     ],
 )
 def test_tab_completes(house, typed, rest):

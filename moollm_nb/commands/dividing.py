@@ -47,14 +47,13 @@ def first_command(turn: Turn, line: str) -> tuple[str, str]:
 
 
 def _awaits_free_text(turn: Turn, command: str) -> bool:
-    """Say whether a command will have free text once its names are clear: `describe it as Old`."""
+    """Say whether a refused line's first part leads to free text, as `describe it as Old` does."""
     words = Words(command)
     forms = turn.state(Vocabulary).forms.get(words[0], ()) if words else ()
     fitting = (form for form in forms if fits(form, words) is not None)
-    is_free = any(
+    return any(
         isinstance(part, Slot) and not part.most_words for form in fitting for part in form.parts
     )
-    return is_free and not interpreter.reading(turn, command)
 
 
 def _ends_a_command(turn: Turn, found: re.Match[str], longer: str) -> bool:

@@ -148,6 +148,7 @@ def test_a_file_that_is_not_utf8_is_named(house_with, file, raw):
     assert (found.type, found.place) == ("NOT_UTF8", f"{file}:2")
 
 
+@pytest.mark.with_features
 @pytest.mark.parametrize("name", bundled_worlds())
 def test_the_bundled_worlds_have_no_findings(name, tmp_path):
     with moollm_nb.play(name, into=tmp_path / name) as me:

@@ -16,6 +16,7 @@ from moollm_nb.storage.files import Stamp
 from moollm_nb.storage.forkable import ForkableDict
 from moollm_nb.storage.transaction import Transaction
 from moollm_nb.storage.yaml.documents import Document
+from moollm_nb.storage.yaml.drafts import Draft
 from moollm_nb.world import folders
 from moollm_nb.world.compass import Point, position_in
 from moollm_nb.world.dialects import prototypes, values
@@ -320,6 +321,7 @@ class Index:
 
 
 def _key_labels(content: bytes | Document) -> set[Label]:
+    content = content.base if isinstance(content, Draft) else content  # It has the same keys.
     raw = content if isinstance(content, bytes) else content.raw
     return {("key", key) for key in skimming.rare_keys_in(raw)}
 
