@@ -30,7 +30,7 @@ def afresh(function: Callable[..., Any], *arguments: object) -> Any:
 
 def report(name: str, figures: str, target: str = "", met: bool = True) -> None:
     verdict = ("met" if met else "MISSED") if target else ""
-    print(f"  {name:32}{figures:58}{target:16}{verdict}".rstrip(), flush=True)
+    print(f"  {name:36}{figures:58}{target:16}{verdict}".rstrip(), flush=True)
 
 
 def report_cost(name: str, ours: float, baseline: float, at_most: float) -> None:
