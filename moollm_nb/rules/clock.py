@@ -1,10 +1,11 @@
 """Time. On each tick needs drain, and every autonomous character does what appeals most."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, count, islice
 from random import Random
+from typing import NamedTuple
 
 from moollm_nb.rules import (
     actions,
@@ -44,19 +45,51 @@ class Event:
     room: str = field(default="", compare=False)  # Its path. Blank if a feature did not say.
 
 
+class Status(NamedTuple):
+    """Where a character is, and how it is doing."""
+
+    id: str
+    name: str
+    room: str
+    needs: needs.Levels
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A tick that has just passed. Ask for `statuses()` before the next one."""
+
+    tick: int
+    events: list[Event]
+    statuses: Callable[[], list[Status]]
+
+
 now = timers.now
 
 
+def statuses(turn: Turn) -> list[Status]:
+    """Return the status of every character."""
+    return [
+        Status(each.id, each.name, turn.taken_by(each).here.path, each.needs)
+        for each in turn.atlas.characters()
+    ]
+
+
 def advance(turn: Turn, ticks: int) -> list[Event]:
+    """Let some ticks pass, and return what happened."""
+    return [event for moment in moments(turn, ticks) for event in moment.events]
+
+
+def moments(turn: Turn, ticks: int) -> Iterator[Moment]:
+    """Let some ticks pass, stopping after each one so that the world can be read."""
     if ticks > MOST_TICKS:
         raise CommandError(f"One TICK may advance at most {MOST_TICKS:,} ticks.")
     everyone, start = turn.atlas.characters(), now(turn)
     needy = [turn.taken_by(each) for each in everyone if each.needs]
     free = [each for each in everyone if each.is_autonomous and each != turn.actor]
-    events = []
     for each in needy:
         needs.note(each, start)
     for tick in range(start + 1, start + ticks + 1):
+        events = []
         records.save(turn.files, "world", "clock", Clock(tick))
         for each in needy:
             needs.decay(each)
@@ -74,7 +107,7 @@ def advance(turn: Turn, ticks: int) -> list[Event]:
         del turn.told[told:]
         for each in needy:
             needs.note(each, tick)
-    return events
+        yield Moment(tick, events, lambda: statuses(turn))
 
 
 def _run_the_worlds_rules(turn: Turn, tick: int) -> Iterator[Event]:
