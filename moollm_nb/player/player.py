@@ -1,22 +1,20 @@
-"""The Python face: open a world, and get a Player to do things in it."""
+"""A Player, who does things in an open world, and the Result of each command."""
 
 from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from moollm_nb.commands.describe.rooms import warnings
-from moollm_nb.commands.reply import Reply, Table, Text
+from moollm_nb.commands.reply import Reply, Table
 from moollm_nb.commands.session import Session
 from moollm_nb.commands.vocabulary import Command, Handler
 from moollm_nb.conversation import Conversation
 from moollm_nb.conversation.agents import Function
-from moollm_nb.features import installed
 from moollm_nb.features.conversation.voices import Conversations
 from moollm_nb.features.games import scoring
 from moollm_nb.features.pipelines import payloads, stages, thrown_values
@@ -26,13 +24,12 @@ from moollm_nb.rules.actions import RegisteredActions
 from moollm_nb.rules.model_access import ModelAccess
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage.cached_property import cached
-from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.yaml.emit import as_data
 from moollm_nb.world import opening
-from moollm_nb.world.copies import claims, copying, forking, keeping
+from moollm_nb.world.copies import forking
 from moollm_nb.world.dialects import values
 from moollm_nb.world.dialects.actions import Action
-from moollm_nb.world.errors import CommandError, harmless, refusing_on
+from moollm_nb.world.errors import CommandError, harmless
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
 from moollm_nb.world.world import World
@@ -284,117 +281,8 @@ class Player:
         return self._session.states.get(Conversations)
 
 
-def play(
-    source: str | Path,
-    into: str | Path | None = None,
-    seed: int = 0,
-    player: str | None = None,
-    game: bool = False,
-) -> Player:
-    """Play a fresh private copy of a folder, or of a bundled world. The source is only read."""
-    return play_instead_of(None, source, into, seed, player, game)
-
-
-def play_instead_of(
-    earlier: Player | None,
-    source: str | Path,
-    into: str | Path | None,
-    seed: int,
-    player: str | None,
-    game: bool = False,
-) -> Player:
-    """Play a fresh copy, which may replace the earlier Player's, or one of ours named by `into`."""
-    folder = opening.world_folder(source, bundled=True)
-    wanted = Path(into).expanduser() if into else copying.default_place(folder)
-    replaceable = claims.own_claims(wanted.resolve()) if into else []
-    if earlier and earlier._session.claim:
-        replaceable.append(earlier._session.claim)
-    with refusing_on(StorageError), ExitStack() as on_failure:
-        claim, kept = copying.make_copy(folder, wanted, replaceable, _building_verbs())
-        on_failure.callback(claim.release)
-        session = Session.open(
-            World.on_disk(claim.copy, durable=False), installed.rulebook(), player, seed, game
-        )
-        session.hold(claim)
-        on_failure.pop_all()
-    place = wanted if claim.copy == wanted.resolve() else wanted.with_name(claim.copy.name)
-    opened = f"Playing a fresh copy of {session.world.name}, in {_shown(place)}."
-    if place != wanted:
-        opened += f" Another kernel or Player was using {wanted.name}."
-    return Player(session, opened + (_where_kept(kept, place) if kept else ""))
-
-
-def _building_verbs() -> set[str]:
-    building = (each for each in installed.rulebook().vocabulary.commands if each.builds)
-    return {verb for each in building for verb in each.verbs}
-
-
-def _where_kept(kept: keeping.Kept, place: Path) -> str:
-    folder = place.with_name(kept.name)
-    if kept.was_edited:
-        why, limit = "edits of yours", ""
-    else:
-        why = "building or drawing done in a view"
-        limit = f" The latest {keeping.MOST_BUILT} such copies are kept."
-    return (
-        f" The earlier copy had {why}, so it is kept as {_shown(folder)}.{limit}"
-        f" To go back to it: %world open {folder.as_posix()}"
-    )
-
-
-def open_world(
-    path: str | Path, player: str | None = None, seed: int = 0, game: bool = False
-) -> Player:
-    """Open a world in place. Others see your changes at once, and you see theirs."""
-    folder = opening.world_folder(path)
-    with refusing_on(StorageError):
-        claim = claims.claim_if_a_copy(folder)
-        session = Session.open(World.on_disk(folder), installed.rulebook(), player, seed, game)
-    if claim:
-        session.hold(claim)
-    opened = f"Opened {session.world.name} in place: commands change its files."
-    if player and not session.read(lambda turn: turn.files.kind(turn.actor_file)):
-        opened += " Others will see you once you speak, move or change something."
-    return Player(session, opened)
-
-
-def new_world(path: str | Path, player: str | None = None, seed: int = 0) -> Player:
-    """Start a world of one empty room in a new or empty folder, and open it in place."""
-    copying.make_blank(opening.BUNDLED / "blank", Path(path).expanduser())
-    return open_world(path, player, seed)
-
-
-_current: Player | None = None
-
-
-def current() -> Player:
-    """The Player that the magics drive. With no world open, it plays the bundled tour."""
-    return current_or_none() or make_current(play("tour"))
-
-
-def current_or_none() -> Player | None:
-    return _current if _current and not session_of(_current).closed else None
-
-
-def make_current(player: Player) -> Player:
-    global _current
-    earlier, _current = _current, player
-    if earlier and earlier is not player:
-        earlier.close()
-    return player
-
-
 def session_of(player: Player) -> Session:
     return player._session
-
-
-def opening_of(player: Player) -> Result:
-    """Which world was opened, and the first room."""
-    look = player._session.glance("look")
-    sheets = player._session.read(lambda turn: (turn.atlas.adventure, turn.actor.sheet))
-    faults = (fault for each in sheets if each.document.broken for fault in warnings(each))
-    news = player._session.take_notices()
-    return Result(Reply(Text(player._opened, "aside"), *news, *faults, *look.blocks, value=player))
 
 
 def _third_parameter(function: Callable[..., object]) -> inspect.Parameter | None:
@@ -408,11 +296,3 @@ def _third_parameter(function: Callable[..., object]) -> inspect.Parameter | Non
         if each.kind <= each.POSITIONAL_OR_KEYWORD and is_open:
             return each
     return None
-
-
-def _shown(path: Path) -> str:
-    """Write a path for output, which must be the same on every machine: never absolute."""
-    whole, here = path.absolute(), Path.cwd()
-    return (
-        whole.relative_to(here) if whole.is_relative_to(here) else Path("…", path.name)
-    ).as_posix()

@@ -1,0 +1,27 @@
+"""The Python face: open a world, and get a Player to do things in it."""
+
+from moollm_nb.player.opening import (
+    current,
+    current_or_none,
+    make_current,
+    new_world,
+    open_world,
+    opening_of,
+    play,
+    play_instead_of,
+)
+from moollm_nb.player.player import Player, Result, session_of
+
+__all__ = [
+    "Player",
+    "Result",
+    "current",
+    "current_or_none",
+    "make_current",
+    "new_world",
+    "open_world",
+    "opening_of",
+    "play",
+    "play_instead_of",
+    "session_of",
+]
