@@ -47,7 +47,7 @@ CONSTANTS = {
     "Steps in one command, or in one character's part of a tick": "rules.do_lists:MOST_STEPS",
     "Steps that a `spawn` counts as": "rules.do_lists:COST_OF_A_SPAWN",
     "Bytes of an edited file that count as one step": "rules.do_lists:BYTES_AS_ONE",
-    "Logo steps that count as one": "features.turtle.riding:STEPS_AS_ONE",
+    "Logo steps that count as one": "features.turtle.programs:STEPS_AS_ONE",
     "Values in braces in one text": "rules.templates:MOST_VALUES",
     "Length of a value that braces show": "rules.templates:LONGEST_VALUE",
     "`after` steps waiting at once": "rules.timers:MOST_WAITING",
@@ -59,11 +59,11 @@ CONSTANTS = {
     "Turns of REPEAT and calls, weighted by their length": (
         "features.turtle.logo.machine:MOST_STEPS"
     ),
-    "Lines drawn by one command": "features.turtle.logo.machine:MOST_POINTS",
+    "Lines drawn by one command": "features.turtle.logo.graphics:MOST_POINTS",
     "Values that one command PRINTs": "features.turtle.logo.machine:MOST_PRINTED",
     "Depth of calls": "features.turtle.logo.machine:DEEPEST_CALL",
     "Depth of brackets": "features.turtle.logo.compiler:DEEPEST_BRACKETS",
-    "Distance from the centre": "features.turtle.logo.machine:FARTHEST",
+    "Distance from the centre": "features.turtle.logo.graphics:FARTHEST",
     "Rooms that one item passes through": "features.pipelines.batches:MOST_HOPS",
     "Items that any RUN may process": "features.pipelines.running:RUNS_ANYWAY",
     "Items processed for each that was waiting": "features.pipelines.running:RUNS_AN_ITEM",

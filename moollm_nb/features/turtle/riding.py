@@ -1,29 +1,16 @@
 """The turtle: a vehicle within a room, which draws on its floor. Its state is in its own file."""
 
 from dataclasses import dataclass
-from random import Random
-
-from msgspec import Struct
 
 from moollm_nb.extend import CommandError, NoMatch, Turn, after_move
 from moollm_nb.features.floor import drawing, plans
-from moollm_nb.features.turtle import dialect
-from moollm_nb.features.turtle.dialect import State, is_turtle, procedures_of, state_of
-from moollm_nb.features.turtle.logo import compiler, reading
-from moollm_nb.features.turtle.logo.machine import COMMANDS, MOST_STEPS, REPORTERS, Machine
+from moollm_nb.features.turtle import dialect, programs
+from moollm_nb.features.turtle.dialect import State, is_turtle, state_of
+from moollm_nb.features.turtle.logo.graphics import Turtle
 from moollm_nb.rules import hooks, inventory, ways
-from moollm_nb.storage import records
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
-
-STEPS_AS_ONE = 250  # This many of Logo's steps count as one step of a `do:` list.
-
-
-class Dice(Struct, frozen=True):
-    """How many programs have used RANDOM, so that the next gets other numbers."""
-
-    rolled: int = 0
 
 
 @dataclass(frozen=True)
@@ -89,26 +76,13 @@ def figure_of(_: Turn, thing: Thing) -> plans.Figure | None:
 def run(turn: Turn, program: str) -> Outcome:
     """Run Logo in memory, and only then write what it drew and where it left the turtle."""
     turtle = _require_ridden(turn)
-    words, learned = reading.read(program)
-    for each in learned:
-        if each.name in (*COMMANDS, *REPORTERS, *compiler.CONTROL):
-            raise CommandError(
-                f"{each.name} is one of the turtle's own words. Choose another name."
-            )
     was = state_of(turtle)
-    machine = Machine((was.x, was.y), was.heading, was.pen_down, was.pen_color, was.pen_width)
-    dice = records.load(turn.files, "world", "dice", Dice)
-    machine.random = Random(f"{turn.seed} {dice.rolled}")
-    compiler.run(words, procedures_of(turtle) | {each.name: each for each in learned}, machine)
-    turn.spend((MOST_STEPS - machine.steps_left) // STEPS_AS_ONE)
-    if machine.has_rolled:
-        records.save(turn.files, "world", "dice", Dice(dice.rolled + 1))
-    for each in learned:
-        dialect.teach(turn, turtle, each)
+    machine = Turtle((was.x, was.y), was.heading, was.pen_down, was.pen_color, was.pen_width)
+    learned, printed = programs.run(turn, turtle, program, machine)
     x, y, heading = (round(each, 6) + 0.0 for each in (machine.x, machine.y, machine.heading))
     now = State(x, y, heading % 360, machine.pen_down, machine.colour, machine.width, was.rider)
     dialect.save(turn, turtle, now)
-    return Outcome(now, _draw(turn, machine), [each.name for each in learned], machine.printed)
+    return Outcome(now, _draw(turn, machine), learned, printed)
 
 
 def _require_ridden(turn: Turn) -> Thing:
@@ -119,7 +93,7 @@ def _require_ridden(turn: Turn) -> Thing:
     raise NoMatch(f"You are not riding a turtle. {hint}")
 
 
-def _draw(turn: Turn, machine: Machine) -> int:
+def _draw(turn: Turn, machine: Turtle) -> int:
     file, strokes = drawing.floor_file(turn.files, turn.here.path), machine.strokes()
     svg = drawing.read_floor(turn.files, turn.here.path)
     if machine.cleaned and svg:

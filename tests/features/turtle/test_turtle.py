@@ -10,6 +10,7 @@ from moollm_nb import CommandError
 from moollm_nb.commands.scripts import commands_in
 from moollm_nb.features.floor import drawing
 from moollm_nb.features.turtle.logo import compiler, reading
+from moollm_nb.features.turtle.logo.graphics import Turtle
 from moollm_nb.features.turtle.logo.machine import Machine
 from tests.vocabulary import VOCABULARY
 from tests.worlds import do, files_of, ids, refused
@@ -180,8 +181,8 @@ WORDS = """fd rt repeat if to end f :x [ ] ( ) - * / = 2 -1 1e308 " "a #f
 
 @given(st.lists(st.sampled_from(WORDS.split()), max_size=14).map(" ".join) | st.text(max_size=20))
 def test_logo_raises_only_our_own_errors(program):
-    turtle = Machine((0.0, 0.0), 0.0, True, "red", 2)
+    turtle = Turtle((0.0, 0.0), 0.0, True, "red", 2)
     with suppress(CommandError):
         words, procedures = reading.read(program)
-        compiler.run(words, {each.name: each for each in procedures}, turtle)
+        compiler.run(words, {each.name: each for each in procedures}, Machine(turtle))
     assert 0 <= turtle.heading <= 360

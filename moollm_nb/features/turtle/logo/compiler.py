@@ -4,20 +4,18 @@ import operator
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from math import isfinite
 from typing import Any
 
 from moollm_nb.extend import CommandError
+from moollm_nb.features.turtle.logo import graphics
 from moollm_nb.features.turtle.logo.machine import (
     COMMANDS,
     DEEPEST_CALL,
     REPORTERS,
     Machine,
-    Primitive,
-    Value,
-    as_text,
 )
 from moollm_nb.features.turtle.logo.reading import Procedure
+from moollm_nb.features.turtle.logo.values import Primitive, Value, as_number, as_text
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import did_you_mean
 
@@ -162,17 +160,36 @@ class _Compiler:
         return call
 
     def _primitive(self, word: str, primitive: Primitive) -> Code:
-        (does, kinds), turtle = primitive, self._turtle
-        if does is Machine.set_colour and self._is_a_bare_word():
-            name = self._take(word)
-            return lambda: does(turtle, name)
-        inputs = [self._number(word) if kind == "n" else self._expression(word) for kind in kinds]
+        does, kinds = primitive.does, primitive.inputs.partition("|")[0].rstrip("*")
+        is_graphic = word in graphics.COMMANDS or word in graphics.REPORTERS
+        turtle = self._turtle.turtle if is_graphic else self._turtle
+        inputs = [self._input(kind, word) for kind in kinds]
         match inputs:
             case [only]:
                 return lambda: does(turtle, only())
             case [one, other]:
                 return lambda: does(turtle, one(), other())
-        return lambda: does(turtle)
+        return lambda: does(turtle, *[each() for each in inputs])
+
+    def _input(self, kind: str, owner: str) -> Code:
+        if kind == "i":
+            block = self._block(owner)
+            return lambda: block
+        if kind == "c" and self._is_a_bare_word():
+            name = self._take(owner)
+            return lambda: name
+        if kind == "n":
+            return self._number(owner)
+        value = self._expression(owner)
+        return (lambda: as_text(value())) if kind == "w" else value
+
+    def _list(self) -> tuple[Value, ...]:
+        items: list[Value] = []
+        while (word := self._take("]")) != "]":
+            with self._deeper():
+                word = "-" + self._take("]") if word == "~" else word
+                items.append(self._list() if word == "[" else word)
+        return tuple(items)
 
     def _block(self, owner: str) -> Code:
         if self._take("[") != "[":
@@ -186,7 +203,7 @@ class _Compiler:
         start, value = self._at, self._expression(owner)
         if self._at == start + 1 and values.number(self._words[start]) is not None:
             return value
-        return lambda: _as_number(value(), owner)
+        return lambda: as_number(value(), owner)
 
     def _expression(self, owner: str, level: int = 0) -> Code:
         if level == len(_PRECEDENCE):
@@ -204,12 +221,15 @@ class _Compiler:
             return lambda: number
         if word in ("~", "-"):
             inner = self._expression(owner, len(_PRECEDENCE))
-            return lambda: -_as_number(inner(), "-")
+            return lambda: -as_number(inner(), "-")
         if word == "(":
             inner = self._expression(owner)
             if self._take(")") != ")":
                 raise CommandError("A ( has no ) to close it.")
             return inner
+        if word == "[":
+            items = self._list()
+            return lambda: items
         if word[0] == ":":
             return lambda: self._turtle.value_of(word[1:])
         if word[0] in '"#':
@@ -247,14 +267,8 @@ class _Compiler:
 def _combined(operation: Callable[[Any, Any], Value], left: Code, right: Code) -> Code:
     if operation in (operator.eq, operator.ne):
         return lambda: operation(_caseless(left()), _caseless(right()))
-    return lambda: operation(_as_number(left(), "a sum"), _as_number(right(), "a sum"))
+    return lambda: operation(as_number(left(), "a sum"), as_number(right(), "a sum"))
 
 
 def _caseless(value: Value) -> Value:
     return value.lower() if isinstance(value, str) else value
-
-
-def _as_number(value: Any, owner: str) -> float:
-    if type(value) is not float or not isfinite(value):
-        raise CommandError(f"{owner.capitalize()} needs a number, and got {as_text(value)}.")
-    return value
