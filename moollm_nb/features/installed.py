@@ -16,6 +16,7 @@ from moollm_nb.features import (
     map,
     pictures,
     pipelines,
+    simulation,
     turtle,
 )
 
@@ -27,6 +28,7 @@ _PACKAGES = (
     map,
     logistics,
     pipelines,
+    simulation,
     conversation,
     dialogue,
     games,

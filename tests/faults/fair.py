@@ -4,6 +4,7 @@ FAIR = {
     "ADVENTURE.yml": """
         adventure:
           name: The Fair
+          parameters: {crowd: 2}
           goals:
             shine: {when: has(lamp), description: Find a light., hints: [It is on the green.]}
         player: {character: folk/ann/}

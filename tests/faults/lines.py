@@ -32,6 +32,7 @@ INPUTS = {
 FREE = {
     "COUNT": ["1", "2", "3"],
     "NUMBER": ["1", "2.5"],
+    "AMOUNT": ["1", "2.5"],
     "STEP": ["0", "1", "2"],
     "HOME": ["home"],
     "WORD": ["ann"],

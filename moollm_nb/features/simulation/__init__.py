@@ -1,0 +1,6 @@
+"""Simulations: parameters to vary, and rules that count characters and move them."""
+
+from moollm_nb.extend import Feature
+from moollm_nb.features.simulation import parameters
+
+feature = Feature(parameters)
