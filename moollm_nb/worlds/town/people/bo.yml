@@ -1,0 +1,6 @@
+character:
+  name: Bo
+  emoji: 🐻
+  prototype: SIM.yml
+  location: kitchen/
+  needs: {hunger: 4}

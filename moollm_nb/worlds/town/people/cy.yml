@@ -1,0 +1,6 @@
+character:
+  name: Cy
+  emoji: 🐱
+  prototype: SIM.yml
+  location: park/
+  needs: {hunger: 7}

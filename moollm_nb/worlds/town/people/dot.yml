@@ -1,0 +1,6 @@
+character:
+  name: Dot
+  emoji: 🐞
+  prototype: SIM.yml
+  location: garden/
+  needs: {hunger: 6}

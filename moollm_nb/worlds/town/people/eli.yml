@@ -1,0 +1,6 @@
+character:
+  name: Eli
+  emoji: 🐘
+  prototype: SIM.yml
+  location: inn/
+  needs: {hunger: 8}

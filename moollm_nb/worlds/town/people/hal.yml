@@ -1,0 +1,6 @@
+character:
+  name: Hal
+  emoji: 🐹
+  prototype: SIM.yml
+  location: inn/
+  needs: {hunger: 10}

@@ -1,0 +1,6 @@
+character:
+  name: Ivy
+  emoji: 🐰
+  prototype: SIM.yml
+  location: garden/
+  needs: {hunger: 8}
