@@ -112,11 +112,16 @@ class Frames(Block):
 
 @dataclass(frozen=True)
 class Plot(Block):
-    """Named series of (tick, level), drawn from 0 up to `top`."""
+    """Named series of (tick, level), drawn from 0 up to `top`, or with no `top` scaled to fit.
+
+    A level that is not finite is a gap. `bands` has (tick, lowest, highest) for each series.
+    """
 
     title: str
     series: tuple[tuple[str, tuple[tuple[int, float], ...]], ...]
-    top: float
+    top: float | None = None
+    bands: tuple[tuple[tuple[int, float, float], ...], ...] = ()
+    measure: str = ""  # What the levels are, for the upright axis.
 
 
 @dataclass(frozen=True)
