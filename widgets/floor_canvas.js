@@ -34,6 +34,8 @@ export class FloorCanvas {
     const { reach } = scene;
     this.element.setAttribute("viewBox", `${-reach} ${-reach} ${2 * reach} ${2 * reach}`);
     this.element.classList.toggle("moollm-unlit", scene.dark);
+    this.element.classList.toggle("moollm-coloured", Boolean(scene.background));
+    this.element.style.setProperty("--floor", scene.background || null);
     this.ground.innerHTML = scene.ground; // The kernel has escaped these.
     this.marks.innerHTML = scene.marks;
     if (scene.room === before.room) this.glide(before.spots);

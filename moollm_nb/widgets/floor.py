@@ -11,8 +11,8 @@ from moollm_nb.commands.session import Session
 from moollm_nb.features.floor import plans, tools
 from moollm_nb.features.floor import rendering as picture
 from moollm_nb.features.floor.blocks import FloorPlan, Plan, Spot
-from moollm_nb.features.floor.drawing import Stroke
 from moollm_nb.features.floor.placing import WALL
+from moollm_nb.features.floor.strokes import Stroke
 from moollm_nb.features.floor.verbs import menu_of
 from moollm_nb.render.slices import MenuArranger
 from moollm_nb.render.text import one_line
@@ -104,6 +104,7 @@ def _scene(plan: Plan) -> dict[str, Any]:
         "room": plan.room,
         "name": one_line(plan.name),
         "dark": plan.dark,
+        "background": plan.background,
         "reach": plan.wall * picture.MARGIN,
         "unit": plan.wall / WALL,
         "scale": plan.scale,
@@ -125,7 +126,11 @@ def _spot(spot: Spot) -> dict[str, Any]:
 
 
 def _stroke(stroke: Stroke) -> list[object]:
-    return [stroke.colour, stroke.width, picture.points_of(stroke)]
+    line: list[object] = [stroke.colour, stroke.width, picture.points_of(stroke)]
+    more = {
+        key: value for key in ("fill", "text", "erases", "wait") if (value := getattr(stroke, key))
+    }
+    return [*line, more] if more else line
 
 
 def _splice(old: Sequence[Stroke], new: Sequence[Stroke]) -> dict[str, Any]:

@@ -59,11 +59,16 @@ CONSTANTS = {
     "Turns of REPEAT and calls, weighted by their length": (
         "features.turtle.logo.machine:MOST_STEPS"
     ),
-    "Lines drawn by one command": "features.turtle.logo.graphics:MOST_POINTS",
+    "Lines drawn by one command": "features.turtle.logo.turtle:MOST_POINTS",
+    "Length of a LABEL": "features.turtle.logo.turtle:LONGEST_LABEL",
+    "Height of a LABEL": "features.floor.strokes:TALLEST_LABEL",
+    "Pairs of lines that PENREVERSE compares in one command": (
+        "features.floor.reversing:MOST_COMPARISONS"
+    ),
     "Values that one command PRINTs": "features.turtle.logo.machine:MOST_PRINTED",
     "Depth of calls": "features.turtle.logo.machine:DEEPEST_CALL",
     "Depth of brackets": "features.turtle.logo.compiler:DEEPEST_BRACKETS",
-    "Distance from the centre": "features.turtle.logo.graphics:FARTHEST",
+    "Distance from the centre": "features.turtle.logo.turtle:FARTHEST",
     "Rooms that one item passes through": "features.pipelines.batches:MOST_HOPS",
     "Items that any RUN may process": "features.pipelines.running:RUNS_ANYWAY",
     "Items processed for each that was waiting": "features.pipelines.running:RUNS_AN_ITEM",

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from moollm_nb.extend import Block
-from moollm_nb.features.floor.drawing import Stroke
 from moollm_nb.features.floor.placing import WALL, Point
+from moollm_nb.features.floor.strokes import Stroke
 
 Kind = Literal["thing", "card", "character", "you", "turtle", "door"]
 
@@ -20,7 +20,7 @@ class Spot:
     at: Point
     icon: str = ""
     heading: float = 0
-    state: Literal["", "lit", "locked", "nowhere", "ridden", "played"] = ""
+    state: Literal["", "lit", "locked", "nowhere", "ridden", "played", "hidden"] = ""
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Plan:
     scale: float = 1  # How large things are drawn.
     dark: bool = False
     left_out: int = 0
+    background: str = ""
 
 
 @dataclass(frozen=True)

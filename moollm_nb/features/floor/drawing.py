@@ -1,45 +1,43 @@
-"""A room's floor.svg. Our strokes are polylines of class `pen`; all else in it is left alone.
+"""A room's floor.svg. Our strokes are its elements of class `pen`; all else in it is left alone.
 
 On the floor y grows northward. In SVG it grows downward, so it is negated in the file.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby
-from math import isfinite
 
 from moollm_nb.extend import CommandError
-from moollm_nb.features.floor import colours
-from moollm_nb.features.floor.placing import WALL, Point
+from moollm_nb.features.floor import reversing
+from moollm_nb.features.floor.placing import WALL
+from moollm_nb.features.floor.strokes import Stroke, is_colour, pen_fields, written
+from moollm_nb.features.floor.strokes import stroke_of as _stroke_of
 from moollm_nb.storage import encodings, paths
 from moollm_nb.storage.files import Files
 from moollm_nb.world import folders
-from moollm_nb.world.dialects import values
 
 LARGEST_FLOOR = 16_000_000  # In bytes: about a million lines.
-USUAL_COLOUR = "#e94560"
 _BLANK = b'<svg xmlns="http://www.w3.org/2000/svg" class="floor" viewBox="%s">\n</svg>\n'
 _OUR_OPENING = re.compile(rb'<svg [^>]*class="floor" viewBox="(-(\d{1,12}) [^">]*)"')
 # A drawing program may have put the attributes in another order, on several lines.
 # A comment matches too, with no attributes, so that a stroke inside one is passed over.
 _STROKE = re.compile(
-    rb"(?<![ \t])[ \t]*+<polyline\s([^<>]*+)(?:(?<=/)>|>\s*</polyline>)(?:\r\n|\n|\r)?"
+    rb"(?<![ \t])[ \t]*+<(?:polyline\s([^<>]*+)(?:(?<=/)>|>\s*</polyline>)"
+    rb"|text\s([^<>]*+)>([^<]++)</text>)(?:\r\n|\n|\r)?"
     rb"|<!--(?s:.*?)(?:-->|\Z)"
 )
-_ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]++)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_BACKGROUND = re.compile(
+    rb"""(?:\r?\n *)?<rect\s(?=[^<>]*class=["']pen background["'])"""
+    rb"""[^<>]*?(?<![\w-])fill=["']([#\w]+)["'][^<>]*/>"""
+)
+_COLOURED_FLOOR = (
+    b'  <rect class="pen background" fill="%s" x="-2e6" y="-2e6" width="4e6" height="4e6"/>'
+)
+_ERASING = re.compile(rb'(class="pen erase" (?:stroke|fill)=")[^"]*')
+_OPENING = re.compile(rb"<!--(?s:.*?)-->|(<svg\b[^<>]*>)(\r?)")
 _POINTS = re.compile(rb"""((?<![\w-])points\s*=\s*["'])([^"']*)""")
 _ID = re.compile(rb"""\sid\s*=\s*(?:"[^"]*"|'[^']*')""")
-_RESTYLED = re.compile(r"stroke\s*:")
-_HEX_CODE = re.compile(r"#[0-9a-fA-F]{3}(?:[0-9a-fA-F]{3})?")
-_STYLE = 'fill="none" stroke-linecap="round" stroke-linejoin="round"'
-
-
-@dataclass(frozen=True)
-class Stroke:
-    points: tuple[Point, ...]
-    colour: str = USUAL_COLOUR
-    width: float = 2
 
 
 @dataclass(frozen=True)
@@ -51,15 +49,7 @@ class Drawing:
     backdrop: bytes | None = None  # An author's own shapes. Show it only as an image.
     head: memoryview | bytes = b""  # The file as far as the end of its last stroke, in UTF-8.
     rest_of_head: bytes = b""  # The same, less our strokes.
-
-
-def count_lines(strokes: Sequence[Stroke]) -> int:
-    return sum(len(each.points) - 1 for each in strokes)
-
-
-def is_colour(text: str) -> bool:
-    """Say whether a text is a colour's name or hex code. No other may reach an SVG attribute."""
-    return text.lower() in colours.NAMES or _HEX_CODE.fullmatch(text) is not None
+    background: str = ""
 
 
 def floor_file(files: Files, room: str) -> str:
@@ -79,22 +69,46 @@ def read(raw: bytes, earlier: Drawing | None = None) -> Drawing:
     known = earlier if earlier and svg.startswith(earlier.head) else Drawing()
     end, added, rest = len(known.head), list[Stroke](), [known.rest_of_head]
     for found in _STROKE.finditer(svg, end):
-        if fields := _pen_fields(found[1]):
-            added += filter(None, [_stroke_of(fields)])
+        if fields := _fields(found):
+            stroke = _stroke_of(fields)
+            if fields["text"] and not stroke:
+                continue
+            added += filter(None, [stroke])
             rest.append(svg[end : found.start()])
             end = found.end()
     rest_of_head = b"".join(rest)
     foreign = rest_of_head + svg[end:]
+    if background := background_of(foreign):
+        foreign = _BACKGROUND.sub(b"", foreign)
     has_shapes = len(re.findall(rb"<[A-Za-z]", foreign)) > 1
     backdrop = encodings.saved_like(raw, foreign.decode()) if has_shapes else None
     extent = max(known.extent, _extent(added))
-    return Drawing(
-        known.strokes + tuple(added), extent, backdrop, memoryview(svg)[:end], rest_of_head
-    )
+    strokes, head = known.strokes + tuple(added), memoryview(svg)[:end]
+    return Drawing(strokes, extent, backdrop, head, rest_of_head, background)
+
+
+def background_of(raw: bytes) -> str:
+    """Return the colour that a floor has been given, if any."""
+    found = _BACKGROUND.search(_as_utf8(raw))
+    return colour if found and is_colour(colour := found[1].decode()) else ""
+
+
+def with_background(raw: bytes, colour: str) -> bytes:
+    """Colour the floor, under everything on it. With no colour, it is bare boards again."""
+    svg = _BACKGROUND.sub(b"", _as_utf8(with_strokes(raw, [])))
+    svg = _ERASING.sub(rb"\g<1>" + (colour or "white").encode(), svg)
+    opening = next((each for each in _OPENING.finditer(svg) if each[1]), None)
+    if not opening:
+        raise CommandError("Cannot colour floor.svg: it has no <svg> tag.")
+    floor = opening[2] + b"\n" + _COLOURED_FLOOR % colour.encode() if colour else b""
+    return _saved(raw, svg[: opening.end(1)] + floor + svg[opening.end(1) :])
 
 
 def with_strokes(raw: bytes, strokes: Sequence[Stroke]) -> bytes:
     """Add strokes at the end of a file, and widen its view for them if the view is ours."""
+    if any(each.reverses for each in strokes):
+        rubbed, strokes = reversing.settle(read(raw).strokes, strokes)
+        raw = without_pieces(raw, rubbed)
     svg = _as_utf8(raw)
     if not svg or svg.isspace():
         svg = _BLANK % _view(WALL)
@@ -111,27 +125,37 @@ def with_strokes(raw: bytes, strokes: Sequence[Stroke]) -> bytes:
             half *= 2
         if half != was:
             before = svg[: ours.start(1)] + _view(half) + svg[ours.end(1) : end]
-    lines = "".join(map(_written, strokes)).encode()
+    background = background_of(raw) if any(each.erases for each in strokes) else ""
+    lines = "".join([written(each, background or "white") for each in strokes]).encode()
     lines = lines.replace(b"\n", b"\r\n") if b"\r\n" in bytes(before[:1000]) else lines
     return _saved(raw, b"".join((before, lines, svg[end:])))
 
 
 def without_strokes(raw: bytes) -> bytes:
     def kept(found: re.Match[bytes]) -> bytes:
-        return b"" if _stroke_of(_pen_fields(found[1])) else found[0]
+        return b"" if _stroke_of(_fields(found)) else found[0]
 
     return encodings.saved_like(raw, _STROKE.sub(kept, _as_utf8(raw)).decode())
 
 
-def without_pieces(raw: bytes, rubbed: Mapping[Stroke, Sequence[bool]]) -> bytes:
-    """Remove some straight pieces of a file's strokes. The rest keep their place and style."""
+def without_pieces(raw: bytes, rubbed: Iterable[Sequence[bool]]) -> bytes:
+    """Remove some straight pieces of each stroke in turn. The rest keep their place and style.
+
+    A label or a filled shape that loses any piece goes whole.
+    """
+    remaining = iter(rubbed)
 
     def kept(found: re.Match[bytes]) -> bytes:
-        stroke = _stroke_of(_pen_fields(found[1]))
-        pieces = rubbed.get(stroke) if stroke else None
-        return b"".join(_remains(found[0], pieces)) if pieces else found[0]
+        stroke = _stroke_of(_fields(found))
+        if not stroke or not any(pieces := next(remaining, ())):
+            return found[0]
+        return b"".join(_remains(found[0], pieces)) if stroke.is_line else b""
 
     return _saved(raw, _STROKE.sub(kept, _as_utf8(raw)))
+
+
+def _fields(found: re.Match[bytes]) -> dict[str, str]:
+    return pen_fields(found[1] or found[2], found[3])
 
 
 def _extent(strokes: Sequence[Stroke]) -> float:
@@ -169,36 +193,3 @@ def _remains(element: bytes, rubbed: Sequence[bool]) -> Iterator[bytes]:
             element = _POINTS.sub(rb"\g<1>" + left, element)
             yield element
             element = _ID.sub(b"", element)
-
-
-def _written(stroke: Stroke) -> str:
-    points = " ".join(["%.2f,%.2f" % (x, 0 - y) for x, y in stroke.points])  # noqa: UP031 (speed)
-    points = points.replace(".00", "")
-    colour = stroke.colour if is_colour(stroke.colour) else USUAL_COLOUR
-    pen = f'stroke="{colour}" stroke-width="{stroke.width:g}"'
-    return f'  <polyline class="pen" {pen} {_STYLE} points="{points}"/>\n'
-
-
-def _pen_fields(attributes: bytes | None) -> dict[str, str]:
-    """Return a line's attributes if it is ours. One that we would show wrongly is its author's."""
-    found = _ATTRIBUTE.findall((attributes or b"").decode(errors="replace"))
-    fields = {name: double or single for name, double, single in found}
-    is_ours = (
-        fields.get("class") == "pen"
-        and "transform" not in fields
-        and is_colour(fields.get("stroke", USUAL_COLOUR))
-        and not _RESTYLED.search(fields.get("style", ""))
-    )
-    return fields if is_ours else {}
-
-
-def _stroke_of(fields: Mapping[str, str]) -> Stroke | None:
-    try:
-        numbers = list(map(float, fields.get("points", "").replace(",", " ").split()))
-    except ValueError:
-        return None
-    if len(numbers) < 4 or not isfinite(sum(numbers)):
-        return None
-    points = tuple((x, 0 - y) for x, y in zip(numbers[::2], numbers[1::2], strict=False))
-    width = values.number(fields.get("stroke-width")) or 2
-    return Stroke(points, fields.get("stroke", USUAL_COLOUR), width)

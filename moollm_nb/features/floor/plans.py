@@ -9,7 +9,7 @@ from math import ceil, dist
 from typing import Literal
 
 from moollm_nb.extend import Turn
-from moollm_nb.features.floor import dialect, drawing, placing
+from moollm_nb.features.floor import dialect, drawing, placing, strokes
 from moollm_nb.features.floor.blocks import Plan, Spot
 from moollm_nb.features.floor.drawing import Drawing
 from moollm_nb.features.floor.placing import WALL, Point
@@ -30,6 +30,7 @@ class Figure:
     at: Point
     heading: float
     rider: str
+    shown: bool = True
 
 
 @dataclass
@@ -48,7 +49,7 @@ figure_of: hooks.Hook[[Thing], Figure] = hooks.Hook()
 
 @hooks.condition_names
 def condition_names(turn: Turn) -> dict[str, Callable[[], int]]:
-    return {"lines": lambda: drawing.count_lines(drawing_in(turn, turn.here).strokes)}
+    return {"lines": lambda: strokes.count_lines(drawing_in(turn, turn.here).strokes)}
 
 
 def drawing_in(turn: Turn, room: Room) -> Drawing:
@@ -83,6 +84,7 @@ def plan_of(turn: Turn, room: Room | None = None) -> Plan:
         scale,
         dark=not lit,
         left_out=len(things) + len(exits) - len(spots),
+        background=drawn.background,
     )
 
 
@@ -140,7 +142,9 @@ def _standing(turn: Turn, address: str, thing: Thing, at: Point) -> Spot:
 
 def _steered(address: str, thing: Thing, now: Figure) -> Spot:
     state: Literal["", "ridden"] = "ridden" if now.rider else ""
-    return Spot(address, thing.name, "turtle", now.at, "", now.heading, state)
+    return Spot(
+        address, thing.name, "turtle", now.at, "", now.heading, state if now.shown else "hidden"
+    )
 
 
 def _door(way: Exit, at: Point) -> Spot:

@@ -2,17 +2,17 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterable
 from math import atan2, degrees, dist
 from textwrap import wrap
 
 from moollm_nb.extend import Turn, block_html, block_text
 from moollm_nb.features.floor.blocks import FloorPlan, Plan, Spot
-from moollm_nb.features.floor.drawing import Stroke, count_lines
 from moollm_nb.features.floor.placing import WALL
 from moollm_nb.features.floor.plans import plan_of
+from moollm_nb.features.floor.strokes import FONT, Stroke, count_lines
 from moollm_nb.features.floor.tools import written
 from moollm_nb.render.html import picture_html
+from moollm_nb.render.prose import escaped
 from moollm_nb.render.shapes import ALARM, CARD, EDGE, GOLD, GOLD_CARD, INK, canvas, fit, label, tag
 from moollm_nb.render.text import one_line
 from moollm_nb.rules.hooks import picture_of
@@ -23,6 +23,9 @@ MARGIN = 1.07  # The picture goes this far past the walls, to hold the doors.
 DARKNESS = "It is too dark to see the floor."
 
 _LINK = "#8a63d2"
+_BOARDS = "#fdfbf5"
+# An outline keeps names readable on a floor of any colour.
+_OUTLINED = ".moollm-name{stroke:#fff;stroke-width:3;stroke-linejoin:round;paint-order:stroke}"
 _COLOURS = {
     "thing": (CARD, EDGE),
     "card": ("#efe7ff", _LINK),
@@ -42,6 +45,9 @@ def _text(block: FloorPlan) -> str:
     lines += [f"  and {plan.left_out:,} more, not shown"] * bool(plan.left_out)
     if drawn := count_lines(plan.strokes):
         lines.append(f"  {drawn:,} line{'s' * (drawn > 1)} in floor.svg")
+    if labels := [each.text for each in plan.strokes if each.text and not each.erases]:
+        lines.append(f"  Labels: {one_line(', '.join(labels), 500)}")
+    lines += [f"  The floor is {plan.background}."] * bool(plan.background)
     return "\n".join(lines)
 
 
@@ -57,9 +63,10 @@ def room_picture(turn: Turn, room: Room) -> str:
 
 def floor_svg(plan: Plan, size: int = 440) -> str:
     """Draw a whole floor plan as a standalone SVG, `size` pixels square."""
-    layers = ground(plan), backdrop(plan), _ink(plan.strokes, plan.wall / WALL), marks(plan)
+    layers = ground(plan), backdrop(plan), _ink(plan), marks(plan)
+    style = tag("style", _OUTLINED) if plan.background else ""
     zoom = f"scale({size / (2 * MARGIN * plan.wall):.6g})"
-    return canvas(-size / 2, -size / 2, size, size, tag("g", *layers, transform=zoom))
+    return canvas(-size / 2, -size / 2, size, size, tag("g", style, *layers, transform=zoom))
 
 
 def ground(plan: Plan) -> str:
@@ -73,7 +80,7 @@ def ground(plan: Plan) -> str:
         width=2 * WALL,
         height=2 * WALL,
         rx=6,
-        fill="#20242e" if plan.dark else "#fdfbf5",
+        fill="#20242e" if plan.dark else plan.background or _BOARDS,
         stroke="#8792a8",
         stroke_width=5,
     )
@@ -106,6 +113,7 @@ def marks(plan: Plan) -> str:
     spots = [
         _mark(spot, sizes.get(spot.kind, plan.scale), plan.wall)
         for spot in sorted(plan.spots, key=lambda each: each.kind == "turtle")
+        if spot.state != "hidden"
     ]
     more = label(f"and {plan.left_out:,} more", 0, 0.9 * plan.wall, 12 * unit, class_="moollm-name")
     return "".join([*links, *spots, more * bool(plan.left_out)])
@@ -115,12 +123,22 @@ def points_of(stroke: Stroke) -> str:
     return " ".join(f"{x:.7g},{0 - y:.7g}" for x, y in stroke.points)
 
 
-def _ink(strokes: Iterable[Stroke], unit: float) -> str:
-    lines = (
-        tag("polyline", points=points_of(each), stroke=each.colour, stroke_width=each.width * unit)
-        for each in strokes
-    )
+def _ink(plan: Plan) -> str:
+    lines = (_stroke(each, plan.background or _BOARDS, plan.wall / WALL) for each in plan.strokes)
     return tag("g", *lines, fill="none", stroke_linecap="round", stroke_linejoin="round")
+
+
+def _stroke(stroke: Stroke, floor: str, unit: float) -> str:
+    """Draw a stroke. One that erases is a little wider, or a line's soft edge would be left."""
+    colour, spread = (floor, 1.5 * unit) if stroke.erases else (stroke.colour, 0)
+    if stroke.text:
+        x, y = stroke.points[0]
+        edge = {"stroke": colour, "stroke_width": spread} if spread else {}
+        font = {"font_size": stroke.width, "font_family": FONT, "style": "white-space:pre"}
+        return tag("text", escaped(stroke.text), x=x, y=0 - y, fill=colour, **font, **edge)
+    fill = {"fill": stroke.fill, "fill_rule": "evenodd"} if stroke.fill else {}
+    width = stroke.width * unit + spread
+    return tag("polyline", points=points_of(stroke), stroke=colour, stroke_width=width, **fill)
 
 
 def _mark(spot: Spot, size: float, wall: float) -> str:

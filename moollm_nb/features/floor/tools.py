@@ -11,8 +11,8 @@ from moollm_nb.commands.acting import quoted
 from moollm_nb.extend import CommandError, Turn
 from moollm_nb.features.floor import dialect, drawing, plans
 from moollm_nb.features.floor.blocks import Plan, Spot
-from moollm_nb.features.floor.drawing import Stroke
 from moollm_nb.features.floor.placing import ACROSS, WALL, Point
+from moollm_nb.features.floor.strokes import Stroke
 from moollm_nb.rules import cards, reach
 from moollm_nb.storage import records
 from moollm_nb.world.errors import either
@@ -97,14 +97,17 @@ def erase(turn: Turn, plan: Plan, trail: Sequence[Point]) -> tuple[int, int]:
         )
         return any(_gap(piece, each) <= radius for run in near for each in run)
 
-    touches = {each: list(map(is_touched, pairwise(each.points))) for each in plan.strokes}
-    if rubbed := {each: pieces for each, pieces in touches.items() if any(pieces)}:
+    rubbed = [  # Rubbing out what PENERASE drew would bring back the lines under it.
+        [not each.erases and is_touched(piece) for piece in pairwise(each.points)]
+        for each in plan.strokes
+    ]
+    if any(map(any, rubbed)):
         file = drawing.floor_file(turn.files, turn.here.path)
         turn.files.write(file, drawing.without_pieces(turn.files.read(file) or b"", rubbed))
     cut = [(a, b) for a, b in plan.links if is_touched((a.at, b.at))]
     for a, b in cut:
         dialect.remove_link(turn, (a.address, b.address))
-    return sum(sum(touches[each]) for each in plan.strokes), len(cut)
+    return sum(map(sum, rubbed)), len(cut)
 
 
 def beside(target: Target) -> Point:

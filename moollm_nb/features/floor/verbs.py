@@ -11,7 +11,7 @@ from moollm_nb.commands.verbs.carrying import show_inventory
 from moollm_nb.commands.verbs.frames import stack
 from moollm_nb.commands.verbs.menus import choices_for
 from moollm_nb.extend import CommandError, NoMatch, Reply, Slot, Turn, command
-from moollm_nb.features.floor import dialect, drawing, plans, tools
+from moollm_nb.features.floor import dialect, plans, strokes, tools
 from moollm_nb.features.floor.blocks import FloorPlan, Spot
 from moollm_nb.features.floor.tools import Target, written
 from moollm_nb.rules import light, reach, ways
@@ -93,7 +93,7 @@ def select(turn: Turn, tool: str, load: str | None) -> Reply:
     The pen can take a colour and the stamper a card: `select pen blue`, `select stamper goblin`.
     """
     if load and tool == "pen":
-        if not drawing.is_colour(load):
+        if not strokes.is_colour(load):
             raise CommandError(
                 f'"{load[:60]}" is not a colour. Try a name, or a code like #0a84ff.'
             )

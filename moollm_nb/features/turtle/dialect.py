@@ -1,15 +1,20 @@
 """The fields of a turtle's file: where it is, its pen, its rider and the words that it knows."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from moollm_nb.extend import Turn
-from moollm_nb.features.floor import drawing
+from moollm_nb.features.floor import strokes
 from moollm_nb.features.turtle.logo import reading
+from moollm_nb.features.turtle.logo.palette import CHANGEABLE
 from moollm_nb.features.turtle.logo.reading import Procedure
+from moollm_nb.features.turtle.logo.turtle import EDGES, PEN_MODES, USUAL_LABEL_HEIGHT
 from moollm_nb.storage import paths
 from moollm_nb.world.dialects import values
 from moollm_nb.world.things import Character, Thing
+
+# These have the same names in a turtle's file, in its State and in a running program's Turtle.
+SETTINGS = ("pen_mode", "edges", "shown", "label_height", "palette")
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,11 @@ class State:
     pen_color: str
     pen_width: float
     rider: str
+    pen_mode: str = "paint"
+    edges: str = "window"
+    shown: bool = True
+    label_height: float = USUAL_LABEL_HEIGHT
+    palette: dict[int, str] = field(default_factory=dict, hash=False)
 
 
 def is_turtle(thing: Thing) -> bool:
@@ -41,15 +51,30 @@ def state_of(turtle: Thing) -> State:
         values.number(values.dig(fields, "position", key)) or 0.0 for key in turtle.position_keys
     )
     colour = values.text(fields.get("pen_color"))
+    height = values.number(fields.get("label_height")) or 0
     return State(
         x,
         y,
         (values.number(fields.get("heading")) or 0.0) % 360,
         values.yes(fields.get("pen_down"), otherwise=True),
-        colour if drawing.is_colour(colour) else drawing.USUAL_COLOUR,
+        colour if strokes.is_colour(colour) else strokes.USUAL_COLOUR,
         values.number(fields.get("pen_width")) or 2.0,
         values.text(fields.get("rider")),
+        _one_of(fields.get("pen_mode"), PEN_MODES),
+        _one_of(fields.get("edges"), EDGES),
+        values.yes(fields.get("shown"), otherwise=True),
+        height if 1 <= height <= strokes.TALLEST_LABEL else USUAL_LABEL_HEIGHT,
+        {
+            int(number): code
+            for key, each in values.mapping(fields.get("palette")).items()
+            if (number := values.number(key) or 0) in CHANGEABLE
+            and strokes.is_colour(code := values.text(each))
+        },
     )
+
+
+def _one_of(value: object, choices: tuple[str, ...]) -> str:
+    return word if (word := values.text(value).lower()) in choices else choices[0]
 
 
 def procedures_of(turtle: Thing) -> dict[str, Procedure]:
@@ -62,7 +87,7 @@ def save(turn: Turn, turtle: Thing, now: State) -> None:
     was = state_of(turtle)
     if (was.x, was.y) != (now.x, now.y):
         turn.set(turtle.sheet, ("position",), {"x": values.tidy(now.x), "y": values.tidy(now.y)})
-    for key in ("heading", "pen_down", "pen_color", "pen_width"):
+    for key in ("heading", "pen_down", "pen_color", "pen_width", *SETTINGS):
         if (value := getattr(now, key)) != getattr(was, key):
             turn.set(
                 turtle.sheet, (key,), values.tidy(value) if isinstance(value, float) else value

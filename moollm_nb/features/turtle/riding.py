@@ -1,12 +1,14 @@
 """The turtle: a vehicle within a room, which draws on its floor. Its state is in its own file."""
 
+from copy import copy
 from dataclasses import dataclass
+from functools import cache
 
 from moollm_nb.extend import CommandError, NoMatch, Turn, after_move
-from moollm_nb.features.floor import drawing, plans
+from moollm_nb.features.floor import drawing, plans, strokes
 from moollm_nb.features.turtle import dialect, programs
 from moollm_nb.features.turtle.dialect import State, is_turtle, state_of
-from moollm_nb.features.turtle.logo.graphics import Turtle
+from moollm_nb.features.turtle.logo.turtle import Turtle
 from moollm_nb.rules import hooks, inventory, ways
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
@@ -70,7 +72,7 @@ def door_ahead(turn: Turn) -> Exit | None:
 @plans.figure_of
 def figure_of(_: Turn, thing: Thing) -> plans.Figure | None:
     now = state_of(thing) if is_turtle(thing) else None
-    return plans.Figure((now.x, now.y), now.heading, now.rider) if now else None
+    return plans.Figure((now.x, now.y), now.heading, now.rider, now.shown) if now else None
 
 
 def run(turn: Turn, program: str) -> Outcome:
@@ -78,9 +80,14 @@ def run(turn: Turn, program: str) -> Outcome:
     turtle = _require_ridden(turn)
     was = state_of(turtle)
     machine = Turtle((was.x, was.y), was.heading, was.pen_down, was.pen_color, was.pen_width)
+    for name in dialect.SETTINGS:
+        setattr(machine, name, copy(getattr(was, name)))
+    machine.old_background = cache(lambda: plans.drawing_in(turn, turn.here).background)
     learned, printed = programs.run(turn, turtle, program, machine)
     x, y, heading = (round(each, 6) + 0.0 for each in (machine.x, machine.y, machine.heading))
-    now = State(x, y, heading % 360, machine.pen_down, machine.colour, machine.width, was.rider)
+    pen = machine.pen_down, machine.colour, machine.width
+    settings = {name: getattr(machine, name) for name in dialect.SETTINGS}
+    now = State(x, y, heading % 360, *pen, was.rider, **settings)
     dialect.save(turn, turtle, now)
     return Outcome(now, _draw(turn, machine), learned, printed)
 
@@ -94,12 +101,14 @@ def _require_ridden(turn: Turn) -> Thing:
 
 
 def _draw(turn: Turn, machine: Turtle) -> int:
-    file, strokes = drawing.floor_file(turn.files, turn.here.path), machine.strokes()
+    file, drawn = drawing.floor_file(turn.files, turn.here.path), machine.strokes()
     svg = drawing.read_floor(turn.files, turn.here.path)
     if machine.cleaned and svg:
         svg = drawing.without_strokes(svg)
-    if strokes:
-        svg = drawing.with_strokes(svg, strokes)
+    if machine.background is not None and machine.background != machine.old_background():
+        svg = drawing.with_background(svg, machine.background)
+    if drawn:
+        svg = drawing.with_strokes(svg, drawn)
     if svg:
         turn.files.write(file, svg)
-    return drawing.count_lines(strokes)
+    return strokes.count_lines(drawn)

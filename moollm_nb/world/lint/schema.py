@@ -68,10 +68,11 @@ _INNER: Schema = {ANY_NAME: SHEET}
 SHEET |= _LOCK | _ACCESS | _START | _STAGE
 SHEET |= _keys(
     "name title id purpose home entrance rules ambient atmosphere context emoji icon file ref "
-    "pen_color procedures rider flags active_players conversation agent parameters situation",
+    "pen_color procedures rider flags active_players conversation agent parameters situation "
+    "pen_mode edges palette",
     flags="portable takeable can_take is_vehicle is_dark requires_light light_source lit "
-    "autonomous remember_visitors pen_down requires_room_yml",
-    numbers="stack_limit context_budget heading pen_width needs_max",
+    "autonomous remember_visitors pen_down shown requires_room_yml",
+    numbers="stack_limit context_budget heading pen_width label_height needs_max",
     word="lighting open",
     words="type tags aliases interests",
 )

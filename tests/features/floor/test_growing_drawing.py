@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import moollm_nb
 from moollm_nb.features.floor import drawing
-from moollm_nb.features.floor.drawing import Stroke
+from moollm_nb.features.floor.strokes import Stroke
 
 PIECES = [
     b'  <polyline class="pen" points="0,0 5,300"/>',
