@@ -16,7 +16,7 @@ from tests.vocabulary import VOCABULARY
 
 PACKAGES = ["moollm_nb", "moollm_nb.chat", "moollm_nb.conversation", "moollm_nb.extend"]
 # Of other classes, only the members that the manual lists are offered.
-WHOLE_CLASSES = ["Player", "Result", "ChatLog", "Listener", "SavedState"]
+WHOLE_CLASSES = ["Player", "Result", "Experiment", "ChatLog", "Listener", "SavedState"]
 PROGRAMS = {
     "moollm-nb": "moollm_nb.cli",
     **{f"simple-room-{name}": f"moollm_nb.chat.{name}" for name in ("send", "monitor", "scan")},

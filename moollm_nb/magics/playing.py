@@ -13,8 +13,8 @@ from IPython.core.interactiveshell import InteractiveShell
 import moollm_nb
 from moollm_nb.commands.comments import uncommented
 from moollm_nb.magics.arguments import subject_and_options, unquoted
-from moollm_nb.magics.progress import ProgressBar
 from moollm_nb.magics.showing import show
+from moollm_nb.progress import ProgressBar
 from moollm_nb.world.errors import CommandError, NoMatch
 
 if TYPE_CHECKING:

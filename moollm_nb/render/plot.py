@@ -15,6 +15,7 @@ LONGEST_NAME = 48  # Characters, in the legend.
 INK = "#7d8696"  # Reads on a light page and on a dark one.
 COLOURS = ("#3d86d8", "#e0812f", "#2e9e6f", "#d0506a", "#9a6bd6", "#1f9ba8", "#b08d1a", "#8892aa")
 DASHES = ("none", "6 3", "2 3")  # For when the colours run out.
+BARS, MOST_BARS = "▁▂▃▄▅▆▇█", 61
 
 Point = tuple[float, float]
 
@@ -33,7 +34,16 @@ class _Axis:
 
 @block_text.register
 def _text(block: Plot) -> str:
-    return block.title
+    """Draw each line as a row of bars. A plot with no `measure` comes with a table instead."""
+    if not block.measure:
+        return block.title
+    axis, indent = _level_axis(block), max((len(name) for name, _ in block.series), default=0)
+    lines = [f"{one_line(block.title)}, from {axis.low:g} to {axis.high:g}"]
+    for name, points in block.series:
+        levels = (level for _, level in points[:: math.ceil(len(points) / MOST_BARS) or 1])
+        bars = (BARS[round(7 * axis.share(n))] if math.isfinite(n) else " " for n in levels)
+        lines.append(f"{one_line(name):{indent}} {''.join(bars)}")
+    return "\n".join(lines)
 
 
 @block_html.register

@@ -27,6 +27,14 @@ class States:
         self._provided[kind] = value
         self.for_game.pop(kind, None)
 
+    def made(self) -> list[tuple[type, Any]]:
+        """Return the objects that were made, each after its class."""
+        return list(self._made.items())
+
+    def adopt(self, made: dict[type, Any]) -> None:
+        """Take over objects that another session made."""
+        self._made |= made
+
     def fork(self) -> "States":
         """Return deep copies of the objects that were made. `__deepcopy__` can share a part."""
         fork = States()

@@ -82,6 +82,12 @@ def is_constant(tree: ast.expr) -> bool:
     return all(each.id.lower() in _WORDS for each in ast.walk(tree) if isinstance(each, ast.Name))
 
 
+def fields_of(value: Any) -> Mapping[str, Any]:
+    """Return what may follow a value and a dot."""
+    fields = value.fields if isinstance(value, Described) else value
+    return fields if isinstance(fields, Mapping) else {}
+
+
 def field_of(fields: Mapping[str, Any], name: str) -> Any:
     """A field by name, whether it is written with `-` or `_`."""
     for key in (name, name.replace("_", "-")):
@@ -177,8 +183,7 @@ class _Evaluator(EvalWithCompoundTypes):  # type: ignore[misc]
         owner = self._eval(node.value)
         if node.attr == "length" and isinstance(owner, list):
             return len(owner)
-        fields = owner.fields if isinstance(owner, Described) else owner
-        return field_of(fields if isinstance(fields, Mapping) else {}, node.attr)
+        return field_of(fields_of(owner), node.attr)
 
     def _call(self, node: ast.Call) -> Any:
         if not isinstance(node.func, ast.Name) or node.keywords:

@@ -74,6 +74,10 @@ class World:
             self.store.is_shared = True
             self.store.working.kept.clear()
 
+    def show_uncommitted(self) -> None:
+        """Have `rooms` show a step under way too. That suits a fork which only one thread uses."""
+        self.atlas = self.working_atlas.live = self.working_atlas
+
     def scratch(self) -> tuple[Transaction, Atlas]:
         """Return files to try changes on, such as going back in time, and the world they show."""
         files = Transaction(self.store.files)

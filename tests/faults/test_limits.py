@@ -88,6 +88,12 @@ CONSTANTS = {
     "Nesting of a record": "chat.records:DEEPEST",
     "Steps of SIMULATE": "features.conversation.simulation:MOST_STEPS",
     "Commands read from one prose `effect`": "features.conversation.effects:MOST_COMMANDS",
+    "Runs in one experiment": "experiments.design:MOST_RUNS",
+    "Rows of one experiment": "experiments.design:MOST_ROWS",
+    "Statuses that an experiment keeps": "experiments.design:MOST_STATUSES",
+    "Statuses or events listed at once": "experiments.results:MOST_LISTED",
+    "Combinations that are plotted": "experiments.summary:MOST_LINES",
+    "Failed runs that are shown": "experiments.summary:MOST_FAILURES",
     "Live views in one kernel": "widgets.cells:MOST_VIEWS",
 }
 

@@ -5,6 +5,7 @@ import pytest
 
 from moollm_nb.commands.reply import Plot
 from moollm_nb.render.plot import HEIGHT, LEFT, TOP, WIDTH, plot_svg
+from moollm_nb.render.text import block_text
 
 
 def drawn(*levels, **more):
@@ -47,6 +48,13 @@ def test_a_band_is_drawn_and_is_inside_the_scale():
 
 def test_a_line_is_broken_where_there_is_no_level():
     assert list(map(len, shapes(drawn(1, 2, math.nan, 3, math.inf)))) == [2, 1]
+
+
+def test_the_text_form_has_a_row_of_bars_for_each_line():
+    series = (("up", tuple(enumerate([0, 3, math.nan, 10]))), ("flat", ((0, 10),)))
+    assert block_text(Plot("Food", series, measure="food")).splitlines() == [
+        *("Food, from 0 to 10", "up   ▁▃ █", "flat █")
+    ]
 
 
 def test_a_long_line_is_thinned_and_keeps_its_spike():

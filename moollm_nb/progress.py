@@ -6,11 +6,12 @@ from IPython.display import DisplayHandle
 
 
 class ProgressBar:
-    def __init__(self) -> None:
+    def __init__(self, unit: str = "") -> None:
+        self._unit = unit
         self._handle: DisplayHandle | None = None
 
-    def __call__(self, done: int, total: int) -> None:
-        words = f"{done:,} of {total:,}"
+    def __call__(self, done: float, total: int) -> None:
+        words = f"{int(done):,} of {total:,} {self._unit}".rstrip()
         bar = (
             f'<progress value="{done}" max="{max(total, 1)}" style="width:20em"></progress> {words}'
         )
