@@ -54,7 +54,7 @@ def offered():
     yield from python_names()
     yield from (f"%{name}" for name in MAGICS)
     yield from (f"%world {each.usage}" for each in SUBCOMMANDS.values())
-    yield from (f"%room {name}" for name in LIVE_VIEWS)
+    yield from (f"%room {name}" for name in (*LIVE_VIEWS, "lab"))
     yield from (f"> {pattern}" for each in VOCABULARY.commands for pattern in each.patterns)
     for name, module in PROGRAMS.items():
         yield from flags(name, import_module(module)._parser())

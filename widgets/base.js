@@ -55,9 +55,13 @@ export function liveView(name, draw) {
 }
 
 /** Keep the arrows and Enter from the notebook, but leave it Shift-Enter and Ctrl-S. */
-function claimKeys({ currentTarget, target, shiftKey, ctrlKey, metaKey }) {
+function claimKeys(event) {
+  const { currentTarget, target, type, key, shiftKey, ctrlKey, metaKey } = event;
   const claimed = target.matches("input, textarea") || !(shiftKey || ctrlKey || metaKey);
   currentTarget.toggleAttribute("data-lm-suppress-shortcuts", claimed);
+  // The attribute is not always heeded, and then a bare letter inserts, cuts or converts a cell.
+  const isPlain = !(ctrlKey || metaKey || key === "Escape" || (shiftKey && key === "Enter"));
+  if (type === "keydown" && isPlain) event.stopPropagation();
 }
 
 function reports(watch) {

@@ -7,10 +7,6 @@ function drawTimeline({ model, body, watch }) {
   const [step, caption] = [html("strong"), html("span", { class: "moollm-quiet" })];
   const pictures = html("div", { class: "moollm-then" });
   slider.oninput = () => model.send({ step: slider.valueAsNumber });
-  // JupyterLab takes the arrow keys for its own, unless they stop here.
-  slider.onkeydown = (event) => {
-    if (event.key.startsWith("Arrow")) event.stopPropagation();
-  };
   body.append(slider, html("div", { role: "status" }, step, " ", caption), pictures);
 
   watch("latest", (latest) => {

@@ -48,6 +48,18 @@ def declared_view(line: str) -> View | None:
     return view if view and view_name(line) not in player().here.exits else None
 
 
+def lab_plots(line: str) -> str | None:
+    """Return what follows `lab`, if a line asks for that view and means nothing in the world."""
+    from moollm_nb.commands import answers, interpreter, lines
+
+    if not (found := re.fullmatch(r"(?i)lab(?:\s+view)?(?:\s+(?!then\s|and\s)(.*))?", line)):
+        return None
+    asked = session().states.get(lines.Memory).recalled.question
+    if asked and session().read(lambda turn: answers.choices_meant(turn, asked, line)[0]):
+        return None
+    return None if session().read(lambda turn: interpreter.reading(turn, line)) else found[1] or ""
+
+
 def given_back(command: str, result: Result) -> object:
     """Return what `x = %room ...` assigns: the thrown value for NEXT, and otherwise the Result."""
     from moollm_nb.world.things import Thing

@@ -37,6 +37,7 @@ def room(line: str, cell: str | None = None) -> object:
     """Run a command, as in `%room get lamp`. Alone, look around. `%room help` lists the commands.
 
     `%room console`, `floor`, `goals` and `timeline` are live views. A feature may add more.
+    `%room lab [NAME=EXPRESSION ...]` runs a fork of the world, with sliders and plots.
     `%%room` runs one command a line, and stops at a mistake. Lines that begin with # are skipped.
     `%%room --from NAME` restores a checkpoint first, so the cell can be run again and again.
     """
@@ -47,6 +48,11 @@ def room(line: str, cell: str | None = None) -> object:
         return None
     if cell is not None:
         return playing.run_script(line, cell)
+    if (plots := playing.lab_plots(uncommented(line))) is not None:
+        from moollm_nb.widgets.lab import LabView
+
+        LabView(playing.player(), plots).show()
+        return None
     if declared := playing.declared_view(word):
         from moollm_nb.widgets.feature import FeatureView
 

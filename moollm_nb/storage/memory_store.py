@@ -75,6 +75,10 @@ class MemoryStore(Store):
         latest = [self._taken[1]] if self._taken else self._inherited.steps
         return latest[-1].number if latest else 0
 
+    def forget_steps(self) -> None:
+        """Drop every step but the latest, from which the next is numbered."""
+        self._taken, self._history = self._taken and (None, self._taken[1]), None
+
     def _write(
         self,
         transaction: Transaction,

@@ -99,10 +99,19 @@ class View(AnyWidget):
     def show(self) -> None:
         """Display a still picture, then the live view, whose styles hide the picture."""
         with self._drawing:
-            picture = self.start().picture()
-        html = f'<div class="moollm-still">{_HIDE_DEAD_VIEW}{as_html(picture)}</div>'
-        display({"text/plain": as_text(picture), "text/html": html}, raw=True)  # type: ignore[no-untyped-call]
+            still = self.start().still()
+        self.leave(still)
         display(self.whole())  # type: ignore[no-untyped-call]
+
+    def still(self) -> dict[str, str]:
+        """Return the picture as text and as HTML, by media type."""
+        picture = self.picture()
+        html = f'<div class="moollm-still">{_HIDE_DEAD_VIEW}{as_html(picture)}</div>'
+        return {"text/plain": as_text(picture), "text/html": html}
+
+    def leave(self, still: dict[str, str]) -> None:
+        """Leave the picture in the running cell."""
+        display(still, raw=True)  # type: ignore[no-untyped-call]
 
     def whole(self) -> object:
         """Return the widget that `show` displays."""

@@ -94,6 +94,11 @@ CONSTANTS = {
     "Statuses or events listed at once": "experiments.results:MOST_LISTED",
     "Combinations that are plotted": "experiments.summary:MOST_LINES",
     "Failed runs that are shown": "experiments.summary:MOST_FAILURES",
+    "Plots in a lab, besides the needs": "features.simulation.lab_plots:MOST_PLOTS",
+    "Lines in one of a lab's plots": "features.simulation.lab_plots:MOST_LINES",
+    "Points in one of a lab's lines": "features.simulation.lab_plots:MOST_POINTS",
+    "Characters drawn in a lab": "widgets.lab:MOST_DRAWN",
+    "Cells in a lab's grid": "widgets.lab_stage:MOST_CELLS",
     "Live views in one kernel": "widgets.cells:MOST_VIEWS",
 }
 

@@ -1,6 +1,6 @@
 """A map drawn as SVG. The same drawing is the saved picture and, restyled, the live view."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import atan2, cos, degrees, sin
 from textwrap import wrap
 
@@ -36,8 +36,9 @@ _SIGNS = {name: short.upper() for short, name in SHORT.items()} | {"up": "up", "
 _PADLOCK = "M-5 -1h10v8h-10zM-3 -1v-3a3 3 0 0 1 6 0v3h-1.5v-3a1.5 1.5 0 0 0 -3 0v3z"
 
 
-def map_svg(chart: RoomMap) -> str:
+def map_svg(chart: RoomMap, draw_room: Callable[[MapRoom, Box, bool], str] | None = None) -> str:
     """Draw a map. This raises NoLayout if its engine cannot lay it out."""
+    draw = draw_room or _room
     lay_out = chart.engine or graphviz_layout.lay_out
     layout = lay_out(chart, {room.path: _width(room) for room in chart.rooms})
     by_ends = {(link.tail, link.head): link for link in links_of(chart)}
@@ -49,7 +50,7 @@ def map_svg(chart: RoomMap) -> str:
         page.height + 2 * _MARGIN,
         *(_group(folder, box) for folder, box in layout.groups.items()),
         *(_link(link, curve, chart.here) for link, curve in curves),
-        *(_room(each, layout.rooms[each.path], each.path == chart.here) for each in chart.rooms),
+        *(draw(each, layout.rooms[each.path], each.path == chart.here) for each in chart.rooms),
         *(_signpost(link, curve, chart.here) for link, curve in curves),
         *(_traffic(link, curve, chart) for link, curve in curves),
         *(_queues(each, layout.rooms[each.path]) for each in chart.rooms),

@@ -7,6 +7,7 @@ from typing import Any
 
 from moollm_nb.world.dialects import values
 from moollm_nb.world.dialects.sheets import Sheet
+from moollm_nb.world.things import Thing
 
 
 @dataclass(frozen=True)
@@ -49,3 +50,20 @@ def _parameter(name: str, written: Any) -> Parameter | None:
 def plain(number: float) -> float:
     """Return a whole number as an int, and any other with all of its digits."""
     return int(number) if number == int(number) and abs(number) < 2**53 else number
+
+
+def plots_in(adventure: Sheet) -> dict[str, dict[str, str]]:
+    """Read a world's `plots`. An entry is an expression, or a map of them to share one plot."""
+    written = adventure.fields.get("plots")
+    entries = values.mapping(written) or {each: each for each in values.words(written)}
+    return {
+        str(title): {
+            str(name): values.text(expression)
+            for name, expression in (values.mapping(entry) or {title: entry}).items()
+        }
+        for title, entry in entries.items()
+    }
+
+
+def colour_of(character: Thing) -> str:
+    return values.line(values.first(character.fields, "color", "colour")).lower()

@@ -76,7 +76,7 @@ SHEET |= _keys(
     word="lighting open",
     words="type tags aliases interests",
 )
-SHEET |= _keys("prototype")
+SHEET |= _keys("prototype plots")
 SHEET |= dict.fromkeys(WRAPPERS, SHEET)
 SHEET |= dict.fromkeys(("objects", "contents", "contains", "inventory", "npcs"), _INNER)
 SHEET |= dict.fromkeys(("regions", "zones", "flyweight"), _INNER)

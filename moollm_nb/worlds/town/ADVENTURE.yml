@@ -4,6 +4,8 @@ adventure:
   parameters:
     rain: {default: 2, min: 0, max: 10, step: 0.5, description: Portions that grow on each tick.}
     shelves: {default: 60, min: 1, max: 200, description: Portions that the fridge can hold.}
+  plots:  # What %room lab draws, besides the needs.
+    food: fridge.food
 
 player:
   character: people/mayor.yml
