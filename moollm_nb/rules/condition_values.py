@@ -1,13 +1,15 @@
 """The names that a condition may use, and what they stand for in a turn."""
 
-from contextlib import suppress
+import ast
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from itertools import chain, takewhile
 from typing import Any
 
 from moollm_nb.rules import hooks, parcels
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import conditions, contents
-from moollm_nb.world.conditions import Functions, Lookup, Truth, Unknown
+from moollm_nb.world.conditions import Functions, Lookup, TakesExpressions, Truth, Unknown
 from moollm_nb.world.dialects import values, variables
 from moollm_nb.world.exits import direction
 from moollm_nb.world.rooms import Room
@@ -20,8 +22,13 @@ NAMES = ("room", "player", "inventory", "needs", "flags", "depth")
 
 def truth(turn: Turn, condition: str, subject: Subject = None) -> Truth:
     """Whether a condition holds. Bare names are the subject's fields, before anything else."""
-    found = conditions.truth(condition, names(turn, subject), functions(turn))
+    found = conditions.truth(condition, names(turn, subject), functions(turn, subject))
     return True if found is None and holds(turn, condition) else found
+
+
+def value(turn: Turn, tree: ast.expr, subject: Subject = None) -> Any:
+    """Return what a parsed expression comes to. Raise Unknown if it names nothing."""
+    return conditions.value_of(tree, names(turn, subject), functions(turn, subject))
 
 
 def holds(turn: Turn, term: str) -> bool:
@@ -43,16 +50,42 @@ def known_names(turn: Turn) -> set[str]:
     return {*NAMES, *functions(turn), *chain.from_iterable(hooks.condition_names.answers(turn))}
 
 
-def functions(turn: Turn) -> Functions:
-    return {
-        "has": lambda name: carries(turn, name),
-        "has_flag": lambda name: has_flag(turn, name),
-        "here": lambda name: any(answers_to(each, name) for each in _present(turn)),
-        "is_room": lambda path: _room_at(turn, path) is not None,
-        "count": lambda name, path=".": _count(_room(turn, path), name),
-        "waiting": lambda path=".": len(parcels.in_order(turn, _room(turn, path).inbox)),
-        "leads": lambda name, path=".": _leads(_room(turn, path), name),
-    }
+def functions(turn: Turn, subject: Subject = None) -> Functions:
+    return _Functions(turn, subject)
+
+
+class _Functions(Mapping[str, Callable[..., Any]]):
+    """Ours and the features'. Most conditions call none, so none is made until it is wanted."""
+
+    __slots__ = ("subject", "turn")
+
+    def __init__(self, turn: Turn, subject: Subject) -> None:
+        self.turn, self.subject = turn, subject
+
+    def __getitem__(self, name: str) -> Callable[..., Any]:
+        if name in _FUNCTIONS:
+            return partial(_FUNCTIONS[name], self.turn)
+        for added in hooks.condition_functions.answers(self.turn):
+            if name in added:
+                return TakesExpressions(added[name], self.turn, self.subject)
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return chain(_FUNCTIONS, *hooks.condition_functions.answers(self.turn))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+_FUNCTIONS: Mapping[str, Callable[..., Any]] = {
+    "has": carries,
+    "has_flag": has_flag,
+    "here": lambda turn, name: any(answers_to(each, name) for each in _present(turn)),
+    "is_room": lambda turn, path: _room_at(turn, path) is not None,
+    "count": lambda turn, name, path=".": _count(_room(turn, path), name),
+    "waiting": lambda turn, path=".": len(parcels.in_order(turn, _room(turn, path).inbox)),
+    "leads": lambda turn, name, path=".": _leads(_room(turn, path), name),
+}
 
 
 def _room_at(turn: Turn, written: str) -> Room | None:
@@ -80,43 +113,40 @@ def _leads(room: Room, name: str) -> str:
 
 
 def names(turn: Turn, subject: Subject = None) -> Lookup:
-    def lookup(name: str) -> Any:
-        if name in turn.action_arguments:
-            return turn.action_arguments[name]
-        with suppress(Unknown):
-            if subject:
-                return variables.own(subject, name)
-        standing = _standing(turn, name, subject)
-        return standing[name] if standing else _from_surroundings(turn, name)
-
-    return lookup
+    return partial(_value_named, turn, subject)
 
 
-def _standing(turn: Turn, name: str, subject: Subject) -> dict[str, Any]:
-    """The names that mean the same in every world."""
-    actor, here = turn.actor, turn.here
+def _value_named(turn: Turn, subject: Subject, name: str) -> Any:
+    """Look among what was typed, the subject's fields, and the names that every world has."""
+    if name in turn.action_arguments:
+        return turn.action_arguments[name]
+    if subject and (own := variables.own(subject, name)) is not variables.ABSENT:
+        return own
     match name:
         case "room":
-            return {name: variables.described(here.path, here)}
+            return variables.described(turn.here.path, turn.here)
         case "self" if subject:
-            return {name: variables.described(subject.name, subject)}
+            return variables.described(subject.name, subject)
         case "player" | "me" | "actor":
-            ours = {"inventory": _carried_ids(turn), "needs": actor.needs}
-            return {name: variables.described(actor.id, actor, **ours)}
+            ours = {"inventory": _carried_ids(turn), "needs": turn.actor.needs}
+            return variables.described(turn.actor.id, turn.actor, **ours)
         case "inventory":
-            return {name: _carried_ids(turn)}
+            return _carried_ids(turn)
         case "needs":
-            return {name: actor.needs}
+            return turn.actor.needs
         case "depth":
-            return {name: len({*takewhile(lambda path: path != here.path, turn.mind.stack)}) + 1}
+            return len({*takewhile(turn.here.path.__ne__, turn.mind.stack)}) + 1
         case "flags":
-            return {name: list(turn.mind.flags)}
+            return list(turn.mind.flags)
         case "in_inventory" if isinstance(subject, Thing):
-            return {name: subject in turn.carried}
+            return subject in turn.carried
     for added in hooks.condition_names.answers(turn):
         if name in added:
-            return {name: added[name]()}
-    return {}
+            try:
+                return added[name]()
+            except Unknown:
+                break
+    return _from_surroundings(turn, name)
 
 
 def _from_surroundings(turn: Turn, name: str) -> Any:

@@ -21,10 +21,18 @@ from moollm_nb.rules import (
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
 from moollm_nb.storage.yaml.drafts import Draft
-from moollm_nb.world import contents
+from moollm_nb.world import conditions, contents
 from moollm_nb.world.dialects import values, variables
 from moollm_nb.world.dialects.sheets import read_sheet
-from moollm_nb.world.dialects.steps import BRANCHES, FORMS, amount_for, branching_word, fault_in
+from moollm_nb.world.dialects.steps import (
+    ACTING,
+    BRANCHES,
+    FORMS,
+    READ_LATER,
+    amount_for,
+    branching_word,
+    fault_in,
+)
 from moollm_nb.world.errors import CommandError, NoMatch
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.lint import RuleWords
@@ -44,15 +52,27 @@ def carry_out(turn: Turn, steps: Any, owner: Owner) -> Owner:
 
     A step may move the owner, so it is returned as it was last seen.
     """
+    return _take_all(turn, steps, owner)[0]
+
+
+def _take_all(turn: Turn, steps: Any, owner: Owner) -> tuple[Owner, Room | None]:
+    """Return the owner, and the room that a step has moved the list to, if any has."""
     if steps and turn.depth >= DEEPEST:
         raise CommandError(
             f"The do: lists of {owner.name} set each other off over {DEEPEST} times."
         )
-    inner = turn.but(depth=turn.depth + 1)
+    inner, moved_to = turn.but(depth=turn.depth + 1), None
     for step in values.several(steps):
         _count_a_step(turn)
-        owner = _take(inner, step if isinstance(step, dict) else {"run": step}, owner)
-    return owner
+        step = step if isinstance(step, dict) else {"run": step}
+        owner, room = _take(_following(inner, moved_to), step, owner)
+        moved_to = room or moved_to
+    return owner, moved_to
+
+
+def _following(turn: Turn, room: Room | None) -> Turn:
+    """Return the turn in which a character's `on_tick` goes on, once it is in another room."""
+    return turn.but(place=room.path, hook_room=room.path) if room and turn.place else turn
 
 
 def tracker(turn: Turn, owner: Owner) -> Callable[[], Owner]:
@@ -79,7 +99,7 @@ def tracker(turn: Turn, owner: Owner) -> Callable[[], Owner]:
     return find
 
 
-def steps_known(turn: Turn) -> Mapping[str, Callable[[Turn, Any, Owner], None]]:
+def steps_known(turn: Turn) -> Mapping[str, Callable[[Turn, Any, Owner], Room | None]]:
     """Return every step by its name: our own, and those that features add."""
     return {
         **STEPS,
@@ -89,25 +109,28 @@ def steps_known(turn: Turn) -> Mapping[str, Callable[[Turn, Any, Owner], None]]:
 
 def rule_words(turn: Turn) -> RuleWords:
     """Return the steps, and the names and functions of conditions, for LINT to check rules by."""
-    functions = {"len", *condition_values.functions(turn)}
+    functions = {*conditions.ON_VALUES, *condition_values.functions(turn)}
     names = {"self", "me", "actor", "in_inventory", *condition_values.known_names(turn)}
-    return RuleWords(*map(frozenset, (steps_known(turn), names - functions, functions)))
+    steps, checks = frozenset(steps_known(turn)), tuple(hooks.lint_checks.answers(turn))
+    return RuleWords(steps, frozenset(names - functions), frozenset(functions), checks)
 
 
-def _take(turn: Turn, step: Mapping[str, Any], owner: Owner) -> Owner:
+def _take(turn: Turn, step: Mapping[str, Any], owner: Owner) -> tuple[Owner, Room | None]:
     # A hook's steps stay in its room, even after one of them has sent the actor away.
     in_room = turn.but(place=turn.hook_room) if turn.hook_room else turn
     if word := branching_word(step):
         owner = as_it_is_now(turn, owner) or owner
-        return carry_out(turn, _branch(in_room, word, step, owner), owner)
+        return _take_all(turn, _branch(in_room, word, step, owner), owner)
+    moved_to = None
     for word, argument in step.items():
         if (take := STEPS.get(word) or steps_known(turn).get(word)) is None:
             raise CommandError(f"{owner.sheet.file}: {fault_in(step, steps_known(turn))}")
         owner = as_it_is_now(turn, owner) or owner
         find_owner = tracker(turn, owner) if word == "run" else None
-        take(turn if word == "run" else in_room, argument, owner)
+        where = _following(turn if word in ACTING else in_room, moved_to)
+        moved_to = take(where, argument, owner) or moved_to
         owner = find_owner() if find_owner else owner
-    return owner
+    return owner, moved_to
 
 
 def _branch(turn: Turn, word: str, step: Mapping[str, Any], owner: Owner) -> Any:
@@ -126,19 +149,19 @@ def _branch(turn: Turn, word: str, step: Mapping[str, Any], owner: Owner) -> Any
     if amount is None:
         raise CommandError(f"{owner.sheet.file}: write it as {FORMS[word]}.")
     if word == "chance":
-        return then if _draw(turn) < amount else step.get("else")
+        return then if draw(turn) < amount else step.get("else")
     turn.spend(COST_OF_A_SPAWN - 1)
     timers.start(turn, int(amount), then, owner)
     return None
 
 
 class Draws(Struct, frozen=True):
-    """How many `chance` steps a character has taken. UNDO takes them back too."""
+    """How many random numbers a character has drawn. UNDO takes them back too."""
 
     count: int = 0
 
 
-def _draw(turn: Turn) -> float:
+def draw(turn: Turn) -> float:
     """Return the actor's next number from 0 up to 1, which the seed decides."""
     count = records.load(turn.files, "draws", turn.actor_file, Draws).count
     records.save(turn.files, "draws", turn.actor_file, Draws(count + 1))
@@ -229,7 +252,8 @@ def _edit(turn: Turn, subject: Owner | Exit, keys: tuple[str, ...], value: Any) 
 def _spawn(turn: Turn, what: Any, owner: Owner) -> None:
     """A name, the fields of a new thing, or a file to copy."""
     turn.spend(COST_OF_A_SPAWN - 1)
-    fields, written = dict(values.mapping(what)), values.text(what)
+    fields = dict(values.mapping(templates.with_numbers(turn, what, owner)))
+    written = values.text(what)
     if paths.is_yaml(written):
         thing = _copy(turn, written, owner)
     elif name := values.line(fields.pop("name", None)) or written:
@@ -293,7 +317,12 @@ def _fields_in(turn: Turn, argument: Any, word: str, owner: Owner) -> Mapping[st
     """Return the values that `set` or `add` is given, all read before any field changes."""
     if not isinstance(argument, dict):
         raise CommandError(f"{owner.sheet.file}: write it as {word}: {{field: value}}.")
-    return {name: templates.whole_value(turn, each, owner) for name, each in argument.items()}
+    return {
+        name: templates.whole_value(turn, each, owner)
+        if conditions.in_braces(each) or name in READ_LATER
+        else templates.with_numbers(turn, each, owner)
+        for name, each in argument.items()
+    }
 
 
 def _field(turn: Turn, name: str, owner: Owner) -> tuple[Owner | Exit, tuple[str, ...]]:
@@ -338,7 +367,7 @@ def as_it_is_now(turn: Turn, owner: Owner) -> Owner | None:
     if isinstance(owner, Room):
         return turn.atlas.room(owner.path)
     if owner.has_file:
-        return read_thing(turn.files, owner.path) if turn.files.kind(owner.path) else None
+        return turn.atlas.thing(owner.path)
     if owner.is_folder:
         sheet = read_sheet(turn.files, owner.sheet.file)
         return replace(owner, sheet=sheet) if turn.files.kind(owner.path) else None

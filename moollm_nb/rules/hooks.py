@@ -9,6 +9,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.exits import Exit
+from moollm_nb.world.lint import SheetCheck
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character, Thing
 
@@ -69,14 +70,26 @@ after_gift: Hook[[Thing, Character], None] = Hook()
 before_lighting: Hook[[Thing], None] = Hook()
 """This light source is about to be lit. Raise CommandError to refuse."""
 
-do_steps: Hook[[], Mapping[str, Callable[[Turn, Any, Thing | Room], None]]] = Hook()
-"""Answer with more steps for `do:` lists, by name. Each takes its argument and the list's owner."""
+do_steps: Hook[[], Mapping[str, Callable[[Turn, Any, Thing | Room], Room | None]]] = Hook()
+"""Answer with more steps for `do:` lists, by name. Each takes its argument and the list's owner.
+
+One that moves the owner returns the room in which the rest of the list is to run.
+"""
 
 on_tick: Hook[[int], Iterable[tuple[str, str]]] = Hook()
 """This tick has come, and the characters have acted. Answer with events: who, and what."""
 
 condition_names: Hook[[], Mapping[str, Callable[[], object]]] = Hook()
-"""A condition is being read. Answer with more names for it, and how to find their values."""
+"""A condition is being read. Answer with more names for it, and how to find their values.
+
+One that raises Unknown leaves its name to the world.
+"""
+
+condition_functions: Hook[[], Mapping[str, Callable[..., object]]] = Hook()
+"""Answer with more functions for conditions. Each takes the turn, the subject and syntax trees."""
+
+lint_checks: Hook[[], SheetCheck] = Hook()
+"""Answer with a function that finds more faults in the rules of one file, for LINT to report."""
 
 door_ahead: Hook[[], Exit] = Hook()
 """The player has said "the door". Answer with the exit that they have come up to."""

@@ -1,9 +1,10 @@
 """Finding the things that have some kind of rule, wherever they are, without walking the tree."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
+from moollm_nb.storage.cache import remembered
 from moollm_nb.world import contents
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character, Thing
@@ -13,18 +14,37 @@ Placed = tuple[Thing, Room]
 
 def near_key(turn: Turn, key: str) -> list[Placed]:
     """Return all that is in each room where something may have a key, even what is shut away."""
+    return _near_key(turn, (key, turn.viewpoint)).copy()
+
+
+@remembered
+def _near_key(turn: Turn, about: tuple[str, Hashable]) -> list[Placed]:
+    key, viewpoint = about
     if not (files := turn.atlas.files_with_key(key)):
         return []
-    rooms = (_room_of(turn, file) for file in (*files, *turn.atlas.files_with_key("prototype")))
+    files += turn.atlas.files_with_key("prototype")
+    rooms = filter(None, (_kept_room_of(turn, (file, viewpoint)) for file in files))
     placed: dict[tuple[str, object], Placed] = {}
-    for room in dict.fromkeys(filter(None, rooms)):
-        for part in (room, *(each for each in room.children if each.sheet.file == room.sheet.file)):
-            for thing in _all_in(turn, part):
-                placed.setdefault((thing.path, thing.sheet.at), (thing, part))
+    for path in dict.fromkeys(room.path for room in rooms):
+        for thing, part in _placed_in(turn, (path, viewpoint)):
+            placed.setdefault((thing.path, thing.sheet.at), (thing, part))
     return list(placed.values())
 
 
-def _room_of(turn: Turn, file: str) -> Room | None:
+@remembered
+def _kept_room_of(turn: Turn, about: tuple[str, Hashable]) -> Room | None:
+    return room_of(turn, about[0])
+
+
+@remembered
+def _placed_in(turn: Turn, about: tuple[str, Hashable]) -> list[Placed]:
+    """List what is in a room, and in the regions that are written in its file."""
+    room = turn.atlas.room(about[0])
+    parts = [room, *(e for e in room.children if e.sheet.file == room.sheet.file)] if room else []
+    return [(thing, part) for part in parts for thing in _all_in(turn, part)]
+
+
+def room_of(turn: Turn, file: str) -> Room | None:
     """Find the room that a file's thing is in, going by whoever carries it or whatever holds it."""
     atlas, seen = turn.atlas, set()
     while (thing := atlas.thing(file)) and file not in seen:

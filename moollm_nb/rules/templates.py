@@ -9,12 +9,12 @@ from moollm_nb.rules import condition_values
 from moollm_nb.rules.condition_values import Subject
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import conditions
-from moollm_nb.world.conditions import Unknown
+from moollm_nb.world.conditions import BRACES, Unknown
 from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.steps import READ_LATER
 
 MOST_VALUES = 200  # In one text. Any more braces stay as they are written.
 LONGEST_VALUE = 2000  # Characters, as it is shown.
-_BRACES = re.compile(r"(?<![{$])\{ *([^\W\d][^{}\n]{0,200})\}")
 
 
 def filled(turn: Turn, text: str, subject: Subject = None) -> str:
@@ -27,22 +27,33 @@ def filled(turn: Turn, text: str, subject: Subject = None) -> str:
             return found[0]
         return value if len(value) <= LONGEST_VALUE else f"{value[:LONGEST_VALUE]}…"
 
-    return _BRACES.sub(shown, text, MOST_VALUES) if "{" in text else text
+    return BRACES.sub(shown, text, MOST_VALUES) if "{" in text else text
 
 
 def whole_value(turn: Turn, written: Any, subject: Subject = None) -> Any:
-    """Return the value that `{player.gold}` stands for, or else what was written.
-
-    Without quotes, YAML has read the braces as a map of one key with no value.
-    """
-    is_unquoted = isinstance(written, dict) and list(written.values()) == [None]
-    text = f"{{{next(iter(written))}}}" if is_unquoted else values.text(written)
-    if not (found := _BRACES.fullmatch(text)):
-        return written
+    """Return the value that `{player.gold}` stands for, or else what was written."""
     try:
-        return _value_named(turn, found[1], subject)
+        source = conditions.in_braces(written)
+        return _value_named(turn, source, subject) if source else written
     except Unknown:
         return written
+
+
+def with_numbers(turn: Turn, written: Any, subject: Subject = None) -> Any:
+    """Return some fields with the numbers that braces stand for, at any depth.
+
+    Rules and prose are left as they are, to be read when they are used.
+    """
+    if conditions.in_braces(written):
+        value = whole_value(turn, written, subject)
+        return value if isinstance(value, int | float) else written
+    if isinstance(written, dict):
+        return {
+            key: each if key in READ_LATER else with_numbers(turn, each, subject)
+            for key, each in written.items()
+        }
+    is_list = isinstance(written, list)
+    return [with_numbers(turn, each, subject) for each in written] if is_list else written
 
 
 def _value_named(turn: Turn, source: str, subject: Subject) -> Any:
@@ -50,8 +61,7 @@ def _value_named(turn: Turn, source: str, subject: Subject) -> Any:
     tree = conditions.parse(source)
     if tree is None or isinstance(tree, ast.Tuple) or conditions.is_constant(tree):
         raise Unknown(source)
-    names, functions = condition_values.names(turn, subject), condition_values.functions(turn)
-    value = conditions.value_of(tree, names, functions)
+    value = condition_values.value(turn, tree, subject)
     if isinstance(value, float) and math.isfinite(value):
         return values.tidy(value)
     return str(value) if isinstance(value, conditions.Described) else value

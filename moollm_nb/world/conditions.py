@@ -1,6 +1,7 @@
 """Conditions from world files, which are true, false or unknown. Most real ones are prose.
 
 They are parsed, never run: names, fields, comparisons, arithmetic and a few given functions.
+Each part becomes a small function, once, so that a simulation can read it on every tick.
 """
 
 import ast
@@ -9,18 +10,18 @@ import re
 import warnings
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
-
-from simpleeval import EvalWithCompoundTypes
 
 from moollm_nb.world.dialects import values
 
 Truth = bool | None  # None is "unknown".
 Lookup = Callable[[str], Any]
 Functions = Mapping[str, Callable[..., Any]]
+Reader = Callable[[Lookup, Functions], Any]  # Gives the value of one part of a condition.
 
 LONGEST = 1000
+BRACES = re.compile(r"(?<![{$])\{ *([\w(-][^{}\n]{0,200})\}")  # A value in text.
 _WORDS = {"always": True, "never": False, "true": True, "false": False, "null": None}
 _QUOTED = re.compile(r"""("[^"]*"|'[^']*')""")
 _OPERAND = r"""("[^"]*"|'[^']*'|[\w.-]++)"""
@@ -50,15 +51,22 @@ class Described(str):
         return described
 
 
+class TakesExpressions(partial[Any]):
+    """A function whose arguments come unread, so that it can read them for each of a group."""
+
+
 def truth(condition: str, lookup: Lookup, functions: Functions) -> Truth:
     """`lookup` gives the value of a name, or raises Unknown."""
     tree = parse(condition)
-    return None if tree is None else _truth(tree, _Evaluator(lookup, functions))
+    return None if tree is None else truth_of(tree, lookup, functions)
 
 
 def value_of(tree: ast.expr, lookup: Lookup, functions: Functions) -> Any:
     """The value of one part of a condition. Raises Unknown."""
-    return _Evaluator(lookup, functions).value(tree)
+    try:
+        return _reader(tree)(lookup, functions)
+    except Exception as error:  # Whatever goes wrong in a stranger's condition, it is unknown.
+        raise Unknown(str(error)) from error
 
 
 @lru_cache(maxsize=2048)
@@ -77,6 +85,7 @@ def parse(condition: str) -> ast.expr | None:
         return None
 
 
+@lru_cache(maxsize=2048)
 def is_constant(tree: ast.expr) -> bool:
     """Say whether an expression has no name in it but such words as `true` and `never`."""
     return all(each.id.lower() in _WORDS for each in ast.walk(tree) if isinstance(each, ast.Name))
@@ -85,34 +94,46 @@ def is_constant(tree: ast.expr) -> bool:
 def fields_of(value: Any) -> Mapping[str, Any]:
     """Return what may follow a value and a dot."""
     fields = value.fields if isinstance(value, Described) else value
-    return fields if isinstance(fields, Mapping) else {}
+    return fields if isinstance(fields, (dict, Mapping)) else {}
+
+
+def in_braces(written: Any) -> str:
+    """Return the expression of a value that is all in braces, such as `"{player.gold}"`.
+
+    Without quotes, YAML has read the braces as a map of one key with no value.
+    """
+    if isinstance(written, dict) and list(written.values()) == [None]:
+        written = f"{{{next(iter(written))}}}"
+    found = BRACES.fullmatch(written.strip()) if isinstance(written, str) else None
+    return found[1] if found else ""
 
 
 def field_of(fields: Mapping[str, Any], name: str) -> Any:
     """A field by name, whether it is written with `-` or `_`."""
-    for key in (name, name.replace("_", "-")):
-        if key in fields:
-            return fields[key]
+    if name in fields:
+        return fields[name]
+    if (key := name.replace("_", "-")) in fields:
+        return fields[key]
     raise Unknown(name)
 
 
-def _truth(node: ast.expr, evaluator: "_Evaluator") -> Truth:
+def truth_of(node: ast.expr, lookup: Lookup, functions: Functions) -> Truth:
     """Kleene's logic: one false part settles an `and`, and one true part an `or`."""
     if isinstance(node, ast.BoolOp):
         settles = isinstance(node.op, ast.Or)
-        parts = [_truth(part, evaluator) for part in node.values]
+        parts = [truth_of(part, lookup, functions) for part in node.values]
         return settles if settles in parts else None if None in parts else not settles
     negations = 0
     while isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
         node, negations = node.operand, negations + 1
     if negations:
-        inner = _truth(node, evaluator)
+        inner = truth_of(node, lookup, functions)
         return None if inner is None else inner != bool(negations % 2)
     try:
-        value = evaluator.value(node)
+        value = value_of(node, lookup, functions)
     except Unknown:
         return None
-    return values.yes(value, otherwise=bool(value))
+    return value if isinstance(value, bool) else values.yes(value, otherwise=bool(value))
 
 
 def _same(one: Any, other: Any) -> bool:
@@ -152,76 +173,126 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.USub: operator.neg,
     ast.Not: operator.not_,
 }
-_ALLOWED = (
-    *(ast.Constant, ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.List, ast.Tuple),
-    *(ast.UnaryOp, ast.BinOp, ast.BoolOp, ast.Compare),
-)
+ON_VALUES: Mapping[str, Callable[..., Any]] = {  # Other functions take names, not values.
+    "len": len,
+    "min": lambda *numbers: min(map(float, numbers)),
+    "max": lambda *numbers: max(map(float, numbers)),
+}
 
 
-class _Evaluator(EvalWithCompoundTypes):  # type: ignore[misc]
-    """simpleeval, cut down so that a dot reads a YAML field and never a Python attribute."""
+@lru_cache(maxsize=8192)
+def _reader(node: ast.expr) -> Reader:
+    """Turn a part of a condition into a function. A dot reads a YAML field, never an attribute."""
+    match node:
+        case ast.Constant(value):
+            return lambda *_: value
+        case ast.Name(name) if name.lower() in _WORDS:
+            return lambda *_: _WORDS[name.lower()]
+        case ast.Name(name):
+            return lambda lookup, _: lookup(name)
+        case ast.Attribute(owner, name):
+            return _applying(partial(_field, name), owner)
+        case ast.Subscript(container, key):
+            return _applying(operator.getitem, container, key)
+        case ast.List(items):
+            return _applying(lambda *found: list(found), *items)
+        case ast.Tuple(items):
+            return _applying(lambda *found: found, *items)
+        case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
+            return _applying(_OPERATORS[type(op)], operand)
+        case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
+            apply, one, other = _OPERATORS[type(op)], _reader(left), _reader(right)
+            return lambda *scope: apply(one(*scope), other(*scope))
+        case ast.BoolOp(op, parts):
+            return partial(_and_or, isinstance(op, ast.Or), [*map(_reader, parts)])
+        case ast.Compare():
+            return _comparison(node)
+        case ast.Call(ast.Name(name), arguments, []) if name in ON_VALUES:
+            return _applying(ON_VALUES[name], *arguments)
+        case ast.Call(ast.Name(name), arguments, []):
+            return partial(_call, name, arguments)
+    return _not_modelled
 
-    def __init__(self, lookup: Lookup, functions: Functions) -> None:
-        super().__init__(operators=dict(_OPERATORS), names={})
-        self.functions = {"len": len, **functions}
-        self.nodes: dict[type, Any] = {kind: self.nodes[kind] for kind in _ALLOWED}
-        self.nodes |= {ast.Name: self._name, ast.Attribute: self._field, ast.Call: self._call}
-        self.nodes[ast.Compare] = self._compare
-        self._lookup = lookup
 
-    def value(self, node: ast.expr) -> Any:
-        try:
-            return self._eval(node)
-        except Exception as error:  # Whatever goes wrong in a stranger's condition, it is unknown.
-            raise Unknown(str(error)) from error
+def _not_modelled(*_: object) -> Any:
+    raise Unknown("conditions have no such thing")
 
-    def _name(self, node: ast.Name) -> Any:
-        word = node.id.lower()
-        return _WORDS[word] if word in _WORDS else self._lookup(node.id)
 
-    def _field(self, node: ast.Attribute) -> Any:
-        owner = self._eval(node.value)
-        if node.attr == "length" and isinstance(owner, list):
-            return len(owner)
-        return field_of(fields_of(owner), node.attr)
+def _applying(function: Callable[..., Any], *nodes: ast.expr) -> Reader:
+    """Return a reader that calls a function with the values of some parts."""
+    match readers := [*map(_reader, nodes)]:
+        case [only]:
+            return lambda lookup, functions: function(only(lookup, functions))
+    return lambda lookup, functions: function(*[each(lookup, functions) for each in readers])
 
-    def _call(self, node: ast.Call) -> Any:
-        if not isinstance(node.func, ast.Name) or node.keywords:
-            raise Unknown("call")
-        read = self._eval if node.func.id == "len" else self._argument
-        return self.functions[node.func.id](*map(read, node.args))
 
-    def _compare(self, node: ast.Compare) -> bool:
-        is_membership = isinstance(node.ops[0], ast.In | ast.NotIn)
-        left = self._word(node.left) if is_membership else self._eval(node.left)
-        for op, part in zip(node.ops, node.comparators, strict=True):
-            right = self._compared_with(left, op, part)
-            if not self.operators[type(op)](left, right):
+def _field(name: str, owner: Any) -> Any:
+    if name == "length" and isinstance(owner, list):
+        return len(owner)
+    return field_of(fields_of(owner), name)
+
+
+def _and_or(settles: bool, parts: list[Reader], lookup: Lookup, functions: Functions) -> Any:
+    """Read an `and` or an `or` that is inside a sum or a comparison, as Python would."""
+    for part in parts:
+        if bool(value := part(lookup, functions)) == settles:
+            break
+    return value
+
+
+def _call(name: str, arguments: list[ast.expr], lookup: Lookup, functions: Functions) -> Any:
+    """Functions take names, so `has(oil)` means the word even where `oil` is a number."""
+    if isinstance(function := functions[name], TakesExpressions):
+        return function(*arguments)
+    found = ((each, _word(each, lookup, functions)) for each in arguments)
+    return function(
+        *(e.id if isinstance(e, ast.Name) and not isinstance(v, str) else v for e, v in found)
+    )
+
+
+def _comparison(node: ast.Compare) -> Reader:
+    is_membership = isinstance(node.ops[0], ast.In | ast.NotIn)
+    first = partial(_word, node.left) if is_membership else _reader(node.left)
+    links: list[tuple[Callable[..., Any], Callable[..., Any]]] = [
+        (_OPERATORS.get(type(op), _not_modelled), _right_side(op, part))
+        for op, part in zip(node.ops, node.comparators, strict=True)
+    ]
+
+    def compare(lookup: Lookup, functions: Functions) -> bool:
+        left = first(lookup, functions)
+        for holds, right_side in links:
+            if not holds(left, left := right_side(left, lookup, functions)):
                 return False
-            left = right
         return True
 
-    def _compared_with(self, left: Any, op: ast.cmpop, node: ast.expr) -> Any:
-        if isinstance(left, str) and isinstance(node, ast.List | ast.Tuple):
-            return [self._word(each) for each in node.elts]
-        if not (isinstance(op, ast.Eq | ast.NotEq) and isinstance(left, str | bool)):
-            return self._eval(node)
-        if isinstance(left, bool):
+    return compare
+
+
+def _right_side(op: ast.cmpop, node: ast.expr) -> Callable[[Any, Lookup, Functions], Any]:
+    """Return how to read the right of a comparison. Beside text, its names may be just words."""
+    read = _reader(node)
+    items = node.elts if isinstance(node, ast.List | ast.Tuple) else None
+    may_be_a_word = isinstance(op, ast.Eq | ast.NotEq) and isinstance(node, ast.Name)
+
+    def beside(left: Any, lookup: Lookup, functions: Functions) -> Any:
+        if items is not None and isinstance(left, str):
+            return [_word(each, lookup, functions) for each in items]
+        if may_be_a_word and isinstance(left, bool):
             with suppress(Unknown):
-                return self._eval(node)
-        return self._word(node)
+                return read(lookup, functions)
+        if may_be_a_word and isinstance(left, str | bool):
+            return _word(node, lookup, functions)
+        return read(lookup, functions)
 
-    def _argument(self, node: ast.expr) -> Any:
-        """Functions take names, so `has(oil)` means the word even where `oil` is a number."""
-        value = self._word(node)
-        return node.id if isinstance(node, ast.Name) and not isinstance(value, str) else value
+    return beside
 
-    def _word(self, node: ast.expr) -> Any:
-        """In `state == off` and `has(lamp)`, a bare name is just that word."""
-        if not isinstance(node, ast.Name):
-            return self._eval(node)
-        try:
-            value = self._name(node)
-        except Unknown:
-            return node.id
-        return node.id if isinstance(value, bool) and node.id.lower() not in _WORDS else value
+
+def _word(node: ast.expr, lookup: Lookup, functions: Functions) -> Any:
+    """In `state == off` and `has(lamp)`, a bare name is just that word."""
+    if not isinstance(node, ast.Name) or node.id.lower() in _WORDS:
+        return _reader(node)(lookup, functions)
+    try:
+        value = lookup(node.id)
+    except Unknown:
+        return node.id
+    return node.id if isinstance(value, bool) else value

@@ -48,6 +48,8 @@ CONSTANTS = {
     "Steps that a `spawn` counts as": "rules.do_lists:COST_OF_A_SPAWN",
     "Bytes of an edited file that count as one step": "rules.do_lists:BYTES_AS_ONE",
     "Logo steps that count as one": "features.turtle.programs:STEPS_AS_ONE",
+    "Characters and rooms that one count reads": "features.simulation.counting:MOST_COUNTED",
+    "Those that count as one step": "features.simulation.counting:COUNTED_AS_ONE",
     "Values in braces in one text": "rules.templates:MOST_VALUES",
     "Length of a value that braces show": "rules.templates:LONGEST_VALUE",
     "`after` steps waiting at once": "rules.timers:MOST_WAITING",

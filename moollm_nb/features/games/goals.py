@@ -78,13 +78,9 @@ def _is_literal(turn: Turn, side: ast.expr, comparison: ast.Compare) -> bool:
     return isinstance(side, ast.Constant | ast.List | ast.Tuple | ast.UnaryOp)
 
 
-def _evaluate(turn: Turn, node: ast.expr) -> object:
-    return conditions.value_of(node, condition_values.names(turn), condition_values.functions(turn))
-
-
 def _known(turn: Turn, node: ast.expr) -> object:
     try:
-        return _evaluate(turn, node)
+        return condition_values.value(turn, node)
     except Unknown:
         return None
 
@@ -92,7 +88,7 @@ def _known(turn: Turn, node: ast.expr) -> object:
 def _value_of(turn: Turn, node: ast.expr) -> str:
     source = ast.unparse(node).replace("'", '"')
     try:
-        value = _evaluate(turn, node)
+        value = condition_values.value(turn, node)
     except Unknown:
         called = node.func if isinstance(node, ast.Call) else node
         name, ours = ast.unparse(called).partition(".")[0], condition_values.known_names(turn)

@@ -73,6 +73,7 @@ def steps(_: Turn) -> Mapping[str, Callable[[Turn, Any, Owner], None]]:
 
 
 def _score_step(turn: Turn, written: Any, owner: Owner) -> None:
+    written = templates.whole_value(turn, written, owner)
     points = values.number(templates.filled(turn, values.text(written), owner))
     if points is None or values.number(total := progress(turn).points + points) is None:
         raise CommandError(f"{owner.sheet.file}: write it with a number, as in score: 10.")

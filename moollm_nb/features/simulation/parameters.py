@@ -3,13 +3,12 @@
 from collections.abc import Callable, Mapping
 
 from moollm_nb.extend import CommandError, NoMatch, Reply, SavedState, Slot, Table, Turn, command
-from moollm_nb.features.simulation.dialect import Parameter, parameters_in, plain
+from moollm_nb.features.simulation.dialect import HOW_TO_DECLARE, Parameter, parameters_in, plain
 from moollm_nb.rules import hooks
 from moollm_nb.storage.cache import remembered
+from moollm_nb.world.conditions import Unknown
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import did_you_mean, offer
-
-HOW_TO_DECLARE = "Declare one in ADVENTURE.yml, as parameters: {rain: 1}."
 
 
 class ParameterValues(SavedState, frozen=True):
@@ -60,8 +59,15 @@ def _values(turn: Turn, key: str) -> Mapping[str, float]:
 
 
 @hooks.condition_names
-def condition_names(turn: Turn) -> Mapping[str, Callable[[], object]] | None:
-    return {"params": lambda: _values(turn, "world")} if declared(turn) else None
+def condition_names(turn: Turn) -> Mapping[str, Callable[[], object]]:
+    return {"params": lambda: _values_if_any(turn)}
+
+
+def _values_if_any(turn: Turn) -> Mapping[str, float]:
+    """Return the values. A world with no parameters may have a thing or a field of that name."""
+    if found := _values(turn, "world"):
+        return found
+    raise Unknown("params")
 
 
 PARAMETER = Slot("PARAMETER", named, current)

@@ -8,12 +8,17 @@ from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import did_you_mean
 
 BRANCHES = ("then", "else")
+ACTING = ("run", "move")  # The steps that somebody takes, wherever they are.
 FORMS = {  # The steps that have others under `then`.
     "if": "{if: CONDITION, then: STEPS, else: STEPS}",
     "chance": "{chance: 0.3, then: STEPS, else: STEPS}, with a number from 0 to 1",
     "after": "{after: 3, then: STEPS}, with a whole number of ticks from 1 to 1,000,000",
 }
 LONGEST_WAIT = 1_000_000
+READ_LATER = {  # Fields that a step may write, whose braces are not the step's to fill.
+    *("advertisements", "actions", "commands", "responses", "topics", "accepts", "greeting"),
+    *("on_tick", "do", "decay", "description", "examine", "response"),
+}
 
 
 def branching_word(step: Mapping[str, Any]) -> str:

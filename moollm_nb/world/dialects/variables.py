@@ -3,18 +3,23 @@
 from collections.abc import Mapping
 from typing import Any
 
-from moollm_nb.world.conditions import Described, Unknown, field_of
+from moollm_nb.world.conditions import Described, field_of
 from moollm_nb.world.dialects import values
 from moollm_nb.world.dialects.fields import Fields, ThingFields
 from moollm_nb.world.dialects.sheets import Sheet
 
+ABSENT = object()
+
 
 def own(subject: Fields, name: str) -> Any:
-    """Return a field, which may also be under `state`. Raise Unknown if there is none."""
-    try:
-        return field_of(subject.fields, name)
-    except Unknown:
-        return field_of(_state(subject), name)
+    """Return a field, which may also be under `state`. Return ABSENT if there is none."""
+    fields = subject.fields
+    if name in fields:
+        return fields[name]
+    if (dashed := name.replace("_", "-")) in fields:
+        return fields[dashed]
+    state = _state(subject)
+    return state.get(name, state.get(dashed, ABSENT))
 
 
 def described(name: str, subject: Fields, **more: Any) -> Described:

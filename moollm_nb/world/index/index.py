@@ -285,7 +285,7 @@ class Index:
                 )
                 is_place |= signs.may_be_a_room
                 labels.update(("prototype", name) for name in signs.prototypes)
-        elif is_place or labels or paths.stem(file) == "OBJECT":
+        else:  # Even a sidecar may be a prototype, and so hand a rule down.
             labels.add(_UNSEARCHED)
         if is_place:
             labels |= {_PLACE, *(("unread", words) for words in self._sought)}

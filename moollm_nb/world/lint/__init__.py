@@ -3,9 +3,9 @@
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.lint import fields, files, journal, links, prototypes, rules, typos
 from moollm_nb.world.lint.finding import Finding, summary_of
-from moollm_nb.world.lint.names import RuleWords
+from moollm_nb.world.lint.names import RuleWords, SheetCheck
 
-__all__ = ["Finding", "RuleWords", "lint", "summary_of"]
+__all__ = ["Finding", "RuleWords", "SheetCheck", "lint", "summary_of"]
 
 CHECKS = (
     journal.flawed_lines,

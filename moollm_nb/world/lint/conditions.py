@@ -22,11 +22,11 @@ def faults_in(
                 known = {*own, *world.of_surroundings, *words.names}
                 yield from unknown(name, known, "field, flag or thing")
         case ast.Attribute(owner, name):
-            yield from unknown(name, world.fields | {"length", "inventory", "needs"}, "field")
+            yield from unknown(name, world.field_names | {"length", "inventory", "needs"}, "field")
             parts = [owner]
         case ast.Call(ast.Name(name), arguments):
             yield from unknown(name, set(map(values.fold, words.functions)), "function")
-            parts = [*arguments] if name == "len" else []
+            parts = [*arguments] if name in conditions.ON_VALUES else []
             if word := _word_in(arguments[0], own) if arguments else "":
                 yield from _unknown_argument(name, word, world)
         case ast.Compare(left, [ast.In() | ast.NotIn()], [right]) if _word_in(left):

@@ -1,6 +1,6 @@
 """All that a world's rules could mean by a name, whatever state its play may reach."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +14,9 @@ from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.dialects import values
 from moollm_nb.world.dialects.sheets import Sheet, sheet_of
 from moollm_nb.world.dialects.steps import steps_anywhere
+from moollm_nb.world.lint.fields import Slip
+
+SheetCheck = Callable[[Sheet, "WorldNames", "RuleWords"], Iterable[Slip]]
 
 _NAMING = {"id", "name", "title", "aliases", "item", "file", "ref", "spawn"}
 _HOLDING = {"objects", "contents", "contains", "inventory", "npcs", "stacks", "instances"}
@@ -26,6 +29,7 @@ class RuleWords:
     steps: frozenset[str]
     names: frozenset[str]
     functions: frozenset[str]
+    checks: tuple[SheetCheck, ...] = ()  # Those that features add.
 
 
 class WorldNames:
@@ -72,7 +76,16 @@ class WorldNames:
         return _folded(paths.name(each.partition("#")[2]) for each in written if "#" in each)
 
     @cached
-    def fields(self) -> set[str]:
+    def prototypes_of_characters(self) -> set[str]:
+        """The files that characters inherit from, at any remove."""
+        sheets = [each.sheet for each in self.atlas.characters()]
+        inherited = [each.prototype for each in sheets if each.prototype]
+        for sheet in inherited:
+            inherited += [sheet.prototype] if sheet.prototype else []
+        return {each.file for each in inherited}
+
+    @cached
+    def field_names(self) -> set[str]:
         """Every key of every file, and those that steps set."""
         return _folded(key for key, _ in self._entries) | self.assigned
 

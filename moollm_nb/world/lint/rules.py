@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from moollm_nb.storage import paths
@@ -37,8 +37,12 @@ def dead_rules(atlas: Atlas, words: RuleWords) -> Iterator[Finding]:
     sheets = list(fields.sheets_in_play(atlas))
     world = WorldNames(atlas, sheets)
     for sheet in sheets:
+        added = (slip for check in words.checks for slip in check(sheet, world, words))
+        theirs = list(islice(added, MOST_SLIPS))
+        explained = {keys for keys, _, _ in theirs}  # A feature knows its own words best.
         slips = _FileCheck(sheet, world, words).slips_in((), sheet.fields, schema.SHEET)
-        for keys, cause, mend in islice(slips, MOST_SLIPS):
+        ours = (each for each in slips if each[0] not in explained)
+        for keys, cause, mend in islice(chain(theirs, ours), MOST_SLIPS):
             message = f"{cause[:1].upper()}{cause[1:].rstrip('.')}."
             yield Finding("DEAD_RULE", "WARNING", sheet.file, sheet.line_of(*keys), message, mend)
 
@@ -93,8 +97,9 @@ class _FileCheck:
             if word == "if":
                 yield from self._in_conditions((*at, "if"), step["if"], is_prose_dead=True)
             is_timed = "on_tick" in keys or any(at[: len(each)] == each for each in waiting)
-            if "run" in step and is_timed and not self._is_a_character:
-                yield at, "on a tick, only a character can run a command", "Use another step."
+            if is_timed and step.keys() & steps.ACTING and not self._is_a_character(at):
+                act = "run a command" if "run" in step else "move"
+                yield at, f"on a tick, only a character can {act}", "Use another step."
             if paths.is_yaml(file := values.text(step.get("spawn"))):
                 path = paths.resolve(paths.parent(self.sheet.file), file)
                 has_moved = self.world.moved & {paths.name(file), paths.name(self.sheet.file)}
@@ -176,9 +181,12 @@ class _FileCheck:
         arguments += [name for key, _ in entries for name in _BRACKETED.findall(key)]
         return set(map(values.fold, ["argument", *arguments, *(key for key, _ in entries)]))
 
-    @cached
-    def _is_a_character(self) -> bool:
-        return isinstance(read_thing(self.world.atlas.files, self.sheet.file), Character)
+    def _is_a_character(self, keys: Keys) -> bool:
+        """Say whether a rule is a character's: in its file, its prototype or its `npcs` entry."""
+        if keys[0] == "npcs" and len(keys) > 1:
+            return values.yes(values.dig(self.sheet.fields, *keys[:2], "autonomous"))
+        is_somebody = isinstance(read_thing(self.world.atlas.files, self.sheet.file), Character)
+        return is_somebody or self.sheet.file in self.world.prototypes_of_characters
 
     @cached
     def _is_a_place(self) -> bool:

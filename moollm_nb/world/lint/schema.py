@@ -37,7 +37,7 @@ def _keys(
 # Rooms, things and characters share one schema, as one file may be a thing and a room at once.
 SHEET: Schema = {}
 
-STEP = _keys("say tell set add spawn remove run if flag unflag chance after")
+STEP = _keys("say tell set add spawn remove run if flag unflag chance after move")
 STEP |= {"then": STEP, "else": STEP, "end": _keys("win lose")}
 HOOK: Schema = {"do": STEP}
 ANSWER = HOOK | _keys("response if", flags="hidden", words="aliases")

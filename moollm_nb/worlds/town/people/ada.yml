@@ -1,6 +1,6 @@
 character:
   name: Ada
   emoji: 🦊
-  prototype: SIM.yml
+  prototype: sim.yml
   location: square/
   needs: {hunger: 9}

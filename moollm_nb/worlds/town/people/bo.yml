@@ -1,6 +1,6 @@
 character:
   name: Bo
   emoji: 🐻
-  prototype: SIM.yml
+  prototype: sim.yml
   location: kitchen/
   needs: {hunger: 4}

@@ -1,6 +1,6 @@
 character:
   name: Cy
   emoji: 🐱
-  prototype: SIM.yml
+  prototype: sim.yml
   location: park/
   needs: {hunger: 7}

@@ -1,6 +1,6 @@
 character:
   name: Dot
   emoji: 🐞
-  prototype: SIM.yml
+  prototype: sim.yml
   location: garden/
   needs: {hunger: 6}

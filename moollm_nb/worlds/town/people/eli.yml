@@ -1,6 +1,6 @@
 character:
   name: Eli
   emoji: 🐘
-  prototype: SIM.yml
+  prototype: sim.yml
   location: inn/
   needs: {hunger: 8}

@@ -1,6 +1,6 @@
 character:
   name: Hal
   emoji: 🐹
-  prototype: SIM.yml
+  prototype: sim.yml
   location: inn/
   needs: {hunger: 10}

@@ -1,6 +1,6 @@
 character:
   name: Jo
   emoji: 🐨
-  prototype: SIM.yml
+  prototype: sim.yml
   location: square/
   needs: {hunger: 6}

@@ -1,0 +1,20 @@
+# Thomas Schelling's model of segregation. Nobody here minds being in a minority, so long as it is
+# not too small a one. The rule that they all follow is in people/resident.yml.
+adventure:
+  name: Chequer Town
+  parameters:
+    tolerance:
+      default: 0.6
+      min: 0
+      max: 1
+      step: 0.05
+      description: The largest share of unlike neighbours that a resident will live with.
+  plots:
+    unhappy residents: how_many(everybody, mean(neighbours, colour != my.colour) > params.tolerance)
+    share of like neighbours: mean(everybody, mean(neighbours, colour == my.colour))
+
+player:
+  character: people/surveyor.yml
+
+navigation:
+  starting_room: lookout/
