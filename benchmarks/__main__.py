@@ -7,6 +7,7 @@ NAMES = [
     "commands",
     "opening",
     "scale",
+    "ticks",
     "pie",
     "turtle_drawing",
     "pipeline",

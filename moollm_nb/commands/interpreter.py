@@ -19,11 +19,12 @@ from moollm_nb.commands.reply import Reply, Text, Title, as_reply, settled
 from moollm_nb.commands.rewording import rewordings
 from moollm_nb.commands.verbs import moving
 from moollm_nb.commands.vocabulary import Command, Form, Vocabulary
-from moollm_nb.rules import ways
+from moollm_nb.rules import reach, ways
 from moollm_nb.rules.history import conflicts
 from moollm_nb.rules.hooks import parts_of
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.dialects import values
+from moollm_nb.world.dialects.actions import Action
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean
 from moollm_nb.world.exits import DIRECTIONS, Exit, direction
 from moollm_nb.world.rooms import Room
@@ -99,6 +100,20 @@ def perform(turn: Turn, line: str) -> None:
             break
         if isinstance(block, Text):
             turn.tell(block.text)
+
+
+def perform_action(turn: Turn, here: Room, owner: Thing | Room, action: Action) -> None:
+    """Give the command `VERB thing`, unseen. It is parsed only if it may mean something else."""
+    verb, name = action.verb, owner.id if isinstance(owner, Thing) else "here"
+    if forms := turn.state(Vocabulary).forms.get(verb):
+        is_plain = not (action.is_method or any(form.command.handling for form in forms))
+    else:
+        is_plain = not ways.way_named(turn.but(place=here.path), f"{verb} {name}")
+    if is_plain and verb not in ALWAYS_OURS:
+        settled(_run(turn, Call(_ACT, [acting.ChosenAction(owner, action)]), as_character=True))
+    else:
+        address = reach.address_of(turn, owner) if isinstance(owner, Thing) else name
+        perform(turn, f'{verb} "{address}"')
 
 
 def _check_adds_no_code(arguments: Iterable[str], program: str) -> None:

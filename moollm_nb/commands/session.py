@@ -297,7 +297,7 @@ class Session:
                     patrol.keep_up()
                 turn = Turn(
                     *(self.world, self.world.working_atlas, files, self.player_file, self.seed),
-                    *(self.states, self._rulebook.listeners, interpreter.perform, self.player_file),
+                    *(self.states, self._rulebook.listeners, interpreter, self.player_file),
                     game=self.game,
                 )
                 if self.game and Vocabulary not in self.states.for_game:

@@ -37,6 +37,11 @@ def refusal(turn: Turn, room: Room) -> str:
     return next(filter(None, reasons), "")
 
 
+def has_rules(room: Room | None) -> bool:
+    """Say whether a room, or one around it, has any rule on who may see it or enter it."""
+    return room is not None and (bool(room.access) or has_rules(room.parent))
+
+
 def check_entry(turn: Turn, room: Room) -> None:
     if is_undiscovered(turn, room):
         raise NoMatch("You know of no such room.")

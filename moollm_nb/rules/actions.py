@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from moollm_nb.rules import condition_values, do_lists, needs
+from moollm_nb.rules import condition_values, do_lists, needs, templates
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.conditions import Truth
 from moollm_nb.world.dialects import values
@@ -110,24 +110,38 @@ def offers(turn: Turn, advertiser: Advertiser) -> list[Offer]:
 
 
 def offer(turn: Turn, advertiser: Advertiser, action: Action) -> Offer:
-    terms = [("base", action.base_score)]
+    valued = with_values(turn, advertiser, action)
+    terms = [("base", valued.base_score)]
     for condition in action.bonus_conditions:
         truth = condition_values.truth(turn, condition, advertiser)
-        terms.append((f"{condition}: {_TRUTHS[truth]}", action.bonus if truth else 0))
-    terms += needs.appeal(turn, action.satisfies)
+        terms.append((f"{condition}: {_TRUTHS[truth]}", valued.bonus if truth else 0))
+    terms += needs.appeal(turn, valued.satisfies)
     gates = tuple((gate, condition_values.truth(turn, gate, advertiser)) for gate in action.gates)
     return Offer(advertiser, action, tuple(terms), gates)
 
 
+def with_values(turn: Turn, advertiser: Advertiser, action: Action) -> Action:
+    """Return an action with its numbers worked out, where they are such as `"{params.rain}"`."""
+    if not action.has_formulas:
+        return action
+    return action.with_values(lambda written: templates.whole_value(turn, written, advertiser))
+
+
+def barred_by(turn: Turn, advertiser: Advertiser, action: Action) -> str:
+    """Return the first of an action's conditions that is false, if any is."""
+    false = (e for e in action.gates if condition_values.truth(turn, e, advertiser) is False)
+    return next(false, "")
+
+
 def check(turn: Turn, advertiser: Advertiser, action: Action) -> None:
-    if gate := offer(turn, advertiser, action).barred_by:
+    if action.gates and (gate := barred_by(turn, advertiser, action)):
         why = "" if turn.game else f": it needs {gate}"
         raise CommandError(f"You cannot {action.verb} {advertiser.name} now{why}.")
 
 
 def carry_out(turn: Turn, advertiser: Advertiser, action: Action, target: Thing | None) -> None:
     """Do what an action really does: its needs, its `do:` list and its function."""
-    needs.change(turn, needs.reliefs(turn, action.satisfies))
+    needs.satisfy(turn, with_values(turn, advertiser, action).satisfies)
     do_lists.carry_out(turn, action.steps, advertiser)
     if action.function:
         action.function(turn.but(depth=turn.depth + 1), target or advertiser)

@@ -21,6 +21,16 @@ def give_a_file(turn: Turn, thing: Thing, folder: str) -> Thing:
     return read_thing(turn.files, file)
 
 
+def give_npc_a_file(turn: Turn, npc: Thing, room: Room) -> None:
+    """Give a file to a character in a room's `npcs` map, which stays as its author wrote it."""
+    file = free_stem(turn, paths.parent(room.sheet.file), npc.id, ".yml") + ".yml"
+    fields = {"name": npc.name, **npc.own_data, "location": f"{room.path}/"}
+    turn.write_yaml(file, {"character": fields}, f"From npcs in {paths.name(room.sheet.file)}.")
+    keep_prototype(turn, npc, file)
+    gone = records.load(turn.files, "taken", room.path, Taken)
+    records.save(turn.files, "taken", room.path, Taken(gone.ids, (*gone.npcs, npc.id)))
+
+
 def keep_prototype(turn: Turn, instance: Thing, file: str) -> None:
     """Keep an instance's prototype within its reach, now that the instance is in another file."""
     if prototype := instance.sheet.prototype:
@@ -66,8 +76,9 @@ def note_departure(turn: Turn, thing: Thing) -> None:
         return
     objects = (each for each in inline.described_in(room.sheet) if not each.is_activation)
     if now_gone := {each.id for each in objects if each.id in names}:
-        gone = records.load(turn.files, "taken", room.path, Taken).ids
-        records.save(turn.files, "taken", room.path, Taken(tuple(sorted({*gone, *now_gone}))))
+        gone = records.load(turn.files, "taken", room.path, Taken)
+        ids = tuple(sorted({*gone.ids, *now_gone}))
+        records.save(turn.files, "taken", room.path, Taken(ids, gone.npcs))
 
 
 def make_way(turn: Turn, folder: str, *names: str) -> None:

@@ -1,80 +1,118 @@
-"""Needs, as in The Sims: full is content, and they drain as time passes."""
+"""Needs, as in The Sims: full is content, and they drain as time passes.
+
+A long TICK changes every need on every tick. So the levels are held as numbers, and reach a
+character's file only when something reads that file.
+"""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
-from msgspec import Struct
-
+from moollm_nb.rules import templates
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage import records
+from moollm_nb.storage.yaml.documents import Keys
+from moollm_nb.storage.yaml.drafts import NumberEdits
 from moollm_nb.world.dialects import values
+from moollm_nb.world.things import Character
 
 USUAL_DECAY = 0.05  # Of a full need, each tick.
 USUAL_RELIEF = 0.3  # Of a full need, where `satisfies` gives no amount.
-TICKS_A_PAGE = 200
 
 Levels = dict[str, float]
+Amounts = Mapping[str, float | None]
 
 
-class Page(Struct, frozen=True):
-    """One character's needs over some ticks. Pages keep each file small."""
+@dataclass(frozen=True)
+class Body:
+    """What stays the same about a character's needs while their levels change."""
 
-    levels: dict[int, Levels] = {}
+    character: Character  # As it was last read, so its own levels may be out of date.
+    full: float
+    keys: Mapping[str, Keys]  # Where in its file each need is written.
+
+
+def levels(turn: Turn) -> Levels:
+    return _body_and_levels(turn)[1]
 
 
 def full(turn: Turn) -> float:
     """Needs run to 10, or to 100 if any has been above 10, unless `needs_max` says."""
-    declared = turn.actor.needs_max
-    is_large = turn.mind.needs_run_to_100 or any(level > 10 for level in turn.actor.needs.values())
-    return declared if declared > 0 else 100 if is_large else 10
+    return _body_and_levels(turn)[0].full
 
 
-def reliefs(turn: Turn, satisfies: Mapping[str, float | None]) -> Levels:
-    """How much an action gives to each need that the actor has."""
-    amounts = {need: amount for need, amount in satisfies.items() if need in turn.actor.needs}
-    return {
-        need: full(turn) * USUAL_RELIEF if amount is None else amount
-        for need, amount in amounts.items()
-    }
+def appeal(turn: Turn, satisfies: Amounts) -> Iterator[tuple[str, float]]:
+    """Yield the points that an action earns for each need, with the reason for them."""
+    body, now = _body_and_levels(turn)
+    for need, amount in _reliefs(body, satisfies).items():
+        why = f"{need} is {now[need]:g} of {body.full:g}, and gets {amount:g}"
+        yield why, _points(now[need], amount, body.full)
 
 
-def appeal(turn: Turn, satisfies: Mapping[str, float | None]) -> Iterator[tuple[str, float]]:
-    """The emptier the need and the more it is given, the higher: up to 200 for all of one."""
-    for need, amount in reliefs(turn, satisfies).items():
-        level, most = turn.actor.needs[need], full(turn)
-        lack = min(max(1 - level / most, 0), 1)
-        yield (
-            f"{need} is {level:g} of {most:g}, and gets {amount:g}",
-            round(200 * lack * amount / most, 1),
-        )
+def points(turn: Turn, satisfies: Amounts) -> list[float]:
+    """Return the points of `appeal`, without the reasons."""
+    body, now = _body_and_levels(turn)
+    reliefs = _reliefs(body, satisfies).items()
+    return [_points(now[need], amount, body.full) for need, amount in reliefs]
 
 
-def change(turn: Turn, amounts: Levels) -> None:
-    if not amounts or turn.actor.sheet.document.broken:
-        return
-    most, actor = full(turn), turn.actor
-    if most == 100:
-        turn.remember(needs_run_to_100=True)
-    for need, amount in amounts.items():
-        level = min(max(actor.needs[need] + amount, 0), most)
-        turn.set(actor.sheet, (*actor.needs_keys, need), values.tidy(level))
+def satisfy(turn: Turn, satisfies: Amounts) -> None:
+    if satisfies:
+        body, now = _body_and_levels(turn)
+        _change(turn, body, now, _reliefs(body, satisfies))
 
 
 def decay(turn: Turn) -> None:
-    rates = {need: turn.actor.decay_of(need) for need in turn.actor.needs}
-    usual = full(turn) * USUAL_DECAY
-    change(turn, {need: -(usual if rate is None else rate) for need, rate in rates.items()})
+    body, now = _body_and_levels(turn)
+    _change(turn, body, now, {need: -_rate(turn, body, need) for need in now})
 
 
-def note(turn: Turn, tick: int) -> None:
-    key = f"{turn.actor_file}.{tick // TICKS_A_PAGE}"
-    page = records.load(turn.files, "needs", key, Page)
-    records.save(turn.files, "needs", key, Page(page.levels | {tick: turn.actor.needs}))
+def _points(level: float, amount: float, most: float) -> float:
+    """The emptier the need and the more it is given, the higher: up to 200 for all of one."""
+    lack = min(max(1 - level / most, 0), 1)
+    return round(200 * lack * amount / most, 1)
 
 
-def history(turn: Turn, now: int) -> dict[int, Levels]:
-    """The latest few hundred ticks."""
-    keys = (f"{turn.actor_file}.{now // TICKS_A_PAGE - back}" for back in (1, 0))
-    pages = (records.load(turn.files, "needs", key, Page) for key in keys)
-    return {tick: row for page in pages for tick, row in page.levels.items()} | {
-        now: turn.actor.needs
+def _reliefs(body: Body, satisfies: Amounts) -> Levels:
+    """Return how much an action gives to each need that the character has."""
+    return {
+        need: body.full * USUAL_RELIEF if amount is None else amount
+        for need, amount in satisfies.items()
+        if need in body.keys
     }
+
+
+def _rate(turn: Turn, body: Body, need: str) -> float:
+    rate = body.character.decay_rates[need]
+    if isinstance(rate, str | dict):
+        rate = values.number(templates.whole_value(turn, rate, turn.actor))
+    return body.full * USUAL_DECAY if rate is None else rate
+
+
+def _change(turn: Turn, body: Body, before: Levels, amounts: Levels) -> None:
+    sheet = body.character.sheet
+    if not amounts or sheet.document.broken:
+        return
+    changed = {
+        need: values.tidy(min(max(before[need] + amount, 0), body.full))
+        for need, amount in amounts.items()
+    }
+    held = turn.files.held_numbers(sheet.file)
+    if body.full == 100 and not held:
+        turn.remember(needs_run_to_100=True)
+    if sheet.file not in turn.files.touched():  # So a file that cannot be edited is refused now.
+        need = next(iter(changed))
+        turn.set(sheet, (*body.character.needs_keys, need), changed[need])
+    after = before | {need: float(level) for need, level in changed.items()}
+    numbers = {body.keys[need]: level for need, level in changed.items()}
+    edits = held or NumberEdits(turn.files.content(sheet.file) or b"", {})
+    turn.files.hold_numbers(sheet.file, edits.with_more(numbers, (body, after)))
+
+
+def _body_and_levels(turn: Turn) -> tuple[Body, Levels]:
+    if held := turn.files.held_numbers(turn.actor_file):
+        known: tuple[Body, Levels] = held.note
+        return known
+    actor = turn.actor
+    is_large = turn.mind.needs_run_to_100 or any(level > 10 for level in actor.needs.values())
+    most = actor.needs_max if actor.needs_max > 0 else 100 if is_large else 10
+    keys = {need: actor.sheet.keys_to(*actor.needs_keys, need) for need in actor.needs}
+    return Body(actor, most, keys), actor.needs

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count, islice
 from string import capwords
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct, field, structs
 
@@ -26,6 +26,7 @@ from moollm_nb.world import contents, opening
 from moollm_nb.world.atlas import Atlas
 from moollm_nb.world.character_state import CharacterState
 from moollm_nb.world.dialects import prototypes, values
+from moollm_nb.world.dialects.actions import Action
 from moollm_nb.world.dialects.sheets import Sheet, blank_sheet
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.rooms import Room
@@ -33,6 +34,16 @@ from moollm_nb.world.things import Character, Thing, read_thing
 from moollm_nb.world.world import World
 
 S = TypeVar("S")
+
+
+class Interpreter(Protocol):
+    """What the rules need of the commands, which are a layer above them."""
+
+    def perform(self, turn: Turn, line: str) -> None: ...
+
+    def perform_action(
+        self, turn: Turn, here: Room, owner: Thing | Room, action: Action
+    ) -> None: ...
 
 
 class Turn(Struct, frozen=True, eq=False):
@@ -45,7 +56,7 @@ class Turn(Struct, frozen=True, eq=False):
     seed: int
     states: States
     listeners: Mapping[object, tuple[Callable[..., Any], ...]]  # By hook.
-    interpreter: Callable[[Turn, str], None]
+    interpreter: Interpreter
     actor_file: str
     game: bool = False  # Whether the session is in game mode.
     is_nested: bool = False  # Whether a rule or a function gave this command, and not the player.
@@ -117,7 +128,7 @@ class Turn(Struct, frozen=True, eq=False):
 
     def perform(self, line: str) -> None:
         """Run a command that a character could give, as part of this step, and narrate it."""
-        self.interpreter(self.but(is_nested=True), line)
+        self.interpreter.perform(self.but(is_nested=True), line)
 
     def but(self, **changes: Any) -> Turn:
         return structs.replace(self, **changes)

@@ -7,7 +7,7 @@ from typing import Literal
 from moollm_nb.storage import paths
 from moollm_nb.storage.files import Files, Kind, Permissions, Stamp
 from moollm_nb.storage.listings import FolderListing, editable
-from moollm_nb.storage.yaml.drafts import Draft
+from moollm_nb.storage.yaml.drafts import Draft, NumberEdits
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Moved:
     origin: str
 
 
-Entry = bytes | Draft | Moved | Literal["folder"] | None
+Entry = bytes | Draft | NumberEdits | Moved | Literal["folder"] | None
 
 
 @dataclass
@@ -47,6 +47,8 @@ class Overlay(Files):
         entry = self._entries[path]
         if isinstance(entry, Moved):
             return self.under.read(entry.origin)
+        if isinstance(entry, NumberEdits):
+            return entry.content
         return None if isinstance(entry, str) else entry
 
     def read(self, path: str) -> bytes | None:

@@ -23,7 +23,7 @@ from moollm_nb.storage.errors import Conflict, StorageError
 from moollm_nb.storage.files import Files, Kind
 from moollm_nb.storage.listings import FEW_COPIES, first_unused, numbered
 from moollm_nb.storage.overlay import Entry, Moved, Overlay, Pending
-from moollm_nb.storage.yaml.drafts import Draft
+from moollm_nb.storage.yaml.drafts import Draft, NumberEdits
 
 # An empty part, `.`, `..`, or `.git` in any spelling that macOS or Windows takes for it.
 _FORBIDDEN = re.compile(r"(?:^|/)(?:\.{0,2}|(?:\.git|git~1)[. ]*(?::[^/]*)?)(?:/|\Z)|[\0\\]", re.I)
@@ -45,6 +45,7 @@ class Transaction(Overlay):
         self.kept = Cache()  # Its readings, which last from one use of it to the next.
         self.is_committed = False
         self._modes: dict[str, Mode] = {}  # Of what is new at its path.
+        self._news: set[str] = set()
         self._savepoints: list[dict[str, tuple[bool, Entry]]] = []
 
     @property
@@ -64,7 +65,7 @@ class Transaction(Overlay):
         """Forget the changes and, unless they were committed, all that was read from them."""
         for path in () if self.is_committed else self._entries:
             self._note_change(path, comes_or_goes=True)
-        for each in (self._entries, self._names, self._modes, self._savepoints):
+        for each in (self._entries, self._names, self._modes, self._news, self._savepoints):
             each.clear()
         self.under, self.is_committed, self.cache = self.latest.under, False, NO_CACHE
 
@@ -94,6 +95,23 @@ class Transaction(Overlay):
     def touched(self) -> Collection[str]:
         """Return the paths that have been written to."""
         return self._entries.keys()
+
+    def take_news(self) -> set[str]:
+        """Return the paths that have changed since this was last called, held numbers aside."""
+        news, self._news = self._news, set()
+        return news
+
+    def held_numbers(self, path: str) -> NumberEdits | None:
+        """Return the numbers that are held for a file, if nothing else has edited it since."""
+        entry = self._entries.get(path)
+        return entry if isinstance(entry, NumberEdits) else None
+
+    def hold_numbers(self, path: str, edits: NumberEdits) -> None:
+        """Edit again a file that has been written to. No index may depend on these numbers."""
+        if self._savepoints:
+            self._savepoints[-1].setdefault(path, (True, self._entries[path]))
+        self._entries[path] = edits
+        self.kept.drop((_READ, path))
 
     @contextmanager
     def savepoint(self) -> Iterator[None]:
@@ -240,6 +258,7 @@ class Transaction(Overlay):
     def _note_change(self, path: str, comes_or_goes: bool) -> None:
         """Drop the readings that came from a path. An edit leaves its folder's listing alone."""
         self.kept.written.add(path)
+        self._news.add(path)
         if comes_or_goes:
             around = (_LISTING, paths.parent(path))
             self.kept.drop((_READ, path), (_KIND, path), (_LISTING, path), around)

@@ -274,7 +274,8 @@ class Atlas:
         present = self._placed_in(path, kept, self._characters_near(path))
         room = self.room(path)
         written = inline.embedded_characters(room.sheet) if room else []
-        embedded = [with_prototype(self.files, each) for each in written]
+        gone = records.load(self.files, "taken", path, inline.Taken).npcs if written else ()
+        embedded = [with_prototype(self.files, each) for each in written if each.id not in gone]
         present = without_prototypes(present, kept + present + embedded)
         known = {values.fold(name) for each in present for name in (each.id, each.name)}
         return present + [

@@ -112,7 +112,7 @@ EXCESSES = {
         "1,000,000 steps",
     ),
     "deep Logo brackets": (lambda: TURTLE, "fd " + "(" * 9999, "at most 50 deep"),
-    "many ticks": (dict, "tick 999999999999", "at most 1,000 ticks"),
+    "many ticks": (dict, "tick 999999999999", "at most 10,000 ticks"),
     "many goods": (
         lambda: {"study/ROOM.yml": "stacks: {arrow: 5}"},
         "north; get 999999999999999 arrow",

@@ -44,7 +44,7 @@ CONSTANTS = {
     "Things in one BUY": "features.belongings.shopping:MOST_BOUGHT",
     "Stops in one DRAG": "features.floor.verbs:MOST_STOPS",
     "Lists that set each other off": "rules.do_lists:DEEPEST",
-    "Steps in one command, or in one character's part of a tick": "rules.do_lists:MOST_STEPS",
+    "Steps in one command, or in one action or hook on a tick": "rules.do_lists:MOST_STEPS",
     "Steps that a `spawn` counts as": "rules.do_lists:COST_OF_A_SPAWN",
     "Bytes of an edited file that count as one step": "rules.do_lists:BYTES_AS_ONE",
     "Logo steps that count as one": "features.turtle.programs:STEPS_AS_ONE",
@@ -56,7 +56,10 @@ CONSTANTS = {
     "Ticks that an `after` waits": "world.dialects.steps:LONGEST_WAIT",
     "A file from `%%world_file`, with its path and escapes": "commands.parsing:LONGEST_LINE",
     "Ticks in one TICK": "rules.clock:MOST_TICKS",
-    "Steps of `do:` lists in one TICK": "rules.clock:MOST_STEPS",
+    "Events that one TICK returns": "rules.clock:MOST_EVENTS",
+    "Ticks of one TICK whose needs are kept for NEEDS": "rules.clock:TICKS_NOTED",
+    "Free steps for each action or hook on a tick": "rules.clock:FREE_STEPS",
+    "Other steps of `do:` lists in one TICK": "rules.clock:MOST_STEPS",
     "Length of a program": "features.turtle.logo.reading:LONGEST",
     "Turns of REPEAT and calls, weighted by their length": (
         "features.turtle.logo.machine:MOST_STEPS"

@@ -1,32 +1,52 @@
 """Time: needs drain, and characters act for themselves."""
 
+from collections.abc import Callable
 from math import ceil
+from time import monotonic
 
 from moollm_nb.commands.reply import Block, Folded, Plot, Reply, Table
+from moollm_nb.commands.session import Session
 from moollm_nb.commands.vocabulary import command
-from moollm_nb.rules import clock, needs
+from moollm_nb.rules import clock, needs, needs_history
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.things import Character
 
 EVENTS_SHOWN = 12
+EVENTS_FOLDED = 500
 ROWS_SHOWN = 12
+LONG_TICK = 5000  # Ticks, times characters.
+SECONDS_BETWEEN_UPDATES = 0.2
 
 
 @command("tick [COUNT]")
 def tick(turn: Turn, ticks: int | None) -> Reply:
     """Advance the world by one tick, or by N. It is seeded, and one UNDO takes it all back."""
-    events = clock.advance(turn, ticks or 1)
-    rows = tuple((str(each.tick), each.who, each.what) for each in events)
+    events = clock.advance(turn, ticks or 1, _progress_of(turn, ticks or 1))
+    rows = tuple((str(e.tick), e.who, e.what) for e in events[-EVENTS_SHOWN - EVENTS_FOLDED :])
     headings, earlier, latest = ("Tick", "Who", "What"), rows[:-EVENTS_SHOWN], rows[-EVENTS_SHOWN:]
+    folded = Folded(f"{len(events) - len(latest):,} earlier events", (Table(headings, earlier),))
     return Reply(
         f"It is tick {clock.now(turn)}.",
-        Folded(f"{len(earlier)} earlier events", (Table(headings, earlier[-500:]),))
-        if earlier
-        else "",
+        folded if earlier else "",
         Table(headings, latest) if latest else "",
         value=events,
     )
+
+
+def _progress_of(turn: Turn, ticks: int) -> Callable[[int], None] | None:
+    """Return what shows a TICK's progress, if it is long. Its size decides, so a rerun is alike."""
+    if ticks * max(len(turn.atlas.characters()), 10) < LONG_TICK:
+        return None
+    show, shown_at = turn.state(Session).progress, 0.0
+
+    def on_progress(done: int) -> None:
+        nonlocal shown_at
+        if done == ticks or monotonic() > shown_at + SECONDS_BETWEEN_UPDATES:
+            shown_at = monotonic()
+            show(done, ticks)
+
+    return on_progress
 
 
 @command("needs [ANYBODY]")
@@ -37,7 +57,7 @@ def show_needs(turn: Turn, who: Character | None) -> Reply:
         raise CommandError(
             f"{who.name} has no needs." if who else "No character has a needs field."
         )
-    pasts = {each.id: needs.history(turn.taken_by(each), clock.now(turn)) for each in needy}
+    pasts = {each.id: needs_history.latest(turn.taken_by(each), clock.now(turn)) for each in needy}
     blocks = (block for each in needy for block in _chart(turn.taken_by(each), pasts[each.id]))
     return Reply(*blocks, value=pasts)
 

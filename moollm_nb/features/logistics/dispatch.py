@@ -92,12 +92,9 @@ def _dispatch(turn: Turn, tick: int) -> None:
     asked = {
         each.key: before.asked.get(each.key, tick) for each in requests if _lack(turn, each) > 0
     }
-    givers = [room for room in rooms if dialect.mode_of(room) != "requester"]
-    ways = {
-        room.path: network.ways_between(turn, room) for room in givers if network.goods_in(room)
-    }
+    givers = [e.path for e in rooms if dialect.mode_of(e) != "requester" and network.goods_in(e)]
     decisions = list(before.decisions)
-    while matches := sorted(_matches(turn, requests, ways, asked), key=lambda each: each.rank):
+    while matches := sorted(_matches(turn, requests, givers, asked), key=lambda each: each.rank):
         best = matches[0]
         rivals = {
             str(each)
@@ -144,26 +141,26 @@ def _shipments(turn: Turn, _: None) -> list[dialect.Shipment]:
 def _matches(
     turn: Turn,
     requests: list[GoodsRequest],
-    ways: dict[str, dict[str, list[Exit]]],
+    givers: list[str],
     asked: dict[str, int],
 ) -> Iterator[Match]:
     for request in requests:
         room, lack = turn.atlas.room(request.room), _lack(turn, request)
         if room is None or lack <= 0:
             continue
-        for source in filter(None, map(turn.atlas.room, ways)):
-            way = ways[source.path].get(room.path)
+        for source in filter(None, map(turn.atlas.room, givers)):
+            if dialect.mode_of(source) not in SOURCES[dialect.mode_of(room)]:
+                continue
+            goods = [e for e in network.goods_in(source) if request.is_met_by(*network.kind_of(e))]
+            way = network.ways_between(turn, source).get(room.path) if goods else None
             if not (way and _may_supply(turn, source, room, way)):
                 continue
-            for thing in network.goods_in(source):
-                is_wanted = request.is_met_by(*network.kind_of(thing))
-                if is_wanted and (count := _load_of(turn, thing, source, room, lack)) > 0:
+            for thing in goods:
+                if (count := _load_of(turn, thing, source, room, lack)) > 0:
                     yield Match(request, source, thing, way, count, asked.get(request.key, 0))
 
 
 def _may_supply(turn: Turn, source: Room, room: Room, way: list[Exit]) -> bool:
-    if dialect.mode_of(source) not in SOURCES[dialect.mode_of(room)]:
-        return False
     if dialect.network_of(source) != dialect.network_of(room):
         return False
     out = [each for each in _under_way(turn) if each.source == source.path]

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from moollm_nb.extend import Turn
 from moollm_nb.features.logistics import dialect
-from moollm_nb.rules import condition_values
+from moollm_nb.rules import actions, condition_values
+from moollm_nb.storage.cache import remembered
 from moollm_nb.world.dialects import values
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
@@ -67,6 +68,7 @@ def requests_of(turn: Turn, room: Room) -> Iterator[GoodsRequest]:
         sums = f"{score:g} for {priority} priority"
         yield GoodsRequest(room.path, "request_list", want.item, want.tags, want.count, score, sums)
     for advert, condition, wants in dialect.advertised_wants(room):
+        advert = actions.with_values(turn, room, advert)
         score, sums = advert.base_score, f"{advert.base_score:g} base"
         if condition:
             truth = condition_values.truth(turn, condition, room)
@@ -79,10 +81,11 @@ def requests_of(turn: Turn, room: Room) -> Iterator[GoodsRequest]:
             )
 
 
+@remembered
 def ways_between(turn: Turn, start: Room) -> dict[str, list[Exit]]:
     """Return the shortest way to each room that a bot could reach. Belts are tried first."""
     found: dict[str, list[Exit]] = {start.path: []}
-    frontier = deque([start])
+    frontier = deque([turn.atlas.room(start.path) or start])
     while frontier:
         room = frontier.popleft()
         for way in sorted(room.ways, key=lambda each: not dialect.is_belt(each)):

@@ -23,7 +23,7 @@ from moollm_nb.storage.yaml.outline import Outline
 from moollm_nb.storage.yaml.repair import Attempts, repair
 from moollm_nb.storage.yaml.salvage import salvage
 
-__all__ = ["Document", "Keys", "Problem", "outlined", "parse", "parse_value"]
+__all__ = ["Document", "Keys", "Problem", "known_to_say", "outlined", "parse", "parse_value"]
 
 _CACHE_BYTES = 16_000_000
 _BYTES_PER_ENTRY = 500
@@ -37,6 +37,7 @@ class Document:
     raw: bytes = field(repr=False)
     data: Any
     problems: tuple[Problem, ...] = ()
+    spans: dict[Keys, Any] = field(default_factory=dict, repr=False)  # Kept by `drafts`.
 
     @property
     def broken(self) -> bool:
@@ -78,6 +79,11 @@ _recent = _Recent()
 def parse(raw: bytes) -> Document:
     """Read a file's bytes. This never raises: what is wrong is in the document's problems."""
     return _recent.get(raw) or _recent.keep(_read(raw, recorded=None)[0])
+
+
+def known_to_say(raw: bytes, data: Any, problems: tuple[Problem, ...]) -> Document:
+    """Return the document of some bytes whose data is known, and so need not be parsed."""
+    return _recent.keep(Document(raw, data, problems))
 
 
 @lru_cache(maxsize=16)

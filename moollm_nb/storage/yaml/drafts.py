@@ -4,6 +4,7 @@ Most edits put one number or word in place of another. That moves nothing else i
 number of them can be made together and give the same bytes as one after another.
 """
 
+import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -11,12 +12,13 @@ from moollm_nb.storage import encodings
 from moollm_nb.storage.cached_property import cached
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.yaml import splice
-from moollm_nb.storage.yaml.documents import Document, outlined, parse
+from moollm_nb.storage.yaml.documents import Document, known_to_say, outlined, parse
 from moollm_nb.storage.yaml.emit import WIDTH, Emitter, Word
 from moollm_nb.storage.yaml.loading import MAX_FILE_BYTES, Keys, typed
 
 _SCALARS = (int, float, bool, str, Word, type(None))
 _QUOTES = ("'", '"')
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
 class _Span(NamedTuple):
@@ -27,6 +29,7 @@ class _Span(NamedTuple):
     written: str
     in_flow: bool
     emitter: Emitter
+    is_sure: bool  # It is not in doubt that this is the one that is read, of two with one key.
 
 
 class Draft(Document):
@@ -41,16 +44,46 @@ class Draft(Document):
     @cached
     def raw(self) -> bytes:
         patches = [encodings.Patch(at.start, at.end, word) for at, word in self.words.items()]
-        result = outlined(encodings.apply(self.base.raw, patches))[0]
-        if result.broken or result.data != self.data:
+        raw = encodings.apply(self.base.raw, patches)
+        texts = (*self.words.values(), *(at.written for at in self.words))
+        if all(at.is_sure for at in self.words) and all(map(_NUMBER.fullmatch, texts)):
+            result = known_to_say(raw, self.data, self.problems)  # A number for a number is safe.
+        elif (result := outlined(raw)[0]).broken or result.data != self.data:
             raise StorageError("An edited file would not read back as meant, so it was left alone.")
+        spans = self.base.spans.copy().items()
+        result.spans.update((keys, self._moved(at)) for keys, at in spans if at)
         return result.raw
+
+    def _moved(self, span: _Span) -> _Span:
+        """Return where a scalar is once the words are written, so it need not be found again."""
+        earlier = (len(w) - len(at.written) for at, w in self.words.items() if at.end <= span.start)
+        start, written = span.start + sum(earlier), self.words.get(span, span.written)
+        is_sure = span.is_sure or span in self.words
+        return _Span(start, start + len(written), written, span.in_flow, span.emitter, is_sure)
 
     def __eq__(self, other: object) -> bool:
         """A draft is equal to the bytes that it becomes, so what was read from it stays valid."""
         return self is other or (isinstance(other, bytes) and self.raw == other)
 
     __hash__ = object.__hash__
+
+
+class NumberEdits:
+    """Numbers to be set in a file. No work is done for them until the file is read."""
+
+    def __init__(self, base: bytes | Draft, numbers: dict[Keys, float], note: Any = None) -> None:
+        self._base, self._numbers = base, numbers
+        self.note = note  # Whatever their writer wants to have back, so as not to read the file.
+
+    def with_more(self, numbers: dict[Keys, float], note: Any) -> "NumberEdits":
+        return NumberEdits(self._base, self._numbers | numbers, note)
+
+    @cached
+    def content(self) -> bytes | Draft:
+        content = self._base
+        for keys, number in self._numbers.items():
+            content = with_value(as_document(content), keys, number)
+        return content
 
 
 def as_document(content: bytes | Document | None) -> Document:
@@ -64,12 +97,12 @@ def with_value(document: Document, keys: Keys, value: Any) -> bytes | Draft:
 
 
 @lru_cache(maxsize=256, typed=True)
-def _drafted(document: Document, keys: Keys, value: Any, spelling: str) -> Draft | None:
+def _drafted(document: Document, keys: Keys, value: Any, spelling: str) -> bytes | Draft | None:
     base, words = (document.base, document.words) if isinstance(document, Draft) else (document, {})
     if (span := _span_of(base, keys)) is None:
         return None
     if spelling == repr(splice.value_at(document.data, keys)):
-        return document if isinstance(document, Draft) else None
+        return document if isinstance(document, Draft) else document.raw
     quote = words.get(span, span.written)[0]
     word = span.emitter.inline(value, quote if quote in _QUOTES else "", span.in_flow)
     read_back = str(value) if word[0] in _QUOTES else typed(word)
@@ -79,8 +112,14 @@ def _drafted(document: Document, keys: Keys, value: Any, spelling: str) -> Draft
     return Draft(base, splice.data_with(document.data, keys, read_back), words | {span: word})
 
 
-@lru_cache(maxsize=8192)
 def _span_of(document: Document, keys: Keys) -> _Span | None:
+    if keys not in document.spans:
+        document.spans[keys] = _find_span(document, keys)
+    span: _Span | None = document.spans[keys]
+    return span
+
+
+def _find_span(document: Document, keys: Keys) -> _Span | None:
     """Find a scalar that stands by itself on one line, in a file with nothing unusual in it."""
     if len(document.raw) > MAX_FILE_BYTES // 2 or not keys:
         return None
@@ -103,5 +142,5 @@ def _span_of(document: Document, keys: Keys) -> _Span | None:
     return (
         None
         if node.style in ("|", ">")
-        else _Span(node.start, node.end, written, node.in_flow, emitter)
+        else _Span(node.start, node.end, written, node.in_flow, emitter, not document.problems)
     )

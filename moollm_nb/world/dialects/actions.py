@@ -1,11 +1,12 @@
 """What things advertise that they can do, from every way that worlds write it."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
+from moollm_nb.storage.cached_property import cached
 from moollm_nb.world.dialects import values
 from moollm_nb.world.dialects.answers import Answer, answer_in
 from moollm_nb.world.dialects.sheets import Sheet
@@ -27,25 +28,25 @@ class Action:
     function: Callable[..., None] | None = None  # Given the turn and the thing. Never from a file.
     is_method: bool = False  # It is only under `methods` or `activities`, and overrides no command.
 
-    @property
+    @cached
     def description(self) -> str:
         return values.prose(values.first(self.fields, "description", "tagline"))
 
-    @property
+    @cached
     def response(self) -> str:
         """What the author wrote to be shown when it is done."""
         return values.prose(values.first(self.fields, "response", "result", "message"))
 
-    @property
+    @cached
     def effect(self) -> str:
         """Prose about what ought to happen. Nothing carries it out."""
         return values.prose(self.fields.get("effect"))
 
-    @property
+    @cached
     def aliases(self) -> tuple[str, ...]:
         return tuple(values.fold(alias) for alias in values.words(self.fields.get("aliases")))
 
-    @property
+    @cached
     def parameters(self) -> tuple[str, ...]:
         """The names of what it takes from the rest of the line, as a condition spells them."""
         names: list[object] = []
@@ -57,43 +58,69 @@ class Action:
         found = (values.slug(values.text(name)).replace("-", "_") for name in names)
         return tuple(name for name in found if name not in ("", "none", "false", "no"))
 
-    @property
+    @cached
     def hidden(self) -> bool:
         return values.yes(self.fields.get("hidden"))
 
-    @property
+    @cached
     def base_score(self) -> float:
         return score_of(self.fields.get("score"))
 
-    @property
+    @cached
     def bonus(self) -> float:
         return score_of(self.fields.get("score_bonus"), USUAL_BONUS)
 
-    @property
+    @cached
     def gates(self) -> tuple[str, ...]:
         keys = ("guard", "condition", "requires")
         return tuple(gate for key in keys for gate in values.words(self.fields.get(key)))
 
-    @property
+    @cached
     def bonus_conditions(self) -> tuple[str, ...]:
         return values.words(self.fields.get("score_if"))
 
-    @property
+    @cached
     def satisfies(self) -> dict[str, float | None]:
         """The needs that it fills, each with its amount if it gives one."""
         written = self.fields.get("satisfies")
         amounts = values.mapping(written) or dict.fromkeys(values.words(written))
         return {need: values.number(amount) for need, amount in amounts.items()}
 
-    @property
+    @cached
     def steps(self) -> Any:
         """Its `do:` list, as written."""
         return self.fields.get("do")
 
-    @property
+    @cached
     def has_consequences(self) -> bool:
         """Whether it does more than show words."""
         return bool(self.steps or self.satisfies or self.function)
+
+    @cached
+    def fixed_terms(self) -> Hashable:
+        """All that its score depends on besides needs, or None if the world has a say in it."""
+        if self.gates or self.bonus_conditions or self.has_formulas:
+            return None
+        return self.verb, self.base_score, tuple(self.satisfies.items())
+
+    @cached
+    def has_formulas(self) -> bool:
+        """Whether a score or an amount is in braces."""
+        return self.with_values(lambda _: None).fields != self.fields
+
+    def with_values(self, value_of: Callable[[Any], Any]) -> "Action":
+        """Return this action with the value of each score and amount that is in braces."""
+
+        def worked_out(written: Any) -> Any:
+            return value_of(written) if values.is_formula(written) else written
+
+        fields = dict(self.fields)
+        for key in fields.keys() & {"score", "score_bonus"}:
+            fields[key] = worked_out(fields[key])
+        for key in ("score", "satisfies"):
+            if inner := values.mapping(fields.get(key)):
+                fields[key] = {name: worked_out(each) for name, each in inner.items()}
+        return replace(self, fields=fields)
 
     def laid_over(self, written: "Action | None") -> "Action":
         """Return this action, with whatever it leaves unsaid taken from another."""

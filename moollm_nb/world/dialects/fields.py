@@ -180,10 +180,12 @@ class ThingFields(Fields):
     def needs_max(self) -> float:
         return values.number(self.fields.get("needs_max")) or 0
 
-    def decay_of(self, need: str) -> float | None:
-        """Return how fast a need drains. `decay` may give one rate, or a rate for each need."""
+    @cached
+    def decay_rates(self) -> dict[str, Any]:
+        """How fast each need drains: a number, a formula or None. One rate may stand for all."""
         written = self.fields.get("decay")
-        return values.number(values.mapping(written).get(need, written))
+        rates = {need: values.mapping(written).get(need, written) for need in self.needs}
+        return {need: e if values.is_formula(e) else values.number(e) for need, e in rates.items()}
 
     @property
     def on_tick(self) -> Any:

@@ -26,10 +26,11 @@ class Entry:
     file: str = ""
 
 
-class Taken(Struct, frozen=True):
-    """The inline `objects` that have left a room, whose list stays as its author wrote it."""
+class Taken(Struct, frozen=True, omit_defaults=True):
+    """The `objects` and `npcs` that have left a room's file, which stays as its author wrote it."""
 
     ids: tuple[str, ...] = ()
+    npcs: tuple[str, ...] = ()
 
 
 def entries(sheet: Sheet, key: str, form: Form = "inline") -> list[Entry]:

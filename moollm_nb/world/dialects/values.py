@@ -86,6 +86,11 @@ def number(value: Any) -> float | None:
     return found if math.isfinite(found) else None
 
 
+def is_formula(value: Any) -> bool:
+    """Say whether a value is in braces, as `"{params.rain}"` is. With no quotes it is a map."""
+    return list(value.values()) == [None] if isinstance(value, dict) else text(value)[:1] == "{"
+
+
 def tidy(number: float) -> float:
     """A whole number is written without a point."""
     return int(number) if number == int(number) else round(number, 6)

@@ -39,6 +39,10 @@ def of_surroundings(room: Fields, adventure: Sheet, name: str) -> Any:
     return field_of({**values.mapping(flags), **room.fields}, name)
 
 
+def is_activation_random(adventure: Sheet) -> bool:
+    return values.fold(values.text(adventure.fields.get("activation"))) == "random"
+
+
 def has(subject: Fields, key: str) -> bool:
     return key in subject.fields
 

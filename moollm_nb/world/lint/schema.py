@@ -73,7 +73,7 @@ SHEET |= _keys(
     flags="portable takeable can_take is_vehicle is_dark requires_light light_source lit "
     "autonomous remember_visitors pen_down shown requires_room_yml",
     numbers="stack_limit context_budget heading pen_width label_height needs_max",
-    word="lighting open",
+    word="lighting open activation",
     words="type tags aliases interests",
 )
 SHEET |= _keys("prototype plots")
