@@ -133,6 +133,15 @@ def barred_by(turn: Turn, advertiser: Advertiser, action: Action) -> str:
     return next(false, "")
 
 
+def score_unless_barred(turn: Turn, advertiser: Advertiser, action: Action) -> float:
+    """Return an offer's score, or 0 if it is barred. It is quicker than `offer`, which says why."""
+    if action.gates and barred_by(turn, advertiser, action):
+        return 0
+    if action.bonus_conditions or action.has_formulas:
+        return offer(turn, advertiser, action).score
+    return sum([action.base_score, *needs.points(turn, action.satisfies)])
+
+
 def check(turn: Turn, advertiser: Advertiser, action: Action) -> None:
     if action.gates and (gate := barred_by(turn, advertiser, action)):
         why = "" if turn.game else f": it needs {gate}"

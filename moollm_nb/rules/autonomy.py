@@ -3,7 +3,7 @@
 from operator import itemgetter
 from random import Random
 
-from moollm_nb.rules import actions, inline_things, movement, needs
+from moollm_nb.rules import actions, inline_things, movement
 from moollm_nb.rules.market import Advert, Market
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.errors import CommandError
@@ -12,15 +12,13 @@ from moollm_nb.world.exits import Exit
 COST_OF_A_STEP = 2  # Points off an offer's score, for each room away that it is.
 
 Option = tuple[float, float, Advert, list[Exit]]  # Its worth from here, its score, and the way.
+_WORTH = itemgetter(0)
 
 
 def act(turn: Turn, market: Market, tick: int) -> str:
     """Do what appeals most and can be done, and say what that was."""
-    options = _options(turn, market)
-    if len(options) > 1:
-        Random(f"{turn.seed} {tick} {turn.actor_file}").shuffle(options)  # This settles ties.
-        options.sort(key=itemgetter(0), reverse=True)
-    for _, score, advert, way_there in options:
+    seed = f"{turn.seed} {tick} {turn.actor_file}"
+    for _, score, advert, way_there in _best_first(_options(turn, market), seed):
         chosen = f"{advert.action.verb.upper()} {advert.advertiser.name} ({score:g})"
         try:
             with turn.attempt():
@@ -46,18 +44,23 @@ def _options(turn: Turn, market: Market) -> list[Option]:
     scores = _Scores(turn, (market.characters().get(me) or turn.actor).interests)
     options: list[Option] = []
     for adverts, way_there in market.within_reach(turn):
-        if not adverts:
-            continue
         cost = COST_OF_A_STEP * len(way_there)
         found = [
             (score - cost, score, each, way_there)
             for each in adverts
             if each.character_file != me and (score := scores[each.like]) > 0
         ]
-        if len({each.place for each in adverts}) < len(adverts):
+        if adverts[-1].place < len(adverts) - 1:  # Some advertiser has more than one.
             found.sort(key=lambda each: (each[2].place, -each[1]))  # As each one's pie has them.
         options += found
     return options
+
+
+def _best_first(options: list[Option], seed: str) -> list[Option]:
+    """Sort options by their worth. Ties are settled by chance."""
+    if len(set(map(_WORTH, options))) < len(options):
+        Random(seed).shuffle(options)
+    return sorted(options, key=_WORTH, reverse=True)
 
 
 class _Scores(dict[Advert, float]):
@@ -68,13 +71,10 @@ class _Scores(dict[Advert, float]):
 
     def __missing__(self, advert: Advert) -> float:
         turn, action = self._turn, advert.action
-        if self._interests and action.verb not in self._interests:  # A cat does not make tea.
-            score = 0.0
-        elif action.fixed_terms:
-            score = sum([action.base_score, *needs.points(turn, action.satisfies)])
-        else:
-            offer = actions.offer(turn, advert.advertiser_now(turn), action)
-            score = 0 if offer.barred_by else offer.score
+        score = 0.0
+        if not self._interests or action.verb in self._interests:  # A cat does not make tea.
+            owner = advert.advertiser if action.fixed_terms else advert.advertiser_now(turn)
+            score = actions.score_unless_barred(turn, owner, action)
         self[advert] = score
         return score
 

@@ -176,7 +176,8 @@ def _fire_or_report(
 
 def _charge(turn: Turn, part: Turn) -> None:
     """Count the steps of a part of a tick. Each may take as many as a command, but they add up."""
-    if turn.spend(max(next(part.steps_taken) - FREE_STEPS, 0)) > MOST_STEPS:
+    steps = next(part.steps_taken) - FREE_STEPS
+    if steps > 0 and turn.spend(steps) > MOST_STEPS:
         raise CommandError(
             f"One TICK may take at most {MOST_STEPS:,} steps of do: lists, besides {FREE_STEPS} "
             "for each action or hook. Try fewer ticks."

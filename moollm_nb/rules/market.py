@@ -37,7 +37,7 @@ class Advert:
     action: Action
     room: Room
     character_file: str  # If the advertiser is a character, who cannot take up its own offer.
-    place: int  # The advertiser's, among those in the room.
+    place: int  # The advertiser's, among those in its list that advertise anything.
     like: "Advert" = field(init=False)  # The first advert that must always score as this one does.
 
     def advertiser_now(self, turn: Turn) -> Advertiser:
@@ -81,10 +81,12 @@ class Market:
         here = self.room_of(turn)
         if turn.actor_file not in self._carried:
             self._carried[turn.actor_file] = self._adverts_of(turn, here, [*turn.carried])
-        yield self._carried[turn.actor_file], []
+        if carried := self._carried[turn.actor_file]:
+            yield carried, []
         for room, way_there in self._routes.get(here.path) or self._routes_from(turn, here):
             known = self._adverts.get(room.path)
-            yield self._look_in(turn, room) if known is None else known, way_there
+            if adverts := self._look_in(turn, room) if known is None else known:
+                yield adverts, way_there
 
     def _routes_from(self, turn: Turn, here: Room) -> list[Route]:
         found = list(islice(routes.outward(turn), ROOMS_CONSIDERED))
@@ -103,12 +105,11 @@ class Market:
         return adverts
 
     def _adverts_of(self, turn: Turn, room: Room, advertisers: list[Advertiser]) -> list[Advert]:
+        offering = ((each, found) for each in advertisers if (found := _worth_weighing(turn, each)))
         adverts = [
             Advert(each, action, room, each.path if isinstance(each, Character) else "", place)
-            for place, each in enumerate(advertisers)
-            for action in actions.advertised(turn, each)
-            if not action.hidden
-            and action.verb != "look"  # Always our command, so it would never fill a need.
+            for place, (each, found) in enumerate(offering)
+            for action in found
         ]
         for each in adverts:
             kind = each.action.fixed_terms
@@ -136,6 +137,12 @@ class Market:
         for room in (self._rooms_of.pop(file), theirs.here):
             if actions.advertised(theirs, theirs.actor) or inline.embedded_characters(room.sheet):
                 self._adverts.pop(room.path, None)
+
+
+def _worth_weighing(turn: Turn, advertiser: Advertiser) -> list[Action]:
+    """Leave out what is hidden, and LOOK, which is always our command and so fills no need."""
+    offered = actions.advertised(turn, advertiser)
+    return [each for each in offered if not each.hidden and each.verb != "look"]
 
 
 def _data_in(files: Files, path: str) -> Any:

@@ -91,18 +91,16 @@ def _change(turn: Turn, body: Body, before: Levels, amounts: Levels) -> None:
     sheet = body.character.sheet
     if not amounts or sheet.document.broken:
         return
-    changed = {
-        need: values.tidy(min(max(before[need] + amount, 0), body.full))
-        for need, amount in amounts.items()
-    }
+    after, numbers = before.copy(), {}
+    for need, amount in amounts.items():
+        level = values.tidy(min(max(before[need] + amount, 0), body.full))
+        after[need], numbers[body.keys[need]] = float(level), level
     held = turn.files.held_numbers(sheet.file)
     if body.full == 100 and not held:
         turn.remember(needs_run_to_100=True)
     if sheet.file not in turn.files.touched():  # So a file that cannot be edited is refused now.
-        need = next(iter(changed))
-        turn.set(sheet, (*body.character.needs_keys, need), changed[need])
-    after = before | {need: float(level) for need, level in changed.items()}
-    numbers = {body.keys[need]: level for need, level in changed.items()}
+        need = next(iter(amounts))
+        turn.set(sheet, (*body.character.needs_keys, need), numbers[body.keys[need]])
     edits = held or NumberEdits(turn.files.content(sheet.file) or b"", {})
     turn.files.hold_numbers(sheet.file, edits.with_more(numbers, (body, after)))
 

@@ -80,7 +80,7 @@ def test_an_autonomous_npc_walks_out_of_its_map_and_undo_puts_it_back(opened):
 @pytest.mark.with_features
 @pytest.mark.parametrize("written", ['"{params.rain}"', "{params.rain}"])
 def test_a_decay_a_score_and_an_amount_may_be_parameters(opened, written):
-    tap = f"name: Tap\nactions:\n  SIP:\n    score: {written}\n    satisfies:\n      hunger: {written}\n"
+    tap = f"name: Tap\nactions:\n  SIP: {{score: {written}, satisfies: {{hunger: {written}}}}}"
     me = opened(
         {
             "ADVENTURE.yml": "name: House\nparameters: {rain: 2}",
