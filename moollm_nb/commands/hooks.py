@@ -27,6 +27,12 @@ after_command: Hook[[], Reply] = Hook()
 on_unknown_word: Hook[[str], Reply] = Hook()
 """This line begins with no command or exit. Answer it, if it is yours."""
 
+redefined_verb: Hook[[str], Command] = Hook()
+"""This line is a verb and then no word. Answer if the player has given the verb another meaning."""
+
+last_resort: Hook[[str], Command] = Hook()
+"""No command, exit or action takes this line. Answer with a command to be given the whole of it."""
+
 before_no_match: Hook[[str], None] = Hook()
 """This line cannot be read. Raise CommandError to give a better reason."""
 

@@ -62,7 +62,7 @@ def carry_out(turn: Turn, line: str, as_character: bool = False) -> tuple[Call, 
         if isinstance(mistake, _UnknownWord):
             raise _unknown(turn, words) from None
         raise conflicts.explained(turn, mistake) from None
-    if arguments and (call.command.is_unfinished or call.command is _ANSWERED):
+    if arguments and _takes_code(call):
         _check_adds_no_code(arguments, call.free_text)
     try:
         return call, _run(turn, call, as_character)
@@ -83,6 +83,16 @@ def can_be_read(turn: Turn, line: str) -> bool:
     """Say whether a command has a reading that accounts for every one of its words."""
     call = reading(turn, line)
     return call is not None and not call.ignores_words
+
+
+def is_code(turn: Turn, text: str) -> bool:
+    """Say whether a feature would take this text as a program, such as a line of Logo."""
+    call = reading(turn, text)
+    return call is not None and _takes_code(call)
+
+
+def _takes_code(call: Call) -> bool:
+    return bool(call.command.is_unfinished) or call.command is _ANSWERED
 
 
 def interpret_as_ours(turn: Turn, line: str) -> Reply:
@@ -135,6 +145,8 @@ def _meaning(turn: Turn, words: Words, may_run: bool) -> Call:
                 return call
         except NoMatch as error:
             mistakes.append((_likelihood(turn, other, error), error))
+    if command := hooks.last_resort.first(turn, words.line):
+        return Call(command, [words.line], free_text=words.line)
     raise max(mistakes, key=lambda each: each[0])[1]
 
 
@@ -155,6 +167,9 @@ def _as_worded(turn: Turn, words: Words, may_run: bool) -> Call:
         chosen = None if handling else acting.on_a_named_thing(turn, words, loosely=not forms)
         if chosen and not (forms and chosen.action.is_method):
             return _call_of(chosen)
+        gives_a_value = forms and len(words) > 1 and words[1][0] in "0123456789-:[("
+        if gives_a_value and (command := hooks.redefined_verb.first(turn, words.line)):
+            return Call(command, [words.line], free_text=words.line)
     try:
         if forms:
             return parse(turn, words, forms)

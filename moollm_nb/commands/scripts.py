@@ -1,11 +1,16 @@
 """Dividing a script into commands."""
 
 from collections.abc import Iterable, Iterator
+from typing import Protocol
 
-from moollm_nb.commands.vocabulary import Vocabulary
+
+class Reader(Protocol):
+    """A vocabulary, or a session, which also knows the words that depend on the world."""
+
+    def is_unfinished(self, text: str) -> bool: ...
 
 
-def commands_in(lines: Iterable[str], vocabulary: Vocabulary) -> Iterator[tuple[int, str]]:
+def commands_in(lines: Iterable[str], reader: Reader) -> Iterator[tuple[int, str]]:
     """Yield each command, with the number of its first line. A few kinds run over several."""
     start, command = 0, ""
     for number, line in enumerate(lines, start=1):
@@ -13,7 +18,7 @@ def commands_in(lines: Iterable[str], vocabulary: Vocabulary) -> Iterator[tuple[
             start, command = (
                 (start, f"{command}\n{line.rstrip()}") if command else (number, line.strip())
             )
-        if command and not vocabulary.is_unfinished(command):
+        if command and not reader.is_unfinished(command):
             yield start, command
             command = ""
     if command:

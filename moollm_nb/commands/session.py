@@ -170,6 +170,13 @@ class Session:
     def complete(self, line: str) -> tuple[str, list[str]]:
         return self.read(lambda turn: completion.complete(turn, line))
 
+    def is_unfinished(self, text: str) -> bool:
+        """Say whether the next line will go on with this one, as things stand now."""
+        return self.vocabulary.is_unfinished(text) or (
+            self.vocabulary.may_be_unfinished(text)
+            and self.read(lambda turn: interpreter.is_code(turn, text))
+        )
+
     def chat_log(self) -> ChatLog:
         return self.read(lambda turn: turn.chat_log)
 

@@ -178,6 +178,10 @@ class Vocabulary:
         forms = self.forms.get("".join(text.lower().split(maxsplit=1)[:1]), ())
         return any(check(text) for form in forms if (check := form.command.is_unfinished))
 
+    def may_be_unfinished(self, text: str) -> bool:
+        """Say whether the next line would go on with this text, if some command took it as code."""
+        return any(check(text) for check in {each.is_unfinished for each in self.commands} if check)
+
     def _forms_of(self, command: Command) -> Iterator[tuple[str, tuple[str, ...], Form]]:
         """Yield a command's forms, the fullest first, so that `key from box` is not one name."""
         for pattern in command.patterns:

@@ -100,7 +100,7 @@ def run_script(first_line: str, rest: str) -> Result | None:
         extra, options = subject_and_options(uncommented(first_line), ["--from"])
         player().do(f"restore {options['from']} {extra}")
         first_line = ""
-    for number, command in commands_in([first_line, *rest.split("\n")], session().vocabulary):
+    for number, command in commands_in([first_line, *rest.split("\n")], session()):
         show(moollm_nb.Result(Reply(Code(f"> {command}"))))
         try:
             result = run(command)

@@ -106,7 +106,7 @@ class ConsoleView(View):
     def _enter(self, line: str) -> None:
         """Run a typed line, unless it is Logo that the next line will go on with."""
         text = f"{self._unfinished}\n{line}".strip()
-        self._unfinished = text if self.session.vocabulary.is_unfinished(text) else ""
+        self._unfinished = text if self.session.is_unfinished(text) else ""
         if self._unfinished:
             self._log(line, reply=as_html(Reply(Text("Go on. END or ] finishes it.", "aside"))))
         else:

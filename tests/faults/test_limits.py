@@ -61,7 +61,7 @@ CONSTANTS = {
     "Free steps for each action or hook on a tick": "rules.clock:FREE_STEPS",
     "Other steps of `do:` lists in one TICK": "rules.clock:MOST_STEPS",
     "Length of a program": "features.turtle.logo.reading:LONGEST",
-    "Turns of REPEAT and calls, weighted by their length": (
+    "Turns of loops and calls, weighted by their length": (
         "features.turtle.logo.machine:MOST_STEPS"
     ),
     "Lines drawn by one command": "features.turtle.logo.turtle:MOST_POINTS",
@@ -70,9 +70,16 @@ CONSTANTS = {
     "Pairs of lines that PENREVERSE compares in one command": (
         "features.floor.reversing:MOST_COMPARISONS"
     ),
-    "Values that one command PRINTs": "features.turtle.logo.machine:MOST_PRINTED",
+    "Lines that one command PRINTs": "features.turtle.logo.machine:MOST_PRINTED",
+    "Items or letters, made or compared, that count as one step": (
+        "features.turtle.logo.machine:ITEMS_AS_ONE"
+    ),
+    "Length of a word, a list or an array, and of all that is printed": (
+        "features.turtle.logo.values:LONGEST_VALUE"
+    ),
+    "One rider's variables and properties, between lines": "features.turtle.programs:MOST_STORED",
     "Depth of calls": "features.turtle.logo.machine:DEEPEST_CALL",
-    "Depth of brackets": "features.turtle.logo.compiler:DEEPEST_BRACKETS",
+    "Depth of brackets": "features.turtle.logo.values:DEEPEST_BRACKETS",
     "Distance from the centre": "features.turtle.logo.turtle:FARTHEST",
     "Rooms that one item passes through": "features.pipelines.batches:MOST_HOPS",
     "Items that any RUN may process": "features.pipelines.running:RUNS_ANYWAY",

@@ -1,9 +1,10 @@
 """The fields of a turtle's file: where it is, its pen, its rider and the words that it knows."""
 
 import re
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from moollm_nb.extend import Turn
+from moollm_nb.extend import CommandError, Turn
 from moollm_nb.features.floor import strokes
 from moollm_nb.features.turtle.logo import reading
 from moollm_nb.features.turtle.logo.palette import CHANGEABLE
@@ -78,8 +79,18 @@ def _one_of(value: object, choices: tuple[str, ...]) -> str:
 
 
 def procedures_of(turtle: Thing) -> dict[str, Procedure]:
-    sources = values.mapping(turtle.fields.get("procedures")).values()
-    return {each.name: each for text in sources for each in reading.read(values.text(text))[1]}
+    return {each.name: each for _, each in _definitions(turtle)}
+
+
+def _definitions(turtle: Thing) -> Iterator[tuple[str, Procedure]]:
+    """Yield each procedure with its key. One that cannot be read fails only when it is called."""
+    for key, text in values.mapping(turtle.fields.get("procedures")).items():
+        try:
+            yield from ((key, each) for each in reading.read(values.text(text))[1])
+        except CommandError as error:
+            fault = reading.as_source(f"{key} cannot be read. {error}", is_input=True)
+            body = [e._replace(line="") for e in reading.tokens_in(f'(throw "error {fault})')]
+            yield key, Procedure(str(key).lower(), values.text(text), body, title=f"to {key}")
 
 
 def save(turn: Turn, turtle: Thing, now: State) -> None:
@@ -100,3 +111,13 @@ def set_rider(turn: Turn, turtle: Thing, rider: str | None) -> None:
 
 def teach(turn: Turn, turtle: Thing, procedure: Procedure) -> None:
     turn.set(turtle.sheet, ("procedures", procedure.name), procedure.source)
+
+
+def forget(turn: Turn, turtle: Thing, names: Collection[str]) -> None:
+    """Take procedures out of a turtle's file. An author may have put several under one key."""
+    found = list(_definitions(turtle))
+    for key in dict.fromkeys(key for key, each in found if each.name in names):
+        if others := [each.source for at, each in found if at == key and each.name not in names]:
+            turn.set(turtle.sheet, ("procedures", key), "\n".join(others))
+        else:
+            turn.unset(turtle.sheet, ("procedures", key))

@@ -1,14 +1,17 @@
 """Turtle: ride it, and it draws on the floor. A line may hold any number of Logo commands."""
 
+import re
 from collections.abc import Iterator
 
 from moollm_nb.commands import hooks
+from moollm_nb.commands.reply import Code
 from moollm_nb.commands.verbs.moving import enter, go
 from moollm_nb.commands.vocabulary import Command, Vocabulary
 from moollm_nb.extend import NoMatch, Reply, Slot, Turn, command, on_unknown_word
 from moollm_nb.features.floor import plans
-from moollm_nb.features.turtle import dialect, riding
-from moollm_nb.features.turtle.logo import reading
+from moollm_nb.features.turtle import claiming, dialect, riding
+from moollm_nb.features.turtle.logo import primitives, reading
+from moollm_nb.storage.steps import Step
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.things import Thing
 
@@ -69,6 +72,8 @@ def home(turn: Turn, more: str | None) -> Reply:
 
 def logo(turn: Turn, program: str) -> Reply:
     done = riding.run(turn, program)
+    if program.startswith(";") and "\n" not in program:
+        return Reply(value=done.state)
     now = done.state
     learned = f"The turtle knows how to {', '.join(done.learned)}. " if done.learned else ""
     drew = (
@@ -78,12 +83,14 @@ def logo(turn: Turn, program: str) -> Reply:
     place = f"({x:g}, {y:g}), heading {heading:g}"
     taken = [name for name in done.learned if name in turn.state(Vocabulary).forms]
     close = plans.near(turn, (now.x, now.y))
+    printed = "\n".join(done.printed)
     pen = now.pen_color if now.pen_down else "up"
     return Reply(
-        "\n".join(done.printed),
+        Code(printed) if re.search(r"(?m)^ |  |\n\n", printed) else printed,
         f"{learned}The turtle is at {place}, pen {pen}. {drew}".strip(),
         *(
-            f"At the start of a line, {name.upper()} is still the command. Try another name."
+            f"At the start of a line, {name.upper()} is still the command where it fits, "
+            f"unless you give inputs that yours takes. In parentheses, ({name}) is always yours."
             for name in taken
         ),
         f"You're near the {close.address}." if close else "",
@@ -93,20 +100,42 @@ def logo(turn: Turn, program: str) -> Reply:
 
 @on_unknown_word
 def call_procedure(turn: Turn, line: str) -> Reply | None:
-    return logo(turn, line) if line.split()[0].lower() in procedures(turn) else None
+    return logo(turn, line) if line.split()[0].lower() in claiming.procedures(turn) else None
+
+
+@hooks.redefined_verb
+def prefer_a_procedure(turn: Turn, line: str) -> Command | None:
+    """Read `flag 40` as Logo once the turtle has been taught `to flag :size`."""
+    verb = line.split()[0].lower()
+    turtle = None if verb in primitives.RESERVED.split() else riding.ridden(turn)
+    taught = dialect.procedures_of(turtle).get(verb) if turtle else None
+    return take_as_logo(turn, line) if taught and taught.usual else None
+
+
+@hooks.last_resort
+def take_as_logo(turn: Turn, line: str) -> Command | None:
+    return _ANY_LOGO if claiming.is_logo(turn, line) else None
+
+
+@hooks.transcript_line
+def as_one_command(turn: Turn, step: Step) -> str | None:
+    """Join lines of Logo that were given as one command, so that no comment swallows the rest."""
+    lines = step.command.split("\n")
+    if not (lines[1:] and re.search("[;~]", step.command)):
+        return None
+    turtle, first = riding.ridden(turn), lines[0].lower().split()[0]
+    taught = dialect.procedures_of(turtle) if turtle else ()
+    is_logo = first[0] in ";(" or first in ("to", *taught, *primitives.COMMANDS, *primitives.EITHER)
+    if not is_logo:
+        return None
+    is_one = all(reading.is_unfinished("\n".join(lines[:at])) for at in range(1, len(lines)))
+    return step.command if is_one else reading.without_comments(step.command).strip()
 
 
 @hooks.pie_verbs
 def offer_a_ride(turn: Turn, thing: Thing) -> Iterator[tuple[str, float, bool]]:
     if dialect.is_turtle(thing):
         yield "ride", 65, thing not in turn.carried and thing != riding.ridden(turn)
-
-
-@hooks.known_words
-def procedures(turn: Turn) -> list[str]:
-    """List the words that the turtle under the actor has been taught."""
-    turtle = riding.ridden(turn)
-    return list(dialect.procedures_of(turtle)) if turtle else []
 
 
 @hooks.is_usable
@@ -132,3 +161,4 @@ def _logo_command(pattern: str, help: str) -> Command:
 
 
 LOGO_COMMANDS = [_logo_command(pattern, help) for pattern, help in LOGO.items()]
+_ANY_LOGO = Command(logo, (), character=True, is_unfinished=reading.is_unfinished)

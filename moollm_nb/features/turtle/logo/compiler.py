@@ -1,54 +1,37 @@
-"""Logo words become closures over the machine. Compiling finds most mistakes before any move."""
+"""Running Logo. A list of instructions is compiled when it is first run, and only once."""
 
-import operator
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from moollm_nb.extend import CommandError
-from moollm_nb.features.turtle.logo import graphics
-from moollm_nb.features.turtle.logo.machine import (
-    COMMANDS,
-    DEEPEST_CALL,
-    REPORTERS,
-    Machine,
-)
-from moollm_nb.features.turtle.logo.reading import Procedure
-from moollm_nb.features.turtle.logo.values import Primitive, Value, as_number, as_text
-from moollm_nb.world.dialects import values
-from moollm_nb.world.errors import did_you_mean
+from moollm_nb.features.turtle.logo import parsing, primitives, reading
+from moollm_nb.features.turtle.logo.control import Thrown
+from moollm_nb.features.turtle.logo.machine import DEEPEST_CALL, Code, Machine, Return
+from moollm_nb.features.turtle.logo.reading import Literal, Procedure, Token
+from moollm_nb.features.turtle.logo.values import LogoError, Value, as_text, as_word
 
-Code = Callable[[], Any]
-
-DEEPEST_BRACKETS = 50
-CONTROL = ("repeat", "if", "ifelse", "stop", "output", "op", "to", "end")
-_PRECEDENCE: tuple[Mapping[str, Callable[[Any, Any], Value]], ...] = (
-    {
-        "=": operator.eq,
-        "<>": operator.ne,
-        "<": operator.lt,
-        ">": operator.gt,
-        "<=": operator.le,
-        ">=": operator.ge,
-    },
-    {"+": operator.add, "-": operator.sub},
-    {"*": operator.mul, "/": operator.truediv},
-)
+TOKENS_AS_ONE = 20  # A turn of a loop, or a call, is one step more for each so many of its tokens.
 
 
-class _Return(Exception):
-    """STOP or OUTPUT, on its way out of a procedure."""
-
-
-def run(words: Sequence[str], procedures: Mapping[str, Procedure], turtle: Machine) -> None:
+def run(tokens: Sequence[Token], procedures: Mapping[str, Procedure], machine: Machine) -> None:
+    """Run a program. A mistake is raised with the line that it is on."""
+    machine.procedures = dict(procedures)
+    compiler = _Compiler(machine, tokens)
     with _room_to_recurse():
         try:
-            _Compiler(words, procedures, turtle, {}).program()()
-        except _Return:
+            compiler.block(tokens, may_output=False, pays=False)()
+        except Return:
             return
-        except (ArithmeticError, ValueError, TypeError) as error:
-            raise CommandError(f"That sum cannot be done: {error}.") from None
+        except Thrown as thrown:
+            if thrown.args[0] not in ("toplevel", "system"):
+                raise CommandError(f"There is no CATCH for {thrown.args[0][:60]}.") from None
+        except LogoError as error:
+            raise CommandError(f"{error} {compiler.line_of(error)}".strip()) from None
+        except (ArithmeticError, ValueError) as error:
+            line = compiler.line_of(error)
+            raise CommandError(f"That sum cannot be done: {error}. {line}".strip()) from None
         except RecursionError:
             raise CommandError("The program nests too deeply.") from None
 
@@ -57,7 +40,7 @@ def run(words: Sequence[str], procedures: Mapping[str, Procedure], turtle: Machi
 def _room_to_recurse() -> Iterator[None]:
     """Raise Python's recursion limit, since a spiral calls itself hundreds of times."""
     limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, 12 * DEEPEST_CALL))
+    sys.setrecursionlimit(max(limit, 24 * DEEPEST_CALL))
     try:
         yield
     finally:
@@ -65,210 +48,189 @@ def _room_to_recurse() -> Iterator[None]:
 
 
 class _Compiler:
-    """Compiles Logo by recursive descent, with a method for each kind of phrase."""
+    """Makes functions of a program's lists, procedures and templates."""
 
-    def __init__(
-        self,
-        words: Sequence[str],
-        procedures: Mapping[str, Procedure],
-        turtle: Machine,
-        bodies: dict[str, Code],
-    ) -> None:
-        self._words, self._at, self._depth = words, 0, 0
-        self._procedures, self._turtle, self._bodies = procedures, turtle, bodies
+    def __init__(self, machine: Machine, program: Sequence[Token]) -> None:
+        self.machine, self._program = machine, program
+        machine.evaluate = lambda value: self.instructions(value, may_output=True)()
+        machine.template, machine.primitives = self.template, primitives.AS_INSTRUCTION
+        self._bodies: dict[Procedure, Code] = {}
+        self._lists: dict[tuple[int | str, bool], tuple[Code, Value]] = {}
+        self._quoted: set[str] = set()
+        self._mistake: tuple[Exception | None, str] = None, ""
 
-    def program(self, until: str = "") -> Code:
-        statements = []
-        while self._peek() != until:
-            statements.append(self._statement())
+    def line_of(self, error: Exception) -> str:
+        return self._mistake[1] if self._mistake[0] is error else ""
 
-        def in_order() -> None:
-            for statement in statements:
-                statement()
+    def block(self, tokens: Sequence[Token], may_output: bool, pays: bool) -> Code:
+        """Return a function that runs some instructions, and gives what the last one outputs."""
+        spend, cost = self.machine.spend, pays and 1 + reading.size_of(tokens) // TOKENS_AS_ONE
+        lines: dict[Code, str] = {}
+
+        def in_order() -> Any:
+            if cost:
+                spend(cost)
+            if not lines:
+                lines.update(self._compiled(tokens, may_output))
+            result = None
+            try:
+                for instruction in lines:
+                    result = instruction()
+            except (LogoError, ArithmeticError, ValueError) as error:
+                if not self.line_of(error):
+                    self._mistake = error, lines[instruction]
+                raise
+            return result
 
         return in_order
 
-    def _statement(self) -> Code:
-        word = self._take("]")
-        if word in COMMANDS:
-            return self._primitive(word, COMMANDS[word])
-        if word in self._procedures:
-            return self._call(self._procedures[word])
-        if word == "repeat":
-            return self._repeat(self._number(word), self._block(word))
-        if word in ("if", "ifelse"):
-            test, then = self._expression(word), self._block(word)
-            otherwise = (
-                self._block(word) if word == "ifelse" or self._peek() == "[" else lambda: None
-            )
-            return lambda: then() if test() else otherwise()
-        if word in ("stop", "output", "op"):
-            return self._return(self._expression(word) if word != "stop" else lambda: None)
-        if word == "end":
-            raise CommandError("An END has no TO. One procedure cannot be defined inside another.")
-        if word[0].isalpha() and word not in REPORTERS:
-            hint = did_you_mean(word, [*COMMANDS, *CONTROL, *self._procedures])
-            raise CommandError(f"The turtle does not know how to {word}.{hint}")
-        raise CommandError(f"You don't say what to do with {word.replace('~', '-')}.")
+    def instructions(self, value: Value, may_output: bool) -> Code:
+        """Return a function that runs a list which the program has as a value."""
+        machine, key = self.machine, id(value) if type(value) is Literal else _text_of(value)
+        machine.spend(len(key) // TOKENS_AS_ONE if isinstance(key, str) else 0)
+        if (key, may_output) not in self._lists:
+            machine.spend(len(key) if isinstance(key, str) else 0)
+            tokens = value.tokens if type(value) is Literal else _unplaced(str(key))
+            self._lists[key, may_output] = self.block(tokens, may_output, pays=True), value
+        block = self._lists[key, may_output][0]
 
-    def _repeat(self, times: Code, body: Code) -> Code:
-        turtle, size = self._turtle, 1 + len(self._words) // 20
-
-        def repeat() -> None:
-            count, outer = int(times()), turtle.repcount
-            turtle.spend(max(count, 0) * size)
+        def run_list() -> Any:
+            machine.descend("A list")
             try:
-                for turtle.repcount in range(1, count + 1):
-                    body()
-            finally:  # A STOP leaves by an exception.
-                turtle.repcount = outer
+                return block()
+            finally:
+                machine.depth -= 1
 
-        return repeat
+        return run_list
 
-    def _return(self, value: Code) -> Code:
-        def leave() -> None:
-            raise _Return(value())
+    def call(self, name: str, inputs: list[Value]) -> Any:
+        machine = self.machine
+        if not (procedure := machine.procedures.get(name)):
+            raise LogoError(f"I don't know how to {name[:60]}.")
+        if procedure not in self._bodies:
+            self._bodies[procedure] = self.block(procedure.body, may_output=False, pays=True)
+        names = procedure.inputs
+        machine.enter(name, {each.name: value for each, value in zip(names, inputs, strict=False)})
+        try:
+            if len(inputs) != len(names) or procedure.rest:
+                self._give_other_inputs(procedure, inputs)
+            self._bodies[procedure]()
+        except Return as returned:
+            return returned.args[0]
+        finally:
+            machine.leave()
+        return None
 
-        return leave
+    def template(self, template: Value, may_output: bool) -> Callable[..., Any]:
+        """Make a function of a name, of a list with ? in it, or of one that names its inputs."""
+        if not isinstance(template, tuple):
+            name = as_word(template, "a template").lower()
+            return lambda *inputs: self._call_by_name(name, inputs)
+        machine, names = self.machine, template[0] if template else None
+        if isinstance(names, tuple):
+            return self._with_names(names, template[1:], may_output)
+        body = self.instructions(template, may_output)
 
-    def _call(self, procedure: Procedure) -> Code:
-        turtle, name, bodies = self._turtle, procedure.name, self._bodies
-        inputs = [(each, self._expression(name)) for each in procedure.inputs]
-        size = 1 + len(procedure.body) // 20
-        if name not in bodies:
-            bodies[name] = lambda: None  # So that a procedure that calls itself is compiled once.
-            bodies[name] = _Compiler(procedure.body, self._procedures, turtle, bodies).program()
-
-        def call() -> Any:
-            turtle.spend(size)
-            if turtle.calls >= DEEPEST_CALL:
-                raise CommandError(
-                    f"{name} went {DEEPEST_CALL:,} calls deep. It needs an IF that can STOP."
-                )
-            given = {each: value() for each, value in inputs}
-            hidden = {each: turtle.variables.get(each) for each in given}
-            turtle.variables |= given
-            turtle.calls += 1
+        def with_slots(*inputs: Value) -> Any:
+            outer, machine.slots = machine.slots, inputs
             try:
-                return bodies[name]()
-            except _Return as returned:
+                return body()
+            finally:
+                machine.slots = outer
+
+        return with_slots
+
+    def is_variable(self, name: str) -> bool:
+        """Say whether a name has a value, or is quoted somewhere and so may be given one."""
+        if not self._quoted:
+            bodies = [self._program, *(each.body for each in self.machine.procedures.values())]
+            self._quoted = {"", *(word for each in bodies for word in _quoted_in(each))}
+        return name in self.machine.variables or name in self._quoted
+
+    def _compiled(self, tokens: Sequence[Token], may_output: bool) -> Iterator[tuple[Code, str]]:
+        """Yield each instruction with its line. A mistake waits until the program reaches it."""
+        parser = parsing.Parser(tokens, self, may_output)
+        try:
+            while parser:
+                yield parser.instruction(), parser.line
+        except LogoError as error:
+            message = str(error)
+
+            def fail() -> None:
+                raise LogoError(message)
+
+            self.machine.spend(100)
+            yield fail, parser.line
+
+    def _give_other_inputs(self, procedure: Procedure, inputs: list[Value]) -> None:
+        machine, count = self.machine, len(procedure.inputs)
+        if len(inputs) > count and not procedure.rest:
+            raise LogoError(f"{procedure.name} has too many inputs. It takes at most {count}.")
+        for name, default in procedure.inputs[len(inputs) :]:
+            if not default:
+                raise LogoError(f"{procedure.name} has too few inputs. It needs :{name}.")
+            value = self.block(default, may_output=True, pays=True)()
+            machine.make_local(name)
+            machine.variables[name] = value
+        if procedure.rest:
+            machine.make_local(procedure.rest)
+            machine.variables[procedure.rest] = machine.made(tuple(inputs[count:]))
+
+    def _call_by_name(self, name: str, inputs: Sequence[Value]) -> Any:
+        self.machine.spend(1 + len(inputs) // 2)
+        if name in self.machine.procedures or name not in primitives.AS_INSTRUCTION:
+            return self.call(name, list(inputs))
+        primitive = primitives.AS_INSTRUCTION[name]
+        if set(primitive.inputs) & set("iref"):
+            call = ("(", name, *(e if isinstance(e, tuple) else f'"{as_text(e)}' for e in inputs))
+            return self.machine.evaluate((*call, ")"))
+        parsing.check_count(name, primitive, len(inputs))
+        checks = (
+            parsing.CHECKS.get(parsing.kind_of(name, primitive, at)) for at in range(len(inputs))
+        )
+        given = [check(e, name) if check else e for check, e in zip(checks, inputs, strict=True)]
+        is_turtles = primitive in primitives.OF_THE_TURTLE
+        return primitive.does(self.machine.turtle if is_turtles else self.machine, *given)
+
+    def _with_names(
+        self, slots: tuple[Value, ...], body: tuple[Value, ...], may_output: bool
+    ) -> Callable[..., Any]:
+        """Make a function of `[[x y] :x + :y]`, or of `[[x y] [output :x + :y]]`."""
+        machine, names = self.machine, [as_text(each).lstrip(":").lower() for each in slots]
+        machine.spend(len(names))
+        lines = [each for each in body if isinstance(each, tuple)]
+        is_procedure = len(lines) == len(body)
+        blocks = [self.instructions(e, may_output) for e in (lines if is_procedure else [body])]
+
+        def with_names(*inputs: Value) -> Any:
+            if len(inputs) != len(names):
+                raise LogoError(f"The template names {len(names)} inputs, and got {len(inputs)}.")
+            machine.spend(1 + len(names) // 2)
+            machine.enter("A template", dict(zip(names, inputs, strict=True)))
+            try:
+                return [None, *[each() for each in blocks]][-1]
+            except Return as returned:
+                if not is_procedure:
+                    raise
                 return returned.args[0]
             finally:
-                turtle.variables |= hidden
-                turtle.calls -= 1
+                machine.leave()
 
-        return call
-
-    def _primitive(self, word: str, primitive: Primitive) -> Code:
-        does, kinds = primitive.does, primitive.inputs.partition("|")[0].rstrip("*")
-        is_graphic = word in graphics.COMMANDS or word in graphics.REPORTERS
-        turtle = self._turtle.turtle if is_graphic else self._turtle
-        inputs = [self._input(kind, word) for kind in kinds]
-        match inputs:
-            case [only]:
-                return lambda: does(turtle, only())
-            case [one, other]:
-                return lambda: does(turtle, one(), other())
-        return lambda: does(turtle, *[each() for each in inputs])
-
-    def _input(self, kind: str, owner: str) -> Code:
-        if kind == "i":
-            block = self._block(owner)
-            return lambda: block
-        if kind == "c" and self._is_a_bare_word():
-            name = self._take(owner)
-            return lambda: name
-        if kind == "n":
-            return self._number(owner)
-        value = self._expression(owner)
-        return (lambda: as_text(value())) if kind == "w" else value
-
-    def _list(self) -> tuple[Value, ...]:
-        items: list[Value] = []
-        while (word := self._take("]")) != "]":
-            with self._deeper():
-                word = "-" + self._take("]") if word == "~" else word
-                items.append(self._list() if word == "[" else word)
-        return tuple(items)
-
-    def _block(self, owner: str) -> Code:
-        if self._take("[") != "[":
-            raise CommandError(f"{owner.upper()} needs a list of commands in [ ].")
-        with self._deeper():
-            body = self.program(until="]")
-        self._take("]")
-        return body
-
-    def _number(self, owner: str) -> Code:
-        start, value = self._at, self._expression(owner)
-        if self._at == start + 1 and values.number(self._words[start]) is not None:
-            return value
-        return lambda: as_number(value(), owner)
-
-    def _expression(self, owner: str, level: int = 0) -> Code:
-        if level == len(_PRECEDENCE):
-            with self._deeper():
-                return self._operand(owner)
-        left = self._expression(owner, level + 1)
-        while self._peek() in _PRECEDENCE[level]:
-            sign = self._take(owner)
-            left = _combined(_PRECEDENCE[level][sign], left, self._expression(sign, level + 1))
-        return left
-
-    def _operand(self, owner: str) -> Code:
-        word = self._take(f"an input for {owner.upper()}")
-        if (number := values.number(word)) is not None:
-            return lambda: number
-        if word in ("~", "-"):
-            inner = self._expression(owner, len(_PRECEDENCE))
-            return lambda: -as_number(inner(), "-")
-        if word == "(":
-            inner = self._expression(owner)
-            if self._take(")") != ")":
-                raise CommandError("A ( has no ) to close it.")
-            return inner
-        if word == "[":
-            items = self._list()
-            return lambda: items
-        if word[0] == ":":
-            return lambda: self._turtle.value_of(word[1:])
-        if word[0] in '"#':
-            text = word.strip('"')
-            quoted = {"true": True, "false": False}.get(text.lower(), text)
-            return lambda: quoted
-        if word in REPORTERS:
-            return self._primitive(word, REPORTERS[word])
-        if word in self._procedures:
-            return self._call(self._procedures[word])
-        raise CommandError(f'{owner.upper()} needs an input, and "{word}" is not one.')
-
-    def _is_a_bare_word(self) -> bool:
-        word = self._peek()
-        return word.isalpha() and word not in REPORTERS and word not in self._procedures
-
-    def _peek(self) -> str:
-        return self._words[self._at] if self._at < len(self._words) else ""
-
-    def _take(self, wanted: str) -> str:
-        if not (word := self._peek()):
-            raise CommandError(f"The program ends too soon: {wanted} is missing.")
-        self._at += 1
-        return word
-
-    @contextmanager
-    def _deeper(self) -> Iterator[None]:
-        self._depth += 1
-        if self._depth > DEEPEST_BRACKETS:
-            raise CommandError(f"Brackets may nest at most {DEEPEST_BRACKETS} deep.")
-        yield
-        self._depth -= 1
+        return with_names
 
 
-def _combined(operation: Callable[[Any, Any], Value], left: Code, right: Code) -> Code:
-    if operation in (operator.eq, operator.ne):
-        return lambda: operation(_caseless(left()), _caseless(right()))
-    return lambda: operation(as_number(left(), "a sum"), as_number(right(), "a sum"))
+def _text_of(value: Value) -> str:
+    return reading.as_source(value)[1:-1] if isinstance(value, tuple) else as_word(value, "run")
 
 
-def _caseless(value: Value) -> Value:
-    return value.lower() if isinstance(value, str) else value
+def _unplaced(text: str) -> list[Token]:
+    """Read instructions that are on no line of the program."""
+    return [each._replace(line="") for each in reading.tokens_in(text)]
+
+
+def _quoted_in(tokens: Sequence[Token]) -> Iterator[str]:
+    for each in tokens:
+        if type(each.value) is Literal:
+            yield from _quoted_in(each.value.tokens)
+        elif isinstance(each.value, str):
+            yield each.value.lower()
