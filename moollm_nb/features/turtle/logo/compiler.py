@@ -21,7 +21,7 @@ def run(tokens: Sequence[Token], procedures: Mapping[str, Procedure], machine: M
     compiler = _Compiler(machine, tokens)
     with _room_to_recurse():
         try:
-            compiler.block(tokens, may_output=False, pays=False)()
+            _on_a_long_stack(compiler.block(tokens, may_output=False, pays=False))
         except Return:
             return
         except Thrown as thrown:
@@ -45,6 +45,18 @@ def _room_to_recurse() -> Iterator[None]:
         yield
     finally:
         sys.setrecursionlimit(limit)
+
+
+def _on_a_long_stack(program: Code) -> None:
+    """Run a program with room for all its frames in one piece of memory.
+
+    Python maps and unmaps a piece whenever a call crosses the end of the last one, which makes a
+    loop at just that depth forty times slower. A huge frame gets a piece of twice its size.
+    """
+    program()
+
+
+_on_a_long_stack.__code__ = _on_a_long_stack.__code__.replace(co_stacksize=2**19)
 
 
 class _Compiler:
