@@ -37,6 +37,7 @@ PROGRAMS = {
     "print \u201chi print 5 \u2013 2": "hi/3",
     '(print 1 "a [b]) (print) (type "a "b) type "c print "d': "1 a b//abcd",
     "show (list 1) show (se) print (sum 1 2 3) + 1 print (xcor + 1)": "[1]/[]/7/1",
+    "to f # goes to the end\nprint 1 # [one\nend f": "1",
     # Sums
     "print power 2 10 print int -2.7 print modulo -7 2 print quotient 7 2": "1024/-2/1/3.5",
     "print arctan 1 print (arctan -1 0) print ln exp 2 print log10 1000": "45/180/2/3",

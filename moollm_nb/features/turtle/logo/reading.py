@@ -30,6 +30,8 @@ _TOKEN = re.compile(
     |:?{_LETTER}+(?:-(?=[^\W\d]){_LETTER}+)*|<=|>=|<>|.""",
     re.VERBOSE,
 )
+# A comment as other commands have it. In brackets, a # is Logo's own word.
+_REMARK = re.compile(r"# +(?!end\b)[^-+*/=<>)\s][^\n]*\n", re.IGNORECASE)
 # What a word processor makes of quotes and minus signs, and the mark that may begin its file.
 _AS_TYPED = str.maketrans("\u201c\u201d\u201e\u2013\u2212\ufeff", '"""-- ')
 
@@ -105,14 +107,20 @@ def scan(text: str, owner: str = "") -> tuple[list[Token], str]:
         raise CommandError(f"A Logo program may have at most {LONGEST:,} characters.")
     text, lines = text.translate(_AS_TYPED), _line_names(text, owner)
     line, goes_on, is_blank = next(lines), False, True
+    is_defining = is_remark = False
     tokens: list[Token] = []
     items: list[Value] = []
     outer: list[tuple[str, list[Token], list[Value]]] = []
     for found in _CHUNK.finditer(text):
         chunk = found[0].strip(" \t\r") or found[0]
         if chunk == "\n":
-            line, is_blank = next(lines), True
+            line, is_blank, is_remark = next(lines), True, False
             continue
+        if is_remark or (is_defining and not outer and _REMARK.match(text, found.start())):
+            is_remark = True
+            continue
+        if not outer and chunk.lower() in ("to", "end"):
+            is_defining = chunk.lower() == "to"
         goes_on = chunk == "~" or (chunk[0] == ";" and chunk[-1] == "~" and not is_blank)
         is_blank = False
         if chunk in _CLOSERS:
@@ -143,8 +151,8 @@ def as_source(value: Value, is_input: bool = False) -> str:
 
 
 def size_of(tokens: Sequence[Token]) -> int:
-    """Count tokens, with those in brackets."""
-    return len(tokens) + sum(size_of(e.value.tokens) for e in tokens if type(e.value) is Literal)
+    """Count tokens, with each bracket and what stands between them."""
+    return sum(2 + size_of(e.value.tokens) if type(e.value) is Literal else 1 for e in tokens)
 
 
 def _spelled(word: Value) -> str:
