@@ -1,6 +1,6 @@
 """How a character decides what to do: it takes the best offer, or one step toward it."""
 
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from random import Random
 
 from moollm_nb.rules import actions, inline_things, movement
@@ -50,7 +50,7 @@ def _options(turn: Turn, market: Market) -> list[Option]:
             for each in adverts
             if each.character_file != me and (score := scores[each.like]) > 0
         ]
-        if adverts[-1].place < len(adverts) - 1:  # Some advertiser has more than one.
+        if any(map(attrgetter("is_one_of_several"), adverts)):
             found.sort(key=lambda each: (each[2].place, -each[1]))  # As each one's pie has them.
         options += found
     return options

@@ -7,6 +7,7 @@ kept, and the market looks again only when a file changes in a way that could ma
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
+from operator import attrgetter
 from typing import Any
 
 from moollm_nb.rules import access, actions, do_lists, light, reach, routes
@@ -37,7 +38,8 @@ class Advert:
     action: Action
     room: Room
     character_file: str  # If the advertiser is a character, who cannot take up its own offer.
-    place: int  # The advertiser's, among those in its list that advertise anything.
+    place: tuple[int, str]  # The advertiser's, by which its room lists it.
+    is_one_of_several: bool
     like: "Advert" = field(init=False)  # The first advert that must always score as this one does.
 
     def advertiser_now(self, turn: Turn) -> Advertiser:
@@ -59,6 +61,7 @@ class Market:
         self._carried: dict[str, list[Advert]] = {}
         self._routes: dict[str, list[Route]] = {}  # and these two by a room's path.
         self._adverts: dict[str, list[Advert]] = {}
+        self._prototypes: set[str] = set()
         self._kinds: dict[object, Advert] = {}
         turn.files.take_news()
 
@@ -67,6 +70,7 @@ class Market:
         self._catch_up()
         if not self._characters:
             self._characters = {each.path: each for each in self._turn.atlas.characters()}
+            self._prototypes = {each.prototype_file for each in self._characters.values()}
         return self._characters
 
     def room_of(self, turn: Turn) -> Room:
@@ -105,10 +109,11 @@ class Market:
         return adverts
 
     def _adverts_of(self, turn: Turn, room: Room, advertisers: list[Advertiser]) -> list[Advert]:
-        offering = ((each, found) for each in advertisers if (found := _worth_weighing(turn, each)))
         adverts = [
-            Advert(each, action, room, each.path if isinstance(each, Character) else "", place)
-            for place, (each, found) in enumerate(offering)
+            Advert(each, action, room, file, _place_of(each, room, number), len(found) > 1)
+            for number, each in enumerate(advertisers)
+            for found in [_worth_weighing(turn, each)]
+            for file in [each.path if isinstance(each, Character) else ""]
             for action in found
         ]
         for each in adverts:
@@ -131,12 +136,30 @@ class Market:
                 self._routes, self._adverts, self._kinds = {}, {}, {}
 
     def _note_move(self, file: str) -> None:
-        """Look again in the rooms that a character has left and entered, if they may differ."""
+        """Move a character's adverts from the room that it has left to the one that it is in."""
         theirs = self._turn.but(actor_file=file)
         self._carried.pop(file, None)
-        for room in (self._rooms_of.pop(file), theirs.here):
-            if actions.advertised(theirs, theirs.actor) or inline.embedded_characters(room.sheet):
-                self._adverts.pop(room.path, None)
+        left, entered = self._rooms_of[file], theirs.here
+        self._rooms_of[file] = entered
+        for room in {left, entered}:
+            known = self._adverts.pop(room.path, None)
+            if known is not None and not self._may_stand_for_another(theirs.actor, room):
+                own = self._adverts_of(theirs, room, [theirs.actor] if room == entered else [])
+                others = [each for each in known if each.character_file != file]
+                self._adverts[room.path] = sorted(others + own, key=attrgetter("place"))
+
+    def _may_stand_for_another(self, character: Character, room: Room) -> bool:
+        """Say whether it may hide its prototype, or an npc of its name, or be hidden so itself."""
+        is_kin = character.prototype_file in self._characters or character.path in self._prototypes
+        return is_kin or not self._characters or bool(inline.embedded_characters(room.sheet))
+
+
+def _place_of(advertiser: Advertiser, room: Room, number: int) -> tuple[int, str]:
+    """Sort as a room does: things, those whose files it keeps, visitors, npcs, and then itself."""
+    if not isinstance(advertiser, Character) or advertiser.is_inline:
+        return 0 if type(advertiser) is Thing else 3, f"{number:09}"
+    kept_as = paths.parent(advertiser.path) if advertiser.has_own_folder else advertiser.path
+    return (1, kept_as) if paths.parent(kept_as) == room.path else (2, advertiser.path)
 
 
 def _worth_weighing(turn: Turn, advertiser: Advertiser) -> list[Action]:
