@@ -99,6 +99,12 @@ def on_a_named_thing(turn: Turn, words: Words, loosely: bool) -> ChosenAction | 
     return None
 
 
+def give_way(turn: Turn) -> None:
+    """Leave the line to a thing or a room that advertises its verb."""
+    if any_action(turn, Words(turn.verb), loosely=False):
+        raise NoMatch(f"{turn.verb.upper()} is an action here.")
+
+
 def any_action(turn: Turn, words: Words, loosely: bool) -> ChosenAction | None:
     """A verb that a thing does not handle passes to the room, and then to the rooms around it."""
     verb, rest = values.fold(words[0]), words.name(1)

@@ -138,7 +138,7 @@ def _branch(turn: Turn, word: str, step: Mapping[str, Any], owner: Owner) -> Any
 
     With no `then`, its steps are those written beside it.
     """
-    if fault := fault_in(step, steps_known(turn)):
+    if fault_in(step, STEPS) and (fault := fault_in(step, steps_known(turn))):
         raise CommandError(f"{owner.sheet.file}: {fault}")
     beside = {key: value for key, value in step.items() if key not in (word, *BRANCHES)}
     then = step.get("then") or beside

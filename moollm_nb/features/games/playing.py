@@ -3,9 +3,8 @@
 import re
 
 from moollm_nb.commands import acting, hooks
-from moollm_nb.commands.parsing import Words
 from moollm_nb.commands.vocabulary import Command
-from moollm_nb.extend import NoMatch, Reply, Turn, after_move, command
+from moollm_nb.extend import Reply, Turn, after_move, command
 from moollm_nb.features.games import darkness, limits, scoring
 from moollm_nb.rules import clock, knowledge, light, reach
 from moollm_nb.world.rooms import Room
@@ -17,7 +16,7 @@ _SCORE = re.compile(r" \([-+.\de]+\)$")  # Of the action that a character chose.
 @command("score", character=True, gives_way=True)
 def show_score(turn: Turn) -> Reply:
     """Show your score, the most that the world's goals give and, in a game, your moves."""
-    _give_way_to_an_action(turn)
+    acting.give_way(turn)
     verdict = scoring.VERDICTS.get(scoring.outcome(turn) or "")
     return Reply(f"{verdict}." if verdict else "", scoring.summary(turn), value=scoring.score(turn))
 
@@ -25,16 +24,10 @@ def show_score(turn: Turn) -> Reply:
 @command("wait|z", character=True, gives_way=True)
 def wait(turn: Turn) -> Reply:
     """Let one tick pass, and see what happens around you."""
-    _give_way_to_an_action(turn)
+    acting.give_way(turn)
     if turn.game or turn.is_nested:  # A game ticks after every move, and a rule cannot.
         return Reply("Time passes.")
     return Reply("Time passes.", *_seen_of_a_tick(turn.but(is_nested=True)))
-
-
-def _give_way_to_an_action(turn: Turn) -> None:
-    """Leave the line to a thing or a room that advertises its verb."""
-    if acting.any_action(turn, Words(turn.verb), loosely=False):
-        raise NoMatch(f"{turn.verb.upper()} is an action here.")
 
 
 @hooks.after_verb

@@ -1,4 +1,4 @@
-"""How a world writes its parameters and its `move` steps."""
+"""How a world writes its parameters, its plots and its `move` steps."""
 
 import ast
 import math
@@ -166,9 +166,9 @@ def expressions_in(sheet: Sheet) -> Iterator[tuple[Keys, str]]:
     for keys, written in _entries_in(sheet.fields):
         if isinstance(written, str):
             found = conditions.BRACES.findall(written)
-            is_condition = _last_word(keys) in _CONDITIONS or (
-                _last_word(keys) in CHOOSING and "move" in keys
-            )
+            word = _last_word(keys)
+            is_choice = word in CHOOSING and "move" in keys
+            is_condition = is_choice or word in _CONDITIONS or keys[0] == "plots"
             yield from ((keys, each) for each in found or [written] * is_condition)
         elif source := conditions.in_braces(written):
             yield keys, source

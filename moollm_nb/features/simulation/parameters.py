@@ -1,7 +1,9 @@
 """Simulations: see and change the numbers that a world's rules depend on."""
 
+import math
 from collections.abc import Callable, Mapping
 
+from moollm_nb.commands import acting
 from moollm_nb.extend import CommandError, NoMatch, Reply, SavedState, Slot, Table, Turn, command
 from moollm_nb.features.simulation.dialect import HOW_TO_DECLARE, Parameter, parameters_in, plain
 from moollm_nb.rules import hooks
@@ -77,6 +79,7 @@ AMOUNT = Slot("AMOUNT", lambda turn, text: text, most_words=1, label="VALUE")
 @command("params", gives_way=True)
 def show_parameters(turn: Turn) -> Reply:
     """List the world's parameters, with their values, defaults and ranges."""
+    acting.give_way(turn)
     if not (now := current(turn)):
         return Reply(f"This world has no parameters. {HOW_TO_DECLARE}", value={})
     rows = tuple(
@@ -94,6 +97,7 @@ def set_parameter(turn: Turn, parameter: Parameter, amount: str) -> Reply:
 
 
 def _range(parameter: Parameter) -> str:
-    low, high = parameter.allowed
-    bounds = (("from", low), ("up to", high))
-    return " ".join(f"{word} {plain(n)}" for word, n in bounds if values.number(n) is not None)
+    low, high = (str(plain(each)) if math.isfinite(each) else "" for each in parameter.allowed)
+    if low and high:
+        return f"{low} to {high}"
+    return f"at least {low}" if low else f"at most {high}" if high else "any"

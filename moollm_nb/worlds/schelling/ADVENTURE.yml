@@ -2,6 +2,7 @@
 # not too small a one. The rule that they all follow is in people/resident.yml.
 adventure:
   name: Chequer Town
+  activation: random  # Or the first by name would always get first pick of the free plots.
   parameters:
     tolerance:
       default: 0.6

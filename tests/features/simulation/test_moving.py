@@ -128,3 +128,20 @@ def test_a_mild_preference_segregates_schellings_town():
             fork = seeded(me, seed)
             do(fork, f"tick 20; expect {alike} > 0.68 and {unhappy} == 0")
             do(fork, "expect how_many(rooms, how_many(others) == 1) == 81")
+
+
+def test_an_experiment_finds_that_less_tolerance_sorts_more():
+    alike = {"alike": "mean(everybody, mean(neighbours, colour == my.colour))"}
+    vary = {"tolerance": [0.4, 0.8]}
+    rows = moollm_nb.experiment("schelling", ticks=8, seeds=[0], vary=vary, record=alike).rows
+    at_the_end = {row["tolerance"]: row["alike"] for row in rows if row["tick"] == 8}
+    assert at_the_end[0.4] > 0.8 > 0.7 > at_the_end[0.8] > rows[0]["alike"]
+
+
+@pytest.mark.parametrize(("is_autonomous", "said"), [(True, "moves to B"), (False, "autonomous")])
+def test_an_npc_moves_if_it_is_autonomous(make_world, is_autonomous, said):
+    bee = f"{{autonomous: {is_autonomous}, on_tick: {{do: {{move: exit}}}}}}"
+    me = make_world(HUB | {"a/ROOM.yml": f"name: A\nexits: {{up: ../b/}}\nnpcs: {{bee: {bee}}}"})
+    assert any(each.type == "DEAD_RULE" for each in me.world.lint()) != is_autonomous
+    assert said in me.do("tick").text
+    do(me, "expect how_many(everybody) == 3")

@@ -1,5 +1,6 @@
 import pytest
 
+from moollm_nb.features.simulation.dialect import parameters_in
 from tests.worlds import refused
 
 GARDEN = """\
@@ -56,3 +57,27 @@ def test_a_bad_name_or_value_is_refused(garden, line, cause):
 
 def test_the_player_of_a_game_cannot_change_one(make_world):
     assert "author's command" in refused(make_world(FILES, game=True), "param rain 2")
+
+
+@pytest.mark.parametrize(
+    ("written", "slider"),
+    [
+        ("1", (0, 10, 1)),
+        ("0", (0, 10, 1)),
+        ("60", (0, 1000, 1)),
+        ("0.3", (0, 1, 0.01)),
+        ("2.5", (0, 10, 0.1)),
+        ("-3", (-10, 10, 1)),
+        ("{min: 20}", (20, 100, 1)),
+        ("{default: 1, max: 1}", (0, 1, 0.01)),
+    ],
+)
+def test_a_sliders_bounds_are_guessed_from_the_default(make_world, written, slider):
+    me = make_world(FILES | {"ADVENTURE.yml": f"name: Garden\nparameters: {{rain: {written}}}"})
+    (rain,) = parameters_in(me.world.adventure).values()
+    assert (rain.min, rain.max, rain.step) == slider
+
+
+def test_a_things_own_params_action_still_runs(make_world):
+    me = make_world(FILES | {"start/robot.yml": "actions: {PARAMS: {response: Beep.}}"})
+    assert "Beep." in me.do("params").text
