@@ -96,14 +96,14 @@ function inkLine([colour, width, points, { fill, text, erases } = {}]) {
 }
 
 /** Blank a line, and measure how far along it each of its points is. */
-function untraced(line, [, , path, { text, wait = 0 } = {}]) {
-  const words = path.split(" ", text ? 1 : undefined);
+function untraced(line, [, width, path, { text, wait = 0 } = {}]) {
+  const words = path.split(" ", text || !width ? 1 : undefined); // These appear all at once.
   const points = words.map((word) => word.split(",").map(Number));
   const lengths = [0];
   for (const [index, [x, y]] of points.slice(1).entries()) {
     lengths.push(lengths[index] + Math.hypot(x - points[index][0], y - points[index][1]));
   }
-  line.removeAttribute("points");
+  if (words.length > 1) line.removeAttribute("points");
   line.classList.add("moollm-untraced");
   return { line, words, points, lengths, gone: 0, pause: (wait * 1000) / 60 };
 }

@@ -78,6 +78,7 @@ CONSTANTS = {
         "features.turtle.logo.values:LONGEST_VALUE"
     ),
     "One rider's variables and properties, between lines": "features.turtle.programs:MOST_STORED",
+    "Runs of cells that FILL looks at in one command": "features.floor.flooding:MOST_RUNS",
     "Depth of calls": "features.turtle.logo.machine:DEEPEST_CALL",
     "Depth of brackets": "features.turtle.logo.values:DEEPEST_BRACKETS",
     "Distance from the centre": "features.turtle.logo.turtle:FARTHEST",

@@ -6,12 +6,12 @@ On the floor y grows northward. In SVG it grows downward, so it is negated in th
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby
+from itertools import groupby
 
 from moollm_nb.extend import CommandError
 from moollm_nb.features.floor import reversing
 from moollm_nb.features.floor.placing import WALL
-from moollm_nb.features.floor.strokes import Stroke, is_colour, pen_fields, written
+from moollm_nb.features.floor.strokes import Stroke, extent, is_colour, pen_fields, written
 from moollm_nb.features.floor.strokes import stroke_of as _stroke_of
 from moollm_nb.storage import encodings, paths
 from moollm_nb.storage.files import Files
@@ -82,9 +82,9 @@ def read(raw: bytes, earlier: Drawing | None = None) -> Drawing:
         foreign = _BACKGROUND.sub(b"", foreign)
     has_shapes = len(re.findall(rb"<[A-Za-z]", foreign)) > 1
     backdrop = encodings.saved_like(raw, foreign.decode()) if has_shapes else None
-    extent = max(known.extent, _extent(added))
+    reach = max(known.extent, extent(added))
     strokes, head = known.strokes + tuple(added), memoryview(svg)[:end]
-    return Drawing(strokes, extent, backdrop, head, rest_of_head, background)
+    return Drawing(strokes, reach, backdrop, head, rest_of_head, background)
 
 
 def background_of(raw: bytes) -> str:
@@ -120,7 +120,7 @@ def with_strokes(raw: bytes, strokes: Sequence[Stroke]) -> bytes:
     before: memoryview | bytes = memoryview(svg)[:end]  # A big drawing is slow to copy.
     if ours := _OUR_OPENING.search(before, 0, 1000):
         half = was = max(1, int(ours[2]))
-        reach = _extent(strokes)
+        reach = extent(strokes)
         while half < reach:
             half *= 2
         if half != was:
@@ -156,10 +156,6 @@ def without_pieces(raw: bytes, rubbed: Iterable[Sequence[bool]]) -> bytes:
 
 def _fields(found: re.Match[bytes]) -> dict[str, str]:
     return pen_fields(found[1] or found[2], found[3])
-
-
-def _extent(strokes: Sequence[Stroke]) -> float:
-    return max((max(map(abs, chain.from_iterable(each.points))) for each in strokes), default=0)
 
 
 def _as_utf8(raw: bytes) -> bytes:

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from math import isfinite
 
 from moollm_nb.features.floor import colours
@@ -26,7 +27,7 @@ _ROUNDED = 'stroke-linecap="round" stroke-linejoin="round"'
 class Stroke:
     points: tuple[Point, ...]  # For a label, the box around it, from where its text starts.
     colour: str = USUAL_COLOUR
-    width: float = 2  # For a label, its height.
+    width: float = 2  # For a label, its height. A flood fill has no outline, and so 0.
     fill: str = ""
     text: str = ""
     erases: bool = False  # It is shown in the floor's own colour, whatever that is.
@@ -45,7 +46,12 @@ def label(text: str, at: Point, colour: str, height: float) -> Stroke:
 
 
 def count_lines(strokes: Sequence[Stroke]) -> int:
-    return sum(len(each.points) - 1 for each in strokes if not each.text)
+    return sum(len(each.points) - 1 for each in strokes if each.width and not each.text)
+
+
+def extent(strokes: Sequence[Stroke]) -> float:
+    """Return how far from the centre some strokes go."""
+    return max((max(map(abs, chain.from_iterable(each.points))) for each in strokes), default=0)
 
 
 def is_colour(text: str) -> bool:
@@ -97,12 +103,14 @@ def stroke_of(fields: Mapping[str, str]) -> Stroke | None:
         return None
     points = tuple((x, 0 - y) for x, y in zip(numbers[::2], numbers[1::2], strict=False))
     erases, wait = fields["class"] != "pen", max(0, values.number(fields.get("data-wait")) or 0)
+    # What erases has the floor's colour in the file, and is the same stroke when that changes.
+    colour = USUAL_COLOUR if erases else fields.get("fill" if text else "stroke", USUAL_COLOUR)
     if text:
         height = values.number(fields.get("font-size")) or 0
         if not 0 < height <= TALLEST_LABEL:
             return None
-        shown = label(text, points[0], fields.get("fill", "black"), height)
+        shown = label(text, points[0], colour, height)
         return replace(shown, erases=erases, wait=wait)
-    colour, fill = fields.get("stroke", USUAL_COLOUR), fields.get("fill", "")
-    width = values.number(fields.get("stroke-width")) or 2
-    return Stroke(points, colour, width, fill if is_colour(fill) else "", "", erases, wait)
+    fill = fields["fill"] if is_colour(fields.get("fill", "")) else ""
+    width = values.number(fields.get("stroke-width")) or (0 if fill else 2)
+    return Stroke(points, colour, width, fill, "", erases, wait)

@@ -82,7 +82,7 @@ def run(turn: Turn, program: str) -> Outcome:
     machine = Turtle((was.x, was.y), was.heading, was.pen_down, was.pen_color, was.pen_width)
     for name in dialect.SETTINGS:
         setattr(machine, name, copy(getattr(was, name)))
-    machine.old_background = cache(lambda: plans.drawing_in(turn, turn.here).background)
+    machine.old_drawing = cache(lambda: plans.drawing_in(turn, turn.here))
     learned, printed = programs.run(turn, turtle, program, machine)
     x, y, heading = (round(each, 6) + 0.0 for each in (machine.x, machine.y, machine.heading))
     pen = machine.pen_down, machine.colour, machine.width
@@ -105,7 +105,7 @@ def _draw(turn: Turn, machine: Turtle) -> int:
     svg = drawing.read_floor(turn.files, turn.here.path)
     if machine.cleaned and svg:
         svg = drawing.without_strokes(svg)
-    if machine.background is not None and machine.background != machine.old_background():
+    if machine.background is not None and machine.background != drawing.background_of(svg):
         svg = drawing.with_background(svg, machine.background)
     if drawn:
         svg = drawing.with_strokes(svg, drawn)

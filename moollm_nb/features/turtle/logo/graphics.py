@@ -19,6 +19,7 @@ COMMANDS = table(
     ("arc", Turtle.arc, "nn"),
     ("circle", lambda turtle, radius: turtle.arc(360, radius), "n"),
     ("filled", Turtle.filled, "ci"),
+    ("fill", Turtle.flood, ""),
     ("label", Turtle.label, "a"),
     ("setlabelheight", Turtle.set_label_height, "n"),
     ("showturtle st", lambda turtle: setattr(turtle, "shown", True), ""),

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-from moollm_nb.extend import CommandError
 from moollm_nb.features.floor import colours
 from moollm_nb.features.floor.strokes import is_colour
-from moollm_nb.features.turtle.logo.values import Value, as_number, as_text
+from moollm_nb.features.turtle.logo.values import LogoError, Value, as_number, as_text
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import did_you_mean
 
@@ -44,7 +43,7 @@ def colour_of(value: Value, palette: Palette) -> str:
     name = "forestgreen" if name == "forest" else name
     if not is_colour(name):
         hint = did_you_mean(name, colours.NAMES) or " Try red, #e94560, or a number up to 15."
-        raise CommandError(f'"{name}" is not a colour.{hint}')
+        raise LogoError(f'"{name}" is not a colour.{hint}')
     return name
 
 
@@ -71,7 +70,7 @@ def percentages(colour: str) -> Value:
 def _mixed(parts: tuple[Value, ...]) -> str:
     numbers = [as_number(each, "a colour's list") for each in parts]
     if len(numbers) != 3 or not 0 <= min(numbers) <= max(numbers) <= 255:
-        raise CommandError(
+        raise LogoError(
             f"{as_text(parts)} is not a colour. Give red, green and blue, each from 0 to 100."
         )
     full = 100 if max(numbers) <= 100 else 255  # Several other Logos count to 255.

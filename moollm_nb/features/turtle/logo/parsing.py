@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
+from moollm_nb.features.floor.strokes import is_colour
 from moollm_nb.features.turtle.logo import primitives
 from moollm_nb.features.turtle.logo.machine import Code, Machine
 from moollm_nb.features.turtle.logo.reading import SIGN, Literal, Procedure, Token
@@ -202,7 +203,7 @@ class Parser:
         word = self._peek()
         if word in self._machine.procedures:
             return primitives.AS_INSTRUCTION[owner] not in primitives.OF_THE_TURTLE
-        return word.isalpha() and word not in primitives.AS_INPUT
+        return word.isalpha() and (word not in primitives.AS_INPUT or is_colour(word))  # TAN
 
     def _is_known(self, word: str) -> bool:
         return word in self._machine.procedures or word in primitives.AS_INSTRUCTION

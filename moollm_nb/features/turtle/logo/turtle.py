@@ -7,10 +7,12 @@ from math import atan2, ceil, copysign, cos, degrees, radians, sin
 
 from moollm_nb.extend import CommandError
 from moollm_nb.features.floor import strokes
+from moollm_nb.features.floor.drawing import Drawing
+from moollm_nb.features.floor.flooding import Grid
 from moollm_nb.features.floor.placing import WALL, Point
 from moollm_nb.features.floor.strokes import TALLEST_LABEL, Stroke
 from moollm_nb.features.turtle.logo import palette
-from moollm_nb.features.turtle.logo.values import Value, as_number, as_text, exact
+from moollm_nb.features.turtle.logo.values import LogoError, Value, as_number, as_text, exact
 
 MOST_POINTS = 200_000
 FARTHEST = 1e6
@@ -33,7 +35,8 @@ class Turtle:
         self.label_height = USUAL_LABEL_HEIGHT
         self.palette: dict[int, str] = {}
         self.background: str | None = None  # None until the program chooses one.
-        self.old_background: Callable[[], str] = str
+        self.old_drawing: Callable[[], Drawing] = Drawing  # Read only if a program needs it.
+        self._grid = Grid()
         self.cleaned = False
         self._strokes: list[Stroke] = []
         self._line: list[Point] = [at]
@@ -108,7 +111,7 @@ class Turtle:
     def filled(self, colour: Value, instructions: Callable[[], object]) -> None:
         """Run instructions, and fill the polygon of the points that the turtle visits."""
         if self._fill:
-            raise CommandError("One FILLED cannot be inside another.")
+            raise LogoError("One FILLED cannot be inside another.")
         self._end_stroke()
         self._fill, self._outline = palette.colour_of(colour, self.palette), [(self.x, self.y)]
         under = len(self._strokes)
@@ -120,6 +123,15 @@ class Turtle:
                 self._add_shape(outline if is_closed else [*outline, outline[0]])
                 self._strokes.insert(under, self._strokes.pop())
             self._fill, self._line = "", [(self.x, self.y)]
+
+    def flood(self) -> None:
+        """Fill the region around the turtle or, if it is on a line, the one just ahead."""
+        drawn = (*(() if self.cleaned else self.old_drawing().strokes), *self.strokes())
+        east, north = sin(radians(self.heading)), cos(radians(self.heading))
+        ahead = [(self.x + n * east, self.y + n * north) for n in range(ceil(self.width) + 3)]
+        if outline := self._grid.region(drawn, ahead):
+            self._spend(len(outline))
+            self._add(Stroke(tuple(outline), self.colour, 0, self.colour))
 
     def label(self, value: Value) -> None:
         text = as_text(value)[1:-1] if isinstance(value, tuple) else as_text(value)
@@ -136,12 +148,12 @@ class Turtle:
 
     def set_label_height(self, height: float) -> None:
         if not 1 <= height <= TALLEST_LABEL:
-            raise CommandError(f"A label's height must be from 1 to {TALLEST_LABEL:,}.")
+            raise LogoError(f"A label's height must be from 1 to {TALLEST_LABEL:,}.")
         self.label_height = height
 
     def wait(self, sixtieths: float) -> None:
         if sixtieths < 0:
-            raise CommandError(f"WAIT needs a number from 0 up, and got {as_text(sixtieths)}.")
+            raise LogoError(f"WAIT needs a number from 0 up, and got {as_text(sixtieths)}.")
         self._end_stroke()
         self._waited = min(self._waited + sixtieths, FARTHEST)
 
@@ -157,7 +169,7 @@ class Turtle:
         is_pair = isinstance(size, tuple)
         width = as_pair(size, "setpensize")[0] if is_pair else as_number(size, "setpensize")
         if not 0 < width <= 100:
-            raise CommandError("A pen's width must be above 0, and at most 100.")
+            raise LogoError("A pen's width must be above 0, and at most 100.")
         self._end_stroke()
         self.width = width
 
@@ -172,11 +184,11 @@ class Turtle:
                 self.set_width(size)
                 self.set_colour(colour)
             case _:
-                raise CommandError(f"SETPEN needs a list from PEN, and got {as_text(pen)}.")
+                raise LogoError(f"SETPEN needs a list from PEN, and got {as_text(pen)}.")
 
     def set_palette(self, number: float, colour: Value) -> None:
         if number not in palette.CHANGEABLE:
-            raise CommandError(f"SETPALETTE changes the colours 8 to 255, not {as_text(number)}.")
+            raise LogoError(f"SETPALETTE changes the colours 8 to 255, not {as_text(number)}.")
         self.palette[int(number)] = palette.colour_of(colour, self.palette)
 
     def set_background(self, colour: Value) -> None:
@@ -184,7 +196,7 @@ class Turtle:
         self.background = "" if is_bare else palette.colour_of(colour, self.palette)
 
     def background_colour(self) -> Value:
-        colour = self.old_background() if self.background is None else self.background
+        colour = self.old_drawing().background if self.background is None else self.background
         return palette.reported(colour or "white", self.palette)
 
     def set_edges(self, edges: str) -> None:
@@ -207,7 +219,7 @@ class Turtle:
     def _cross_edges(self, x: float, y: float) -> Point:
         """Draw to each wall on the way, and go on from the opposite one. Return the end."""
         if self.edges == "fence":
-            raise CommandError(f"Turtle out of bounds: the fence is at ±{WALL}. Try: window")
+            raise LogoError(f"Turtle out of bounds: the fence is at ±{WALL}. Try: window")
         if self._fill or not self.pen_down:
             return _folded(x), _folded(y)
         while max(abs(x), abs(y)) > _EDGE:
@@ -268,5 +280,5 @@ def _folded(part: float) -> float:
 
 def as_pair(value: Value, owner: str) -> Point:
     if not isinstance(value, tuple) or len(value) != 2:
-        raise CommandError(f"{owner.upper()} needs a list of two numbers, not {as_text(value)}.")
+        raise LogoError(f"{owner.upper()} needs a list of two numbers, not {as_text(value)}.")
     return as_number(value[0], owner), as_number(value[1], owner)
