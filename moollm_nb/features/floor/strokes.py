@@ -71,7 +71,9 @@ def written(stroke: Stroke, background: str) -> str:
         font = f'font-size="{stroke.width:g}" font-family="{FONT}" xml:space="preserve"'
         text = html.escape(stroke.text).encode("ascii", "xmlcharrefreplace").decode()
         return f'  <text {kind} fill="{colour}" {font}{wait} {place}>{text}</text>\n'
-    points = " ".join(["%.2f,%.2f" % (x, 0 - y) for x, y in stroke.points])  # noqa: UP031 (speed)
+    numbers = list(chain.from_iterable(stroke.points))
+    numbers[1::2] = [0.0 - y for y in numbers[1::2]]
+    points = " ".join(["%.2f,%.2f"] * len(stroke.points)) % tuple(numbers)  # At once, for speed.
     points = points.replace(".00", "")
     pen = f'stroke="{colour}" stroke-width="{stroke.width:g}"'
     fill = f'fill="{stroke.fill}" fill-rule="evenodd"' if stroke.fill else 'fill="none"'

@@ -62,7 +62,7 @@ class Turtle:
         self.heading = degrees % 360
 
     def move_to(self, x: float, y: float) -> None:
-        if not (-FARTHEST < x < FARTHEST and -FARTHEST < y < FARTHEST):
+        if not (abs(x) < FARTHEST and abs(y) < FARTHEST):
             raise CommandError(f"The turtle would go more than {FARTHEST:,.0f} from the centre.")
         if self.edges != "window" and max(abs(x), abs(y)) > _EDGE:
             x, y = self._cross_edges(x, y)
