@@ -86,7 +86,7 @@ def _definitions(turtle: Thing) -> Iterator[tuple[str, Procedure]]:
     """Yield each procedure with its key. One that cannot be read fails only when it is called."""
     for key, text in values.mapping(turtle.fields.get("procedures")).items():
         try:
-            yield from ((key, each) for each in reading.read(values.text(text))[1])
+            yield from ((key, each) for each in reading.procedures_in(values.text(text)))
         except CommandError as error:
             fault = reading.as_source(f"{key} cannot be read. {error}", is_input=True)
             body = [e._replace(line="") for e in reading.tokens_in(f'(throw "error {fault})')]

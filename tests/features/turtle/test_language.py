@@ -38,7 +38,10 @@ PROGRAMS = {
     '(print 1 "a [b]) (print) (type "a "b) type "c print "d': "1 a b//abcd",
     "show (list 1) show (se) print (sum 1 2 3) + 1 print (xcor + 1)": "[1]/[]/7/1",
     "to f # goes to the end\nprint 1 # [one\nend f": "1",
+    "to #up :n op :n + 1 end to &go print #up 1 end &go": "2",
+    'print word "" "a print count ""': '"a/0',
     # Sums
+    "print (quotient 4)": "0.25",
     "print power 2 10 print int -2.7 print modulo -7 2 print quotient 7 2": "1024/-2/1/3.5",
     "print arctan 1 print (arctan -1 0) print ln exp 2 print log10 1000": "45/180/2/3",
     "print difference 5 2 print (product 2 3 4) print minus 3 + 4": "3/24/-7",
@@ -55,9 +58,10 @@ PROGRAMS = {
     'pr [1 [A]] = [1.0 [a]] pr "2 = 2 pr [] = " pr numberp "1e3': "true/true/false/true",
     'print ascii "a print char 66 print beforep "a "B show firsts [[a b] cd]': "97/B/true/[a c]",
     'make "s [] push "s 1 queue "s 2 print pop "s show :s': "1/[2]",
-    'make "a (array 2 0) make "b :a setitem 0 :b "x show :a print item 2 {p q}': "{x []}@0/q",
+    'make "a (array 2 0) make "b :a setitem 0 :b "x show :a print item 2 {p q}': "{x []}/q",
     'make "m mdarray [2 2] mdsetitem [2 1] :m 7 pr mditem [2 1] :m show :m': "7/{{[] []} {7 []}}",
     'pprop "cat "legs 4 print gprop "Cat "legs show plist "cat show gprop "a "b': "4/[legs 4]/[]",
+    "(print gensym gensym) show names": "G1 G2/[[] []]",
     # Control
     "for [i 2 5 1.5] [print :i] for [i 2 1] [type :i] for [i 1 0 1] [type 0]": "2/3.5/5/21",
     'make "n 3 make "i "kept for [i :n-1 [:n * 1]] [print :i] print :i': "2/3/kept",
@@ -180,7 +184,7 @@ def test_variables_last_and_follow_undo_and_forks(me):
     fork.do('make "n 7')
     me.do('make "n 5')
     me.do("undo")
-    assert printed(me, '(show :n * 3 = 1 count last :l :a gprop "p "k)') == "true 2 {x}@0 true"
+    assert printed(me, '(show :n * 3 = 1 count last :l item 0 :a gprop "p "k)') == "true 2 x true"
     assert printed(fork, "show :n") == "7"
     assert "no value" in refused(me, 'make "new 1 fd :missing')
     assert printed(me, 'show namep "new') == "false"

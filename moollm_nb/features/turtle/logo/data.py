@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from moollm_nb.features.turtle.logo import reading
-from moollm_nb.features.turtle.logo.machine import Machine
+from moollm_nb.features.turtle.logo.machine import GENSYM, Machine
 from moollm_nb.features.turtle.logo.values import (
     Array,
     LogoError,
@@ -156,6 +156,11 @@ def _of_each(
     return tuple(take(machine, each) for each in lists)
 
 
+def _gensym(machine: Machine) -> str:
+    number = machine.variables[GENSYM] = as_number(machine.variables.get(GENSYM, 0.0), "gensym") + 1
+    return f"G{number:.0f}"
+
+
 def _parse(machine: Machine, text: str) -> Any:
     machine.spend(len(text))
     return reading.tokens_in(f"[{text}\n]")[0].value
@@ -190,6 +195,7 @@ REPORTERS = table(
     ("remdup", _without_duplicates, "a"),
     ("pop dequeue", _pop, "w"),
     ("quoted", lambda machine, e: e if isinstance(e, tuple) else _put(machine, '"', e), "a"),
+    ("gensym", _gensym, ""),
     ("parse", _parse, "w"),
     ("uppercase", lambda machine, word: machine.made(word.upper()), "w"),
     ("lowercase", lambda machine, word: machine.made(word.lower()), "w"),

@@ -29,7 +29,7 @@ COMMANDS = table(
     ("penpaint ppt", lambda turtle: turtle.set_pen(True, "paint"), ""),
     ("penerase pe", lambda turtle: turtle.set_pen(True, "erase"), ""),
     ("penreverse px", lambda turtle: turtle.set_pen(True, "reverse"), ""),
-    ("pencolor setpencolor setpc", Turtle.set_colour, "c"),
+    ("pencolor setpencolor setpc setcolor", Turtle.set_colour, "c"),
     ("penwidth setpensize setpenwidth", Turtle.set_width, "a"),
     ("setpen", Turtle.restore_pen, "a"),
     ("setpalette", Turtle.set_palette, "nc"),

@@ -22,7 +22,8 @@ MOST_STEPS = 1_000_000  # Turns of a loop and calls of a procedure, together.
 ITEMS_AS_ONE = 10  # Making or reading this many items or letters is a step too.
 MOST_PRINTED = 200
 DEEPEST_CALL = 1000
-TESTED = " tested"  # The variable that holds what TEST found.
+# Variables that are never listed: what TEST found, and how many words GENSYM has made.
+TESTED, GENSYM = " tested", " gensym"
 
 Code = Callable[[], Any]
 

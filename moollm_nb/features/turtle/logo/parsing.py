@@ -95,7 +95,7 @@ class Parser:
         self._part_a_subtraction()
         word, value, line, _ = self._ahead.pop()
         machine = self._machine
-        if value is not None and not isinstance(value, Procedure):
+        if value is not None and word != "to" and word not in machine.procedures:
             return lambda: value
         if word in (SIGN, "-"):
             inner = self._expression("-", above=3)
@@ -221,7 +221,7 @@ def kind_of(word: str, primitive: Primitive, at: int) -> str:
 
 
 def check_count(word: str, primitive: Primitive, count: int) -> None:
-    needed = primitive.inputs.partition("|")[0]
+    needed = "n" if word == "quotient" else primitive.inputs.partition("|")[0]
     needed = needed[:-1].rstrip(needed[-2]) if needed.endswith("*") else needed
     if count < len(needed):
         raise LogoError(f"{word.upper()} has too few inputs. It needs {len(needed)}.")

@@ -7,6 +7,7 @@ instructions, in which it is three.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from moollm_nb.extend import CommandError
@@ -82,6 +83,16 @@ def read(text: str) -> tuple[list[Token], list[Procedure]]:
     return program, [each.value for each in program if each.word == "to"]
 
 
+def procedures_in(text: str) -> list[Procedure]:
+    """Return the procedures of a stored text. An array can be changed, so it is read afresh."""
+    return read(text)[1] if "{" in text else _remembered(text)
+
+
+@lru_cache(maxsize=1024)
+def _remembered(text: str) -> list[Procedure]:
+    return read(text)[1]
+
+
 def tokens_in(text: str, owner: str = "") -> list[Token]:
     tokens, missing = scan(text, owner)
     if missing in _CLOSERS.values():
@@ -133,6 +144,10 @@ def scan(text: str, owner: str = "") -> tuple[list[Token], str]:
             tokens.append(Token("[", closed, line, found.span()))
             items.append(closed)
         elif chunk[0] != ";" and chunk != "~":
+            if chunk == '""' and tokens and tokens[-1].word == "word":
+                tokens.append(Token(chunk, '"', line, found.span()))  # Elsewhere, an empty word.
+                items.append(chunk)
+                continue
             tokens += (_token(each, line, found.start()) for each in _TOKEN.finditer(found[0]))
             items += [_item(found[0])] if outer else []
     return (outer[0][1], outer[-1][0]) if outer else (tokens, "~" * goes_on)
@@ -201,7 +216,8 @@ def _token(found: re.Match[str], line: str, offset: int) -> Token:
 
 def _procedure(source: str) -> Procedure:
     name = tokens_in(source)[1]
-    if name.value is not None or name.word == "end" or not re.match(r"[\w.]", name.word):
+    is_constant = name.value is not None and name.word[0] != "#"
+    if is_constant or name.word in ("end", SIGN) or name.word[0] in "-+*/=<>():]}":
         raise CommandError("TO needs a name for the procedure.")
     _, last, *body, _ = tokens_in(source, name.word)
     inputs, rest, usual = [], "", None

@@ -64,7 +64,7 @@ REPORTERS = table(
     ("sum", _sum(lambda *numbers: sum(numbers)), "nn*"),
     ("difference", _sum(operator.sub), "nn"),
     ("product", _sum(lambda *numbers: math.prod(numbers)), "nn*"),
-    ("quotient", _sum(operator.truediv), "nn"),
+    ("quotient", _sum(lambda one, by=None: 1 / one if by is None else one / by), "nn"),
     ("minus", _sum(operator.neg), "n"),
     # A remainder has the sign of what was divided, and a half is rounded away from 0.
     ("remainder", _sum(lambda number, by: math.copysign(abs(number) % abs(by), number)), "nn"),

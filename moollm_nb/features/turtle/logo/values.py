@@ -81,7 +81,8 @@ def written(value: Value, spell: Callable[[Any], str], depth: int = 0) -> str:
         check_length(length)
     if isinstance(value, tuple):
         return f"[{' '.join(parts)}]"
-    return f"{{{' '.join(parts)}}}" + (f"@{value.origin}" if value.origin != 1 else "")
+    is_plain = value.origin == 1 or spell is as_text
+    return f"{{{' '.join(parts)}}}" + ("" if is_plain else f"@{value.origin}")
 
 
 def check_length(length: float) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from moollm_nb.features.turtle.logo.machine import TESTED, Machine
+from moollm_nb.features.turtle.logo.machine import GENSYM, TESTED, Machine
 from moollm_nb.features.turtle.logo.reading import as_source
 from moollm_nb.features.turtle.logo.values import LogoError, Value, as_text, as_word, table
 
@@ -71,7 +71,7 @@ def _everything(machine: Machine) -> Contents:
     variables = (name for name, value in machine.variables.items() if value is not None)
     return (
         tuple(sorted(machine.procedures)),
-        tuple(sorted(name for name in variables if name != TESTED)),
+        tuple(sorted(name for name in variables if name not in (TESTED, GENSYM))),
         tuple(sorted(name for name, pairs in machine.properties.items() if pairs)),
     )
 
