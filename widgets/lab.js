@@ -20,7 +20,7 @@ function drawLab({ model, body, watch }) {
   const speed = html("input", { type: "range", max: SPEEDS.length - 1, "aria-label": "Speed" });
   speed.value = SPEEDS.indexOf(driver.speed);
   speed.oninput = () => driver.setSpeed(SPEEDS[speed.value]);
-  const [pace, tick, about] = [html("span"), html("strong"), html("div", { class: "moollm-quiet" })];
+  const [pace, tick, about] = [html("span"), html("strong"), html("div", { role: "status" })];
 
   const sliders = sliderPanel(driver);
   const follow = html("select", { "aria-label": "Follow" });
@@ -38,13 +38,13 @@ function drawLab({ model, body, watch }) {
     part("bar", play, step, reset, html("label", {}, "Speed", speed, pace), tick),
     about,
     sliders.element,
+    notes,
     part(
       "panes",
       stage.element,
       plots.element,
       part("events", part("follow", html("label", {}, "Events of", follow), status), events),
     ),
-    notes,
   );
   body.tabIndex = -1; // So that the keys work after a click anywhere in the view.
   body.onkeydown = (event) => {
@@ -62,20 +62,20 @@ function drawLab({ model, body, watch }) {
     speed.setAttribute("aria-valuetext", words);
     tick.setAttribute("aria-live", driver.playing ? "off" : "polite");
     body.style.setProperty("--glide", `${Math.min(0.45, 0.8 / driver.speed)}s`);
-    body.inert = driver.isCutOff;
-    const said = [
-      driver.isCutOff && "The kernel has stopped. Run the cell again for a new lab.",
-      driver.isWaiting && "Waiting for the kernel…",
-      ...model.get("frame").notes,
-    ];
-    const text = said.filter(Boolean).join("\n");
-    if (notes.textContent !== text) notes.textContent = text;
+    for (const each of body.children) each.inert = driver.isCutOff && each !== about;
+    const problem =
+      (driver.isCutOff && "The kernel has stopped. Run the cell again for a new lab.") ||
+      (driver.isWaiting && "Waiting for the kernel…") ||
+      model.get("error");
+    const world = model.get("setup").world;
+    const fork = `This is a fork of ${world}. Nothing done here changes the world that your cells see.`;
+    about.className = problem ? "moollm-lab-problem" : "moollm-quiet";
+    say(about, problem || fork);
+    say(notes, model.get("frame").notes.join("\n"));
   }
 
-  watch("setup", (setup) => {
-    about.textContent = `This is a fork of ${setup.world}. Nothing done here changes the world that your cells see.`;
-    sliders.build(setup.parameters);
-  });
+  watch("error", showState);
+  watch("setup", (setup) => sliders.build(setup.parameters));
   watch("stage", stage.showRooms);
   watch("tokens", (tokens) => {
     stage.showTokens(tokens);
@@ -104,6 +104,11 @@ function drawLab({ model, body, watch }) {
     driver.stop();
     plots.stop();
   };
+}
+
+/** Change a live region only when there is news, or a screen reader would repeat it. */
+function say(element, text) {
+  if (element.textContent !== text) element.textContent = text;
 }
 
 function eventLine([tick, who, what]) {

@@ -29,7 +29,8 @@ export function plotPanel() {
     let count = 0;
     frame.plots.forEach(([title, named], index) => {
       const [caption, drawing] = element.children[index].children;
-      const colourOf = (name) => setup.named[name] ?? setup.colours[count++ % setup.colours.length];
+      const colourOf = (name) =>
+        setup.named.includes(name) ? name : setup.colours[count++ % setup.colours.length];
       const lines = named.map(([name, points]) => ({ name, points, colour: colourOf(name) }));
       caption.replaceChildren(html("b", {}, title), ...lines.map((line) => key(line, title)));
       const least = title === setup.needs ? setup.full : 0;

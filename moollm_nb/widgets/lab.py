@@ -9,6 +9,7 @@ from IPython.display import DisplayHandle
 
 from moollm_nb.commands.describe.rooms import warnings
 from moollm_nb.commands.reply import Block, Plot, Reply, Text, Title
+from moollm_nb.experiments import readings
 from moollm_nb.features.floor import colours
 from moollm_nb.features.simulation import lab_plots, parameters
 from moollm_nb.features.simulation.lab_run import LabRun
@@ -42,7 +43,7 @@ def _text(scene: Scene) -> str:
 
 @block_html.register
 def _html(scene: Scene) -> str:
-    return f"<div>{picture_html(scene.svg, scene.description)}</div>"
+    return f'<div style="max-width:36em">{picture_html(scene.svg, scene.description)}</div>'
 
 
 class LabView(View):
@@ -62,10 +63,7 @@ class LabView(View):
         self._still: DisplayHandle | None = None
         self._origin = player.fork()  # As the world was at the last Reset.
         self._begin()
-        if unknown := [
-            self.lab.unplotted[each] for each in self._typed if each in self.lab.unplotted
-        ]:
-            raise CommandError(f"Cannot plot that: {unknown[0]}")
+        self.lab.fork.read(self._check_typed)
         super().__init__("lab")
         self._start_thread = None
 
@@ -91,8 +89,9 @@ class LabView(View):
         lab, frame = self.lab, self.frame
         settings = ", ".join(f"{name} = {value}" for name, value in frame["values"].items())
         about = f"{len(lab.statuses):,} characters at tick {lab.tick:,}."
+        tops = {lab_plots.NEEDS: self.setup["full"]}
         plots = (
-            Plot(title, tuple((name, tuple(each)) for name, each in lines.items()), _top(lines))
+            Plot(title, tuple((name, tuple(each)) for name, each in lines.items()), tops.get(title))
             for title, lines in lab.trace.plots().items()
             if lab.tick > lab.first
         )
@@ -154,35 +153,27 @@ class LabView(View):
                 notes.append(f"The slider {name} was not kept. {refusal}")
                 del self._chosen[name]
         self._stage, self.lab, self._notes = Stage(lab.fork), lab, notes
+        self._setup = lab.fork.read(self._read_setup)
+
+    def _check_typed(self, turn: Turn) -> None:
+        for name, lines in self._typed.items():
+            readings.check(turn, name, lines[name])
 
     def _draw(self, turn: Turn) -> None:
-        lab, everyone = self.lab, turn.atlas.characters()
+        lab = self.lab
         if self._stage.room_count != turn.atlas.index.room_count():
             self._stage = Stage(lab.fork)
-        by_id = {each.id: each for each in everyone}
-        alike = len(everyone) == len(lab.statuses)
-        cast = everyone if alike else [by_id.get(each.id, turn.actor) for each in lab.statuses]
-        shown = [
-            (character, status)
-            for character, status in zip(cast, lab.statuses, strict=True)
-            if character.path != turn.actor.path or status.needs
-        ]
+        everyone = zip(turn.atlas.characters(), lab.statuses, strict=True)
+        shown = [(who, now) for who, now in everyone if who.path != turn.actor.path or now.needs]
         drawn = shown[:MOST_DRAWN]
-        seats = self._stage.seats({f"{who.path} {who.id}": now.room for who, now in drawn})
+        seats = self._stage.seats({who.path: now.room for who, now in drawn})
         notes = [*self._notes, *(f"No point for {n}: {why}" for n, why in lab.unplotted.items())]
         if unseen := len(shown) - sum(map(bool, seats)):
             notes.append(f"Not drawn: {unseen:,} of the {len(shown):,} characters.")
         followed = next((each for each in lab.statuses if each.name == lab.followed), None)
-        self.setup = {
-            "world": one_line(turn.world.name, 80),
-            "parameters": [asdict(each) | {"allowed": None} for each in parameters.declared(turn)],
-            "colours": COLOURS,
-            "named": {n: n for lines in lab.plots.values() for n in lines if n in colours.NAMES},
-            "needs": lab_plots.NEEDS,
-            "full": max((needs.full(turn.taken_by(who)) for who, _ in drawn[:20]), default=0),
-        }
         self.stage = self._stage.svg
         self.tokens = [token_of(who, number) for number, (who, _) in enumerate(drawn)]
+        self.setup = self._setup
         self.frame = {
             "first": lab.first,
             "tick": lab.tick,
@@ -195,13 +186,21 @@ class LabView(View):
             "notes": [one_line(each, 300) for each in notes[:MOST_NOTES]],
         }
 
+    def _read_setup(self, turn: Turn) -> dict[str, Any]:
+        names = (name for lines in self.lab.plots.values() for name in lines)
+        needy = (turn.taken_by(each) for each in turn.atlas.characters() if each.needs)
+        return {
+            "world": one_line(turn.world.name, 80),
+            "parameters": [asdict(each) | {"allowed": None} for each in parameters.declared(turn)],
+            "colours": COLOURS,
+            "named": [name for name in names if name in colours.NAMES],  # Drawn in that colour.
+            "needs": lab_plots.NEEDS,
+            "full": max(map(needs.full, needy), default=0),
+        }
+
 
 def _broken_files(turn: Turn) -> Iterator[str]:
     """Say which of the world's YAML files cannot be read, and where."""
     for file in turn.atlas.index.yaml_files():
         if (sheet := read_sheet(turn.files, file)).document.broken:
             yield from map(block_text, warnings(sheet))
-
-
-def _top(lines: dict[str, list[tuple[int, float]]]) -> float:
-    return max(value for points in lines.values() for _, value in points) or 1

@@ -52,7 +52,7 @@ def test_a_lesson_in_the_lab(notebook):
     box = lab.get_by_role("spinbutton", name="Value of rain")
     box.fill("99")
     box.press("Enter")
-    expect(lab.get_by_role("alert")).to_contain_text("rain must be at most 10")
+    expect(lab.locator(".moollm-lab-problem")).to_contain_text("rain must be at most 10")
     expect(box).to_have_value("0")
     lab.get_by_role("button", name="Step").press("r")
     expect(lab.locator(".moollm-lab-bar strong")).to_have_text("Tick 1")

@@ -175,13 +175,19 @@ def test_plots_are_read_from_the_line(typed, meant):
     [
         ("a=", "is not an expression to plot"),
         ("tank.levle", "has no value in Hall"),
-        ("room", "is not a number"),
         (", ".join(f"tank.level + {n}" for n in range(8)), "at most 8 plots"),
     ],
 )
 def test_what_cannot_be_plotted_is_refused(make_world, typed, why):
     with pytest.raises(CommandError, match=why):
         LabView(make_world(METER), typed)
+
+
+def test_a_line_has_points_only_while_it_is_a_number(make_world):
+    view = LabView(make_world(METER), "room, share=2 / tank.level, full=tank.level > 1").start()
+    assert view.frame["notes"][0] == 'No point for room: "room" is not a number.'
+    assert line(run_to(view, 2), "share") == [(1, 2), (2, 1)]
+    assert line(view, "full") == [(0, 0), (1, 0), (2, 1)]
 
 
 def grid_world(size, people):
