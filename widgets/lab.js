@@ -102,6 +102,7 @@ function drawLab({ model, body, watch }) {
   });
   return () => {
     driver.stop();
+    stage.stop();
     plots.stop();
   };
 }

@@ -36,6 +36,11 @@ def test_a_lesson_in_the_lab(notebook):
     lab.locator(".moollm-lab-token", has_text="Ada").click()
     expect(lab.get_by_role("combobox", name="Follow")).to_have_value("Ada")
     expect(lab.locator(".moollm-lab-follow")).to_contain_text("hunger")
+    stage = lab.locator(".moollm-lab-stage")
+    fitted = stage.locator("svg").bounding_box()["width"]
+    stage.press("+")
+    assert stage.locator("svg").bounding_box()["width"] > 1.2 * fitted
+    stage.press("0")
     tick = tick_of(lab)
     expect(notebook.output(1).locator(".moollm-still")).to_contain_text(f"tick {tick:,}")
     assert lab.bounding_box()["height"] < 600

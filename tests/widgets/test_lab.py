@@ -232,6 +232,20 @@ def test_following_a_character_keeps_only_its_events(town):
     assert "hunger" in view.frame["followed"]["needs"]
 
 
+def test_the_bundled_schelling_world_plots_its_segregation(players):
+    players.append(moollm_nb.play("schelling"))
+    view = LabView(players[-1]).start()
+    before = view.frame["seats"]
+    run_to(view, 3)
+    mover = next(
+        who for who, a, b in zip(view.tokens, before, view.frame["seats"], strict=True) if a != b
+    )
+    assert line(view, "like neighbours")[-1][1] > line(view, "like neighbours")[0][1]
+    assert (view.frame["notes"], len(set(view.frame["seats"]))) == ([], len(view.tokens))
+    run_to(send(send(view, reset=True), follow=mover.name), 3)
+    assert {what.partition(" moves")[0] for _, _, what in view.frame["events"]} == {mover.name}
+
+
 def test_the_picture_has_the_tick_the_sliders_and_the_plots(make_world):
     view = run_to(send(LabView(make_world(METER)).start(), param="rate", value=2), 3)
     assert re.search(r"(?s)Lab: Meter.*tick 3.*rate = 2.*level", as_text(view.picture()))

@@ -88,7 +88,8 @@ def mean_needs(statuses: Iterable[Status]) -> Sample:
     for status in statuses:
         for need, level in status.needs.items():
             levels[need].append(level)
-    return {(NEEDS, need): fmean(levels[need]) for need in sorted(levels)[:MOST_LINES]}
+    commonest = sorted(levels, key=lambda need: -len(levels[need]))[:MOST_LINES]
+    return {(NEEDS, need): fmean(levels[need]) for need in sorted(commonest)}
 
 
 def number_of(turn: Turn, expression: str) -> float:

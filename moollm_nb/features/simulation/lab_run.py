@@ -1,5 +1,6 @@
 """One run in a lab: a fork in which time passes, and what has been seen of it so far."""
 
+import re
 import time
 from collections import deque
 from collections.abc import Callable
@@ -101,7 +102,9 @@ class LabRun:
         return sample
 
     def _is_followed(self, event: Event) -> bool:
-        return self.followed in ("", event.who)
+        if event.who or not self.followed:
+            return self.followed in ("", event.who)
+        return bool(re.search(rf"(?<!\w){re.escape(self.followed)}(?!\w)", event.what))
 
     def _is_recent(self, tick: int) -> bool:
         return self.tick - tick <= (self.tick - self.first) // 20

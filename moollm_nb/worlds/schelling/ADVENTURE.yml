@@ -13,6 +13,9 @@ adventure:
   plots:
     unhappy residents: how_many(everybody, mean(neighbours, colour != my.colour) > params.tolerance)
     share of like neighbours: mean(everybody, mean(neighbours, colour == my.colour))
+  plots:  # What %room lab draws.
+    unhappy: how_many(everybody, mean(neighbours, colour != my.colour) > params.tolerance)
+    like neighbours: mean(everybody, mean(neighbours, colour == my.colour))
 
 player:
   character: people/surveyor.yml
