@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from moollm_nb.commands import hooks
 from moollm_nb.commands.parsing import Words
 from moollm_nb.commands.reply import Block, Reply, Text
-from moollm_nb.rules import actions, do_lists, reach, templates
+from moollm_nb.rules import actions, owners, reach, templates
 from moollm_nb.rules.actions import Advertiser
 from moollm_nb.rules.questions import the_one
 from moollm_nb.rules.turn import Turn
@@ -58,7 +58,7 @@ def with_its_action(
         return work()
     turn = actions.with_arguments(turn, action)
     actions.check(turn, handled, action)
-    find_again = do_lists.tracker(turn, handled)
+    find_again = owners.tracker(turn, handled)
     reply = work()
     moved = reply.value if isinstance(reply.value, Thing) else None
     now = moved if moved and not moved.is_activation else find_again()
@@ -71,7 +71,7 @@ def outcome(turn: Turn, chosen: ChosenAction) -> list[Block]:
     """Carry an action out. An `effect` is prose, which only a model can turn into commands."""
     action, already = chosen.action, len(turn.told)
     actions.carry_out(turn, chosen.advertiser, action, chosen.target)
-    now = do_lists.as_it_is_now(turn, chosen.advertiser) if "{" in action.response else None
+    now = owners.as_it_is_now(turn, chosen.advertiser) if "{" in action.response else None
     response = templates.filled(turn, action.response, now or chosen.advertiser)
     blocks: list[Block] = [Text(text) for text in (response, *turn.told[already:]) if text]
     del turn.told[already:]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from moollm_nb.chat.names import agent_id
-from moollm_nb.rules import condition_values, do_lists, reach, speech, templates
+from moollm_nb.rules import condition_values, do_lists, owners, reach, speech, templates
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.dialects import values
 from moollm_nb.world.dialects.actions import Retort, best_retort, triggers_of
@@ -29,7 +29,7 @@ def give(turn: Turn, answer: Answer, owner: Thing, aloud: bool = False) -> list[
     """
     already, chat_at, start = len(turn.told), len(turn.afterwards), turn.here.path
     moved = do_lists.carry_out(turn, answer.steps, owner)
-    response = templates.filled(turn, answer.response, do_lists.as_it_is_now(turn, moved) or moved)
+    response = templates.filled(turn, answer.response, owners.as_it_is_now(turn, moved) or moved)
     told, turn.told[already:] = turn.told[already:], []
     if aloud and response:
         said = turn.but(place=start, afterwards=[])

@@ -16,6 +16,7 @@ from moollm_nb.rules import (
     hooks,
     needs,
     needs_history,
+    owners,
     room_hooks,
     rule_owners,
     timers,
@@ -141,10 +142,10 @@ def _run_the_worlds_rules(turn: Turn, tick: int) -> Iterator[Event]:
             yield from _fire(part, tick, hook, room, room)
             _charge(turn, part)
     near = rule_owners.near_key(turn, "on_tick")
-    owners = [(thing, room) for thing, room in near if thing.on_tick and not thing.is_room]
-    for thing, room in _in_order_of_activation(turn, tick, owners):
+    ticking = [(thing, room) for thing, room in near if thing.on_tick and not thing.is_room]
+    for thing, room in _in_order_of_activation(turn, tick, ticking):
         there = turn.but(place=room.path, hook_room=room.path)
-        if do_lists.as_it_is_now(there, thing):  # An earlier hook may have removed it.
+        if owners.as_it_is_now(there, thing):  # An earlier hook may have removed it.
             part = turn.but(steps_taken=count())
             yield from _fire_or_report(part, tick, thing.on_tick, thing, room)
             _charge(turn, part)
@@ -155,14 +156,14 @@ def _run_the_worlds_rules(turn: Turn, tick: int) -> Iterator[Event]:
         _charge(turn, part)
 
 
-def _fire(turn: Turn, tick: int, hook: object, owner: do_lists.Owner, room: Room) -> list[Event]:
+def _fire(turn: Turn, tick: int, hook: object, owner: owners.Owner, room: Room) -> list[Event]:
     there = turn.but(place=room.path, told=[])
     room_hooks.fire(there, hook, room, owner)
     return [Event(tick, "", each, room.path) for each in there.told]
 
 
 def _fire_or_report(
-    turn: Turn, tick: int, hook: object, owner: do_lists.Owner, room: Room
+    turn: Turn, tick: int, hook: object, owner: owners.Owner, room: Room
 ) -> list[Event]:
     """Run a hook. If it is refused, that is the event: one faulty thing must not stop time."""
     try:

@@ -1,8 +1,6 @@
 """`do:` lists: how a world's own files make things happen, with no code and no model."""
 
-import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -18,12 +16,19 @@ from moollm_nb.rules import (
     templates,
     timers,
 )
+from moollm_nb.rules.owners import (
+    Owner,
+    as_it_is_now,
+    field_named,
+    is_away_with_actor,
+    still_there,
+    tracker,
+)
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
 from moollm_nb.storage.yaml.drafts import Draft
 from moollm_nb.world import conditions, contents
 from moollm_nb.world.dialects import values, variables
-from moollm_nb.world.dialects.sheets import read_sheet
 from moollm_nb.world.dialects.steps import (
     ACTING,
     BRANCHES,
@@ -38,8 +43,6 @@ from moollm_nb.world.exits import Exit
 from moollm_nb.world.lint import RuleWords
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character, Thing, read_thing
-
-Owner = Thing | Room
 
 DEEPEST = 16  # A `do:` list may run a command that sets off another.
 MOST_STEPS = 5000  # In one command.
@@ -73,30 +76,6 @@ def _take_all(turn: Turn, steps: Any, owner: Owner) -> tuple[Owner, Room | None]
 def _following(turn: Turn, room: Room | None) -> Turn:
     """Return the turn in which a character's `on_tick` goes on, once it is in another room."""
     return turn.but(place=room.path, hook_room=room.path) if room and turn.place else turn
-
-
-def tracker(turn: Turn, owner: Owner) -> Callable[[], Owner]:
-    """Call what this returns after a command, to find the owner wherever that has put it."""
-    if isinstance(owner, Room):
-        return lambda: owner
-    files, renumbered = turn.files, re.compile(rf"{re.escape(owner.id)}(-\d+)?", re.IGNORECASE)
-    earlier = {path: files.kind(path) for path in files.touched()}
-
-    def find() -> Owner:
-        if now := as_it_is_now(turn, owner):
-            return now
-        made = (each for each in files.touched() if not earlier.get(each, files.before.kind(each)))
-        folders = dict.fromkeys(paths.parent(each) for each in made if files.kind(each))
-        arrivals = (
-            thing
-            for folder in folders
-            if not folder.startswith(paths.HOME)
-            for thing in turn.atlas.kept_in(folder)
-            if not earlier.get(thing.path, files.before.kind(thing.path))
-        )
-        return next((each for each in arrivals if renumbered.fullmatch(each.id)), owner)
-
-    return find
 
 
 def steps_known(turn: Turn) -> Mapping[str, Callable[[Turn, Any, Owner], Room | None]]:
@@ -224,15 +203,15 @@ def _size_of(content: bytes | Draft | None) -> int:
 
 def _set(turn: Turn, fields: Any, owner: Owner) -> None:
     for name, value in _fields_in(turn, fields, "set", owner).items():
-        if not _is_away_with_actor(turn, name, owner):
-            _edit(turn, *_field(turn, name, owner), value)
+        if not is_away_with_actor(turn, name, owner):
+            _edit(turn, *field_named(turn, name, owner), value)
 
 
 def _add(turn: Turn, amounts: Any, owner: Owner) -> None:
     for name, amount in _fields_in(turn, amounts, "add", owner).items():
-        if _is_away_with_actor(turn, name, owner):
+        if is_away_with_actor(turn, name, owner):
             continue
-        subject, keys = _field(turn, name, owner)
+        subject, keys = field_named(turn, name, owner)
         was = values.number(variables.value_at(subject, keys) or 0)
         more = values.number(amount)
         if was is None or more is None or values.number(was + more) is None:
@@ -283,7 +262,7 @@ def _copy(turn: Turn, written: str, owner: Owner) -> Thing:
 def _remove(turn: Turn, name: Any, owner: Owner) -> None:
     name = values.text(name)
     try:
-        thing = _still_there(turn, owner) if name == "self" else reach.find(turn, name)
+        thing = still_there(turn, owner) if name == "self" else reach.find(turn, name)
     except NoMatch:
         held = contents.of_character(turn.atlas, owner) if isinstance(owner, Character) else []
         if own := reach.best_match(name, [(each.id, each) for each in held]):
@@ -323,55 +302,3 @@ def _fields_in(turn: Turn, argument: Any, word: str, owner: Owner) -> Mapping[st
         else templates.with_numbers(turn, each, owner)
         for name, each in argument.items()
     }
-
-
-def _field(turn: Turn, name: str, owner: Owner) -> tuple[Owner | Exit, tuple[str, ...]]:
-    """`oil` is the owner's. `player.gold`, `room.lighting` and `north.locked` are others'."""
-    first, *rest = name.removeprefix("self.").split(".")
-    may_be_anothers = rest and not name.startswith("self.")
-    other = _others(turn, owner).get(first) if may_be_anothers else None
-    subject = other or _still_there(turn, owner)
-    keys = variables.keys_to(subject, rest if other else [first, *rest])
-    if isinstance(subject, Character) and keys[0] in ("location", "home"):
-        raise CommandError(f"{owner.sheet.file}: to move somebody, run a command such as go north.")
-    return subject, keys
-
-
-def _is_away_with_actor(turn: Turn, name: str, owner: Owner) -> bool:
-    """Say whether a hook names a field of an actor who is elsewhere, or of what they carry."""
-    first, dot, _ = name.partition(".")
-    if turn.is_actor_in_reach or not dot or first in _others(turn, owner):
-        return False
-    return first in _others(turn.but(hook_room=""), owner)
-
-
-def _others(turn: Turn, owner: Owner) -> dict[str, Owner | Exit]:
-    nearby: dict[str, Owner | Exit] = {
-        **turn.here.exits,
-        **{paths.name(room.path): room for room in turn.here.children},
-        **{each.id: each for _, each in reach.at_hand(turn)},
-    }
-    nearby = {key: each for key, each in nearby.items() if not variables.has(owner, key)}
-    actor = {"player": turn.actor, "me": turn.actor} if turn.is_actor_in_reach else {}
-    return {**nearby, **actor, "room": turn.here}
-
-
-def _still_there(turn: Turn, owner: Owner) -> Owner:
-    if now := as_it_is_now(turn, owner):
-        return now
-    raise CommandError(f"{owner.sheet.file}: its do: list changes {owner.name} after it has gone.")
-
-
-def as_it_is_now(turn: Turn, owner: Owner) -> Owner | None:
-    """An earlier step may have changed it. None if it is no longer where it was."""
-    if isinstance(owner, Room):
-        return turn.atlas.room(owner.path)
-    if owner.has_file:
-        return turn.atlas.thing(owner.path)
-    if owner.is_folder:
-        sheet = read_sheet(turn.files, owner.sheet.file)
-        return replace(owner, sheet=sheet) if turn.files.kind(owner.path) else None
-    room = turn.atlas.room_at(owner.path)
-    holders = [each for _, each in reach.at_hand(turn)]
-    holders += [*room.things, *room.characters] if room else [read_thing(turn.files, owner.path)]
-    return next((each for _, each in contents.unpacked(turn.atlas, holders) if each == owner), None)

@@ -10,7 +10,7 @@ from itertools import islice
 from operator import attrgetter
 from typing import Any
 
-from moollm_nb.rules import access, actions, do_lists, light, reach, routes
+from moollm_nb.rules import access, actions, light, owners, reach, routes
 from moollm_nb.rules.actions import Advertiser
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
@@ -47,7 +47,7 @@ class Advert:
         was = self.advertiser
         if isinstance(was, Thing) and was.has_file:
             return turn.atlas.thing(was.path) or was
-        return do_lists.as_it_is_now(turn.but(place=self.room.path), was) or was
+        return owners.as_it_is_now(turn.but(place=self.room.path), was) or was
 
 
 class Market:

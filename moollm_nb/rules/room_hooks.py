@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from moollm_nb.rules import do_lists, hooks, inline_things, templates
+from moollm_nb.rules import do_lists, hooks, inline_things, owners, templates
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.world.dialects import values
@@ -27,7 +27,7 @@ def item_added(turn: Turn) -> None:
         fire(turn, hook, turn.here)
 
 
-def fire(turn: Turn, hook: object, room: Room, owner: do_lists.Owner | None = None) -> None:
+def fire(turn: Turn, hook: object, room: Room, owner: owners.Owner | None = None) -> None:
     """Run a hook in a room. It is text to show, or a map with a `do:` list."""
     in_room = turn.but(hook_room=room.path)
     if steps := values.mapping(hook).get("do"):

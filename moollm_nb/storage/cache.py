@@ -13,7 +13,7 @@ K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
 Key = tuple[Hashable, Hashable]  # What was asked, and about what.
 
-MOST_READINGS = 30_000  # Past this many, the next command starts with none.
+MOST_READINGS = 100_000  # Past this many, the next command starts with none.
 _NEVER = -1
 
 

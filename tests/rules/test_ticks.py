@@ -137,3 +137,9 @@ def test_a_rule_reads_the_needs_that_are_only_held_in_memory(opened):
     me = opened({"hall/ROOM.yml": 'name: Hall\non_tick: "Ann has {ann.needs.hunger}."'})
     told = [each.what for each in me.do("tick 3").value]
     assert told == ["Ann has 4.5.", "Ann has 4.", "Ann has 3.5."]
+
+
+def test_lint_reads_the_rules_of_a_prototype_that_is_named_in_capitals(opened):
+    prototype = "sim:\n  on_tick: {do: {ad: {age: 1}}}\n"
+    me = opened({"SIM.yml": prototype, "ann.yml": SIM.format("Ann", ", prototype: SIM.yml")})
+    assert [each.path for each in me.do("lint").value if "add" in str(each)] == ["SIM.yml"]

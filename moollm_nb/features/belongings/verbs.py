@@ -14,7 +14,7 @@ from moollm_nb.commands.vocabulary import Command
 from moollm_nb.extend import CommandError, NoMatch, Reply, Slot, Turn, command
 from moollm_nb.features.belongings import dialect, shopping
 from moollm_nb.features.belongings.dialect import CLOTHING, DRINK, FOOD, Kind
-from moollm_nb.rules import actions, building, do_lists, inventory, light, reach, templates
+from moollm_nb.rules import actions, building, inventory, light, owners, reach, templates
 from moollm_nb.rules.questions import Which
 from moollm_nb.storage import paths
 from moollm_nb.world.errors import offer
@@ -142,7 +142,7 @@ def _our_part(turn: Turn, chosen: ChosenAction) -> Reply | None:
     verb = chosen.action.verb
     if verb not in ("read", "eat", "drink", "wear", "buy", "order"):
         return None
-    thing = do_lists.as_it_is_now(turn, chosen.advertiser)
+    thing = owners.as_it_is_now(turn, chosen.advertiser)
     if chosen.action.has_consequences or not isinstance(thing, Thing):
         return None
     if verb == "read":

@@ -4,7 +4,7 @@ from moollm_nb.commands.acting import quoted
 from moollm_nb.commands.reply import Choice, Item, Listing
 from moollm_nb.extend import CommandError, NoMatch, Reply, Slot, Turn, command
 from moollm_nb.features.dialogue import dialect, topics
-from moollm_nb.rules import actions, answers, do_lists, reach
+from moollm_nb.rules import actions, answers, owners, reach
 from moollm_nb.world.things import Thing
 
 
@@ -53,7 +53,7 @@ def talk(turn: Turn, speaker: Thing, question: str | None) -> Reply:
         return Reply(heading)
     greeting = answers.first_that_applies(turn, dialect.greetings_of(speaker), speaker)
     said = answers.give(turn, greeting, speaker) if greeting else []
-    now = do_lists.as_it_is_now(turn, speaker)
+    now = owners.as_it_is_now(turn, speaker)
     names = topics.open_topics(turn, now) if isinstance(now, Thing) else []
     if not (said or names):
         return Reply(f"{speaker.name} has nothing to say just now.", value=[])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from moollm_nb.extend import CommandError, Text, Turn
 from moollm_nb.features.games import scoring
 from moollm_nb.features.games.dialect import Fuel, fuel_of, grue_in
-from moollm_nb.rules import building, do_lists, hooks, light
+from moollm_nb.rules import building, hooks, light, owners
 from moollm_nb.world import contents
 from moollm_nb.world.dialects import values
 from moollm_nb.world.rooms import Room
@@ -63,6 +63,6 @@ def _burn(turn: Turn, lamp: Thing, fuel: Fuel) -> str:
     if left:
         passed = [level for level in fuel.warnings if left <= level < fuel.oil]
         return fuel.warnings[min(passed)] if passed else ""
-    empty = do_lists.as_it_is_now(turn, lamp)
+    empty = owners.as_it_is_now(turn, lamp)
     light.switch(turn, empty if isinstance(empty, Thing) else lamp, on=False)
     return fuel.warnings.get(0) or f"{lamp.name} goes out."

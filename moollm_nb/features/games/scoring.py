@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 from moollm_nb.extend import CommandError, Reply, Text, Title, Turn, after_command
 from moollm_nb.features.games import goals
 from moollm_nb.rules import hooks, templates
-from moollm_nb.rules.do_lists import Owner
+from moollm_nb.rules.owners import Owner
 from moollm_nb.storage import records
 from moollm_nb.world.conditions import Unknown
 from moollm_nb.world.dialects import values, variables

@@ -8,7 +8,7 @@ from itertools import count
 from moollm_nb.extend import Turn
 from moollm_nb.features.simulation import dialect, groups
 from moollm_nb.features.simulation.groups import Member
-from moollm_nb.rules import condition_values, do_lists, hooks
+from moollm_nb.rules import condition_values, hooks, owners
 from moollm_nb.rules.condition_values import Subject
 from moollm_nb.storage.cache import remembered
 from moollm_nb.world import conditions
@@ -132,7 +132,7 @@ def _kept_readings(
 ) -> tuple[list[float | None], int]:
     """Read a group again only when something that was read has changed."""
     asker, group, tree, read, _ = about
-    asker = asker and (do_lists.as_it_is_now(turn, asker) or asker)
+    asker = asker and (owners.as_it_is_now(turn, asker) or asker)
     return _counted_readings(turn, asker, _members(turn, asker, group), tree, read)
 
 

@@ -9,8 +9,8 @@ from typing import Any
 from moollm_nb.extend import CommandError, Turn
 from moollm_nb.features.simulation import counting, dialect, groups
 from moollm_nb.features.simulation.dialect import Move
-from moollm_nb.rules import access, do_lists, hooks, movement, ways
-from moollm_nb.rules.do_lists import Owner
+from moollm_nb.rules import access, do_lists, hooks, movement, owners, ways
+from moollm_nb.rules.owners import Owner
 from moollm_nb.world.conditions import Unknown
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character
@@ -41,7 +41,7 @@ def move_step(turn: Turn, written: Any, owner: Owner) -> Room | None:
 
 def _turn_of_mover(turn: Turn, owner: Owner) -> Turn:
     if isinstance(owner, Character):
-        if not (owner.has_file and do_lists.as_it_is_now(turn, owner)):
+        if not (owner.has_file and owners.as_it_is_now(turn, owner)):
             raise ValueError(
                 f"{owner.name} can move only with a file of its own, or if autonomous."
             )

@@ -62,9 +62,10 @@ def _may_go_on(text: str) -> bool:
 
 
 def sheets_in_play(atlas: Atlas) -> Iterator[Sheet]:
-    """The files whose fields matter: no sidecar, and nothing that waits in a queue."""
+    """The files whose fields matter: no sidecar but a prototype, and nothing in a queue."""
     for file in atlas.index.yaml_files():
         is_read = is_thing_name(paths.name(file)) or paths.stem(file).upper() in DECLARING_STEMS
+        is_read = is_read or bool(atlas.index.instances_of(file))
         if is_read and not folders.is_queue(paths.parent(file)):
             yield read_sheet(atlas.files, file)
 
