@@ -86,7 +86,7 @@ def logo(turn: Turn, program: str) -> Reply:
     printed = "\n".join(done.printed)
     pen = now.pen_color if now.pen_down else "up"
     return Reply(
-        Code(printed) if re.search(r"(?m)^ |  |\n\n", printed) else printed,
+        Code(printed) if re.search(r"^ |  |\n", printed) else printed,
         f"{learned}The turtle is at {place}, pen {pen}. {drew}".strip(),
         *(
             f"At the start of a line, {name.upper()} is still the command where it fits, "

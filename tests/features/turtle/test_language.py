@@ -48,6 +48,7 @@ PROGRAMS = {
     "show iseq 3 1 show rseq 0 1 3 print form 3.14159 6 2": "[3 2 1]/[0 0.5 1]/  3.14",
     "print bitand 6 3 print ashift 1 4 print (random 5 5) print lessp 1 2": "2/16/5/true",
     'print (and "true "TRUE 1 = 2) print or [1 = 1] [1 / 0]': "false/true",
+    'print and 3 "x print or 0 "False': "true/false",
     # Words, lists and arrays
     'print first "abc print bf 123 print last [a b] show bl [a b]': "a/23/b/[a]",
     'print item 2 [a b] print count "four print (word "a 1 "b)': "b/4/a1b",
@@ -113,7 +114,7 @@ MISTAKES = {
     "fd rt 90": 'FD needs an input, and "rt" is not one',
     "fd [1]": "FD needs a number, and got [1]",
     "print item 3 [a b]": "from 1 to 2, and got 3",
-    'if "maybe [fd 1]': "IF needs true or false",
+    "if {1} [fd 1]": "IF needs true or false",
     "print (sqrt 1 2)": "too many inputs",
     "print (sqrt)": "too few inputs",
     'throw "away': "no CATCH for away",

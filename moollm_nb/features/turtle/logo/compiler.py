@@ -76,12 +76,13 @@ class _Compiler:
 
     def block(self, tokens: Sequence[Token], may_output: bool, pays: bool) -> Code:
         """Return a function that runs some instructions, and gives what the last one outputs."""
-        spend, cost = self.machine.spend, pays and 1 + reading.size_of(tokens) // TOKENS_AS_ONE
+        machine, cost = self.machine, pays and 1 + reading.size_of(tokens) // TOKENS_AS_ONE
         lines: dict[Code, str] = {}
 
         def in_order() -> Any:
-            if cost:
-                spend(cost)
+            machine.steps_left -= cost  # Without a call, as this is the inner loop.
+            if machine.steps_left < 0:
+                machine.spend(0)
             if not lines:
                 lines.update(self._compiled(tokens, may_output))
             result = None

@@ -26,8 +26,7 @@ class Thrown(Exception):
 
 
 def _repeat(machine: Machine, times: float | None, body: Code) -> None:
-    if times and times > machine.steps_left:
-        machine.spend(int(times))
+    machine.spend(int(times) if times and times > machine.steps_left else 0)
     outer = machine.repcount, machine.position
     machine.position = None
     try:

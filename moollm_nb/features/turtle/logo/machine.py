@@ -117,13 +117,13 @@ class Machine:
         self.depth -= 1
 
     def is_true(self, value: Any, owner: str) -> bool:
-        """Read a condition. A list is run to find it, and any number but 0 is true."""
+        """Read a condition. A list is run to find it, and only false, 0 and no letters fail."""
         value = self.evaluate(value) if isinstance(value, tuple) else value
         if isinstance(value, bool | float):
             return bool(value)
-        if not isinstance(value, str) or value.lower() not in ("true", "false"):
+        if not isinstance(value, str):
             raise needs(owner, "true or false", value)
-        return value.lower() == "true"
+        return value[:6].lower() not in ("false", "")
 
     def are_equal(self, one: Any, other: Any) -> bool:
         """Compare numbers by size, words in any case, and lists item by item."""

@@ -2,6 +2,8 @@
 
 import operator
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, Protocol
 
 from moollm_nb.features.floor.strokes import is_colour
@@ -44,6 +46,16 @@ class Runner(Protocol):
     def instructions(self, value: Value, may_output: bool) -> Code: ...
     def call(self, name: str, inputs: list[Value]) -> Any: ...
     def is_variable(self, name: str) -> bool: ...
+
+
+@dataclass(frozen=True)
+class _Constant:
+    """An input that was typed as it stands, and so is checked only once."""
+
+    value: Value
+
+    def __call__(self) -> Value:
+        return self.value
 
 
 class Parser:
@@ -161,6 +173,8 @@ class Parser:
         match inputs:
             case []:
                 return lambda: does(subject)
+            case [only] if isinstance(only, _Constant):
+                return partial(does, subject, only.value)
             case [only]:
                 return lambda: does(subject, only())
             case [one, other]:
@@ -194,8 +208,7 @@ class Parser:
         if check := CHECKS.get(kind):
             if first is None or len(self._ahead) < count - 1:
                 return lambda: check(value(), owner)
-            constant = check(first, owner)
-            return lambda: constant
+            return _Constant(check(first, owner))
         return value
 
     def _is_a_bare_name(self, owner: str) -> bool:
