@@ -53,7 +53,8 @@ def check(transaction: Transaction, changes: Sequence[Change], disk: DiskFiles) 
             mode = 0
         if stat.S_ISLNK(mode):
             raise StorageError(f"{path} is a symbolic link, and commands leave links alone.")
-        if bool(mode) != bool(transaction.before.kind(path)):
+        # The world's first step makes `.moollm` itself, after its command has seen it missing.
+        if path != paths.HOME and bool(mode) != bool(transaction.before.kind(path)):
             raise Conflict(path)
     for change in changes:
         if isinstance(change, Edit | Delete):

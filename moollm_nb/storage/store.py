@@ -74,6 +74,7 @@ class Store(ABC):
         if not (changes or marks.get("undoes") or marks.get("redoes") or marks.get("checkpoint")):
             return None
         self.establish()
+        changes = [each for each in changes if each.path != paths.HOME]  # That has made it.
         step = self._write(
             transaction, changes, lambda number, kept: Step(number, player, command, kept, **marks)
         )
