@@ -4,10 +4,9 @@ import json
 import logging
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-
-from bs4.dammit import UnicodeDammit
 
 _NARROW = ("utf-8", "windows-1252", "latin-1")  # Latin-1 can read any bytes at all.
 _EMPTY_UTF16 = {b"\xff\xfe": "utf-16le", b"\xfe\xff": "utf-16be"}  # Too short for the library.
@@ -63,6 +62,11 @@ def apply(raw: bytes, patches: Iterable[Patch]) -> bytes:
 def _text_and_encoding(raw: bytes) -> tuple[str, str]:
     if raw in _EMPTY_UTF16:
         return "", _EMPTY_UTF16[raw]
+    if b"\0" not in raw:  # Nearly every file is plain UTF-8, and the library is slow to import.
+        with suppress(UnicodeDecodeError):
+            return raw.decode().lstrip("\ufeff"), "utf-8"
+    from bs4.dammit import UnicodeDammit
+
     # YAML, like JSON, allows UTF-16 with no byte order mark, and knows it by the same rule.
     found = UnicodeDammit(raw, user_encodings=(json.detect_encoding(raw), *_NARROW))
     return (found.unicode_markup or "").lstrip("\ufeff"), found.original_encoding or "utf-8"

@@ -11,8 +11,6 @@ from codecs import BOM_UTF8
 from contextlib import suppress
 from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec
-
 _FILE, _FOLDER, _EITHER = "\0f", "\0d", "\0?"
 _UP_TO_TRAILING_SPACES = re.compile(r"(?: *+(?:\\.?|[^ ]))*+")
 _CLASSES = {  # pathspec does not know these.
@@ -36,6 +34,8 @@ class Rule(NamedTuple):
 
 def rules_in(raw: bytes) -> list[Rule]:
     """The rules of one file, strongest first. Git compares bytes, so each is one character here."""
+    from pathspec import GitIgnoreSpec
+
     rules = []
     for line in reversed(re.split(r"\r?\n", raw.removeprefix(BOM_UTF8).decode("latin-1") + "\n")):
         written = _UP_TO_TRAILING_SPACES.findall(line)[0]
