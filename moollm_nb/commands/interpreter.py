@@ -211,6 +211,9 @@ def _run(turn: Turn, call: Call, as_character: bool) -> Reply:
     command, turn = call.command, turn.but(verb=call.verb) if call.verb else turn
     if as_character and not command.character:
         raise CommandError(f"{command.verbs[0].upper()} is not something that a character can do.")
+    if not (command.character or command.is_allowed(turn)):
+        verb = (call.verb or "".join(command.verbs[:1]) or "that").upper()
+        raise CommandError(f"Given like this, {verb} is an author's command. It needs --author.")
     hooks.before_verb.run(turn, command, call.arguments)
 
     def work() -> Reply:

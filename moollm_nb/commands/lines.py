@@ -74,6 +74,12 @@ def run(turn: Turn, line: str, recalled: Recalled) -> Outcome:
         turn.state(Memory).recalled = Recalled(running.referents, running.last, running.question)
 
 
+def lines_that_answer(asked: Question) -> list[str]:
+    """Write each answer to a question as a whole line, which needs no memory of the question."""
+    commands = filter(None, map(asked.with_choice, asked.choices))
+    return [_joined([command, asked.rest]) for command in commands]
+
+
 class _RunningLine:
     """One typed line: the commands that are done, and those that are still to come."""
 

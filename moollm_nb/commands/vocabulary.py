@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from moollm_nb.commands.reply import Reply
 from moollm_nb.rules.hooks import with_part
+from moollm_nb.rules.rights import Rights
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage.cached_property import cached
 from moollm_nb.world.errors import CommandError, did_you_mean, offer
@@ -62,10 +63,15 @@ class Command:
     beats_exit: Callable[[Turn], bool] | None = None  # Whether, just now, an exit's name is not.
     is_unfinished: Callable[[str], bool] | None = None  # Whether the next line belongs to it.
     gives_way: bool = False  # A line that does not fit it may be a thing's action, with more words.
+    reads: bool = False  # It changes nothing and spends nothing, so it is safe for anybody to give.
 
     @property
     def help(self) -> str:
         return inspect.getdoc(self.run) or ""
+
+    def is_allowed(self, turn: Turn) -> bool:
+        """Say whether the session has the right to give this command."""
+        return self.character or self.reads or turn.state(Rights).is_author
 
     @cached
     def verbs(self) -> tuple[str, ...]:
@@ -89,6 +95,7 @@ def command(
     beats_exit: Callable[[Turn], bool] | None = None,
     is_unfinished: Callable[[str], bool] | None = None,
     gives_way: bool = False,
+    reads: bool = False,
 ) -> Callable[[H], H]:
     """Make a function a command, as in `@command("get|take THING [from THING]")`.
 
@@ -100,7 +107,7 @@ def command(
         found = _TOPIC.match(inspect.getdoc(inspect.getmodule(function)) or "")
         topic = found[0] if found else "Other"
         options = character, handling, builds, topic, beats_exit, is_unfinished, gives_way
-        return with_part(function, Command(function, patterns, *options))
+        return with_part(function, Command(function, patterns, *options, reads=reads))
 
     return mark
 

@@ -179,7 +179,7 @@ def unflag(turn: Turn, name: str) -> Reply:
     return _flags(turn)
 
 
-@command("lint")
+@command("lint", reads=True)
 def lint(turn: Turn) -> Reply:
     """Check the world's files, and suggest a mend for each fault."""
     found = findings_in(turn.atlas, turn.world.rule_words)

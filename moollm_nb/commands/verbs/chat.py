@@ -16,7 +16,7 @@ LONGEST_SHOWN = 2000
 SILENCE = "Nothing has been said here yet."
 
 
-@command("chat", "chat tail [-n] [COUNT] [-a WORD]")
+@command("chat", "chat tail [-n] [COUNT] [-a WORD]", reads=True)
 def chat_tail(turn: Turn, count: int | None = None, agent: str | None = None) -> Reply:
     """Show the last 20 lines said in this room, or the last N. `-a` keeps to one speaker's."""
     records = turn.chat_log.tail(count or RECENT, agent=agent)
@@ -24,7 +24,7 @@ def chat_tail(turn: Turn, count: int | None = None, agent: str | None = None) ->
     return Reply(transcript(records) if records else nothing, value=records)
 
 
-@command("chat grep TEXT [-a WORD] [--since-seq NUMBER]")
+@command("chat grep TEXT [-a WORD] [--since-seq NUMBER]", reads=True)
 def chat_grep(turn: Turn, phrase: str, agent: str | None, since_seq: float | None) -> Reply:
     """Find what was said in this room, in any letter case. `-a` keeps to one speaker."""
     if len(phrase) > 2 and phrase[0] == phrase[-1] and phrase[0] in "\"'":
@@ -38,14 +38,14 @@ def chat_grep(turn: Turn, phrase: str, agent: str | None, since_seq: float | Non
     return Reply(transcript(found[-MOST_MATCHES:]), note, value=found)
 
 
-@command("chat count")
+@command("chat count", reads=True)
 def chat_count(turn: Turn) -> Reply:
     """Count the messages in this room's log."""
     count = turn.chat_log.count()
     return Reply(f"{count} message{'' if count == 1 else 's'}.", value=count)
 
 
-@command("chat ids")
+@command("chat ids", reads=True)
 def chat_ids(turn: Turn) -> Reply:
     """List everyone who has ever spoken in this room."""
     ids = turn.chat_log.ids()
@@ -53,7 +53,7 @@ def chat_ids(turn: Turn) -> Reply:
     return Reply(speakers if ids else SILENCE, value=ids)
 
 
-@command("chat active [--window] [NUMBER]")
+@command("chat active [--window] [NUMBER]", reads=True)
 def chat_active(turn: Turn, seconds: float | None) -> Reply:
     """List who has spoken here in the last 120 seconds, or as many as you say, newest first."""
     window = ACTIVE_SECONDS if seconds is None else seconds
@@ -63,7 +63,7 @@ def chat_active(turn: Turn, seconds: float | None) -> Reply:
     return Reply(Table(("Who", "Last spoke"), rows) if rows else nobody, value=active)
 
 
-@command("chat path")
+@command("chat path", reads=True)
 def chat_path(turn: Turn) -> Reply:
     """Show where this room's log is kept."""
     if isinstance(log := turn.chat_log, MemoryLog):

@@ -20,10 +20,10 @@ TYPING = (
 _TYPING_WORDS = ("typing", "it", "them", "him", "her", "me", "all", "and", "then", "again", "g")
 
 
-@command("help [VERB]")
+@command("help [VERB]", reads=True)
 def help_(turn: Turn, verb: str | None) -> Reply:
     """List the commands, or explain one command or one topic."""
-    vocabulary = turn.state(Vocabulary)
+    vocabulary = turn.state(Vocabulary).without(lambda each: not each.is_allowed(turn))
     if verb is None:
         topics = (
             Listing(topic, _verbs(vocabulary, found))

@@ -38,7 +38,7 @@ def redo(turn: Turn) -> Reply:
     return Reply(f"Redid: {undoing.redo(turn).command}")
 
 
-@command("history [COUNT]")
+@command("history [COUNT]", reads=True)
 def show_history(turn: Turn, count: int | None) -> Reply:
     """List the latest steps that anybody took."""
     every = turn.atlas.store.steps()
@@ -71,7 +71,7 @@ def restore(turn: Turn, name: str) -> Reply:
     return Reply(f"Back at checkpoint {name}, in {turn.as_played().here.name}.")
 
 
-@command("diff [STEP]")
+@command("diff [STEP]", reads=True)
 def diff(turn: Turn, number: int | None) -> Reply:
     """Show what the latest step, or step N, did to the files."""
     step = _step(turn, number)
@@ -87,7 +87,7 @@ def diff(turn: Turn, number: int | None) -> Reply:
     )
 
 
-@command("timeline [STEP]")
+@command("timeline [STEP]", reads=True)
 def timeline(turn: Turn, number: int | None) -> Reply:
     """Show the floor and the map as they were after step N. `%room timeline` has a slider."""
     number = turn.atlas.store.last_number() if number is None else number

@@ -17,7 +17,7 @@ from moollm_nb.world.things import Character, Thing
 _SYNONYMS = {"take": "get", "look": "examine"}
 
 
-@command("pie [THING]")
+@command("pie [THING]", reads=True)
 def pie(turn: Turn, thing: Thing | None) -> Reply:
     """Offer a thing's actions by score, the best as the default. Alone, the room's compass."""
     if thing:

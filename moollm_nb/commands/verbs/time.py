@@ -49,7 +49,7 @@ def _progress_of(turn: Turn, ticks: int) -> Callable[[int], None] | None:
     return on_progress
 
 
-@command("needs [ANYBODY]")
+@command("needs [ANYBODY]", reads=True)
 def show_needs(turn: Turn, who: Character | None) -> Reply:
     """Plot a character's needs over time, with a table. Alone, everyone's who has any."""
     needy = [each for each in ([who] if who else turn.atlas.characters()) if each.needs]

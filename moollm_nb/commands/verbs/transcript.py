@@ -13,7 +13,7 @@ class Cell(str):
     """The text of a notebook cell. The magics add it to the notebook."""
 
 
-@command("transcript")
+@command("transcript", reads=True)
 def transcript(turn: Turn) -> Reply:
     """Write what you have done, clicks included, as a cell that does it again from the start."""
     lines, notes = [], []

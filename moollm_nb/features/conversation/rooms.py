@@ -20,6 +20,7 @@ from moollm_nb.extend import CommandError, Turn
 from moollm_nb.features.conversation import acting, dialect
 from moollm_nb.features.conversation.setups import Entry, SetupRecords
 from moollm_nb.rules import cards, context, hooks, speech
+from moollm_nb.rules.rights import Rights
 from moollm_nb.storage import paths
 from moollm_nb.storage.encodings import decode
 from moollm_nb.storage.memory_store import MemoryStore
@@ -72,6 +73,8 @@ class RoomVenue(Venue):
         return self._session.change(str, rule)
 
     def configure(self, changes: Mapping[str, Any]) -> None:
+        if changes.get("image_model") and not self._session.states.get(Rights).may_choose_a_model:
+            raise CommandError("A model can be chosen only in a notebook or from Python.")
         self.image_model = changes.get("image_model", self.image_model) or ""
         super().configure({name: each for name, each in changes.items() if name != "image_model"})
 

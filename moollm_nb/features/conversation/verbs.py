@@ -53,7 +53,7 @@ def afterwards(turn: Turn, work: Callable[[Conversation], Reply]) -> Later:
     return Later(lambda: work(room))
 
 
-@command("conversation")
+@command("conversation", reads=True)
 def conversation(turn: Turn) -> Reply:
     """Show who is in this room's conversation, what speaks for each, and its settings."""
     room = conversation_of(turn)
@@ -150,7 +150,7 @@ def publish(turn: Turn, title: str, text: str | None) -> Reply:
     return afterwards(turn, put)
 
 
-@command("artifacts")
+@command("artifacts", reads=True)
 def artifacts(turn: Turn) -> Reply:
     """List what has been published here for you to read."""
     readable = _readable(turn)
@@ -187,7 +187,7 @@ def illustrate(turn: Turn, subject: str | None) -> Reply:
     return afterwards(turn, draw)
 
 
-@command("prompt AGENT")
+@command("prompt AGENT", reads=True)
 def prompt(turn: Turn, agent: Agent) -> Reply:
     """Show exactly what a model would be sent for somebody's turn, and which part is cached."""
     if agent.human:
@@ -204,7 +204,7 @@ def prompt(turn: Turn, agent: Agent) -> Reply:
     )
 
 
-@command("cost")
+@command("cost", reads=True)
 def cost(turn: Turn) -> Reply:
     """Show the calls, tokens and money that this room's conversation has used."""
     room = conversation_of(turn)

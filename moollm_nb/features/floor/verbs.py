@@ -72,14 +72,14 @@ TRAIL = Slot("TRAIL", _trail, _addresses, most_words=None, label="SPOT")
 
 
 @hooks.world_pictures
-@command("floor")
+@command("floor", reads=True)
 def show_floor(turn: Turn) -> Reply:
     """Draw the room from above: its things, doors and characters, and the drawing in floor.svg."""
     plan = plans.plan_of(turn)
     return Reply(FloorPlan(plan), value=plan)
 
 
-@command("console")
+@command("console", reads=True)
 def console(turn: Turn) -> Reply:
     """Show the room, its floor, your inventory and the stack. `%room console` shows them live."""
     rest = (block for show in (show_floor, show_inventory, stack) for block in show(turn).blocks)

@@ -38,7 +38,7 @@ GOAL = Slot("GOAL", _goal, _goal_words)
 CONDITION = Slot("CONDITION", slots.TEXT.read, most_words=None)
 
 
-@command("expect CONDITION")
+@command("expect CONDITION", reads=True)
 def expect(turn: Turn, condition: str) -> Reply:
     """Pass visibly, or raise an AssertionError that says what is so instead."""
     if remarks := goals.what_is_so_instead(turn, condition):
@@ -46,7 +46,7 @@ def expect(turn: Turn, condition: str) -> Reply:
     return Reply(Checklist(((condition, True),)), value=True)
 
 
-@command("goals")
+@command("goals", reads=True)
 def show_goals(turn: Turn) -> Reply:
     """List the world's goals, and tick those that you have met. `%room goals` keeps it live."""
     met = {goal: goals.is_met(turn, goal) for goal in goals.goals_of(turn)}
@@ -61,7 +61,7 @@ def show_goals(turn: Turn) -> Reply:
     )
 
 
-@command("hint [GOAL]")
+@command("hint [GOAL]", reads=True)
 def hint(turn: Turn, goal: Goal | None) -> Reply:
     """Get a hint for the first unmet goal, or for another. Each says more than the last."""
     every = goals.goals_of(turn)

@@ -14,7 +14,7 @@ from moollm_nb.world.dialects import values
 from moollm_nb.world.rooms import Room
 
 
-@command("logistics")
+@command("logistics", reads=True)
 def logistics(turn: Turn) -> Reply:
     """Show each room's part in the network, and what is on its way."""
     rooms = [

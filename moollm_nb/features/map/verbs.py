@@ -37,13 +37,13 @@ def _rooms_named(turn: Turn, text: str) -> list[Room]:
 ROOMS = Slot("ROOMS", _rooms_named, room_names.room_words, most_words=None, label="ROOM...")
 
 
-@command("zoom out all")
+@command("zoom out all", reads=True)
 def zoom_out_all(turn: Turn) -> Reply:
     """Draw the map with nothing folded, up to 200 rooms."""
     return _map_of(turn, islice(_everywhere(turn), MOST_ROOMS), whole=True)
 
 
-@command("zoom out [ROOMS]")
+@command("zoom out [ROOMS]", reads=True)
 def zoom_out(turn: Turn, unfolded: Sequence[Room] | None) -> Reply:
     """Draw a map of the rooms around you. Name rooms to unfold what lies around them too."""
     if _room_count(turn) <= SMALL_WORLD:

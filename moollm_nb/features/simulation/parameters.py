@@ -76,7 +76,7 @@ PARAMETER = Slot("PARAMETER", named, current)
 AMOUNT = Slot("AMOUNT", lambda turn, text: text, most_words=1, label="VALUE")
 
 
-@command("params", gives_way=True)
+@command("params", gives_way=True, reads=True)
 def show_parameters(turn: Turn) -> Reply:
     """List the world's parameters, with their values, defaults and ranges."""
     acting.give_way(turn)

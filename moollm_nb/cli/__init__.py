@@ -1,25 +1,42 @@
-"""The `moollm-nb` program."""
+"""The `moollm-nb` program. Each command imports what it needs when it runs, to start quickly."""
 
 import argparse
+import gc
+import io
 import json
 import os
 import shutil
 import sys
 import sysconfig
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from importlib.util import find_spec
 from pathlib import Path
 
+from moollm_nb.world.errors import CommandError
+
 TOUR = "01-tour.ipynb"
 
-_PACKAGE = Path(__file__).resolve().parent
+_PACKAGE = Path(__file__).resolve().parent.parent
 _LEFT_BY_PLAY = {".ipynb_checkpoints", "__pycache__", "moollm-play"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
-    status: int = options.run(options)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A world has more letters than some do.
+    try:
+        status: int = options.run(options)
+        sys.stdout.flush()
+    except CommandError as error:  # The world could not be opened.
+        _refuse(str(error))
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # As after `| head`. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     return status
 
 
@@ -46,7 +63,56 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("path", metavar="PATH", help="the world's folder")
     command.add_argument("--json", action="store_true", help="print the findings as a JSON list")
     command.set_defaults(run=lint)
+
+    def add_command(run: Callable[[argparse.Namespace], int], help: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(run.__name__, help=help, description=run.__doc__)
+        command.add_argument("world", metavar="WORLD", help="the world's folder")
+        command.add_argument("--player", metavar="NAME", help="the character to play")
+        command.add_argument("--seed", metavar="N", type=int, default=0, help="the seed for chance")
+        command.add_argument("--game", action="store_true", help="play in game mode")
+        command.set_defaults(run=run)
+        return command
+
+    for_authors = "also allow an author's commands, such as DIG, SET and UNDO"
+    command = add_command(do, "give one command in a world")
+    command.add_argument("command", metavar="COMMAND", nargs="+", help="such as: get lamp")
+    command.add_argument("--json", action="store_true", help="print the reply as a JSON object")
+    command.add_argument("--author", action="store_true", help=for_authors)
+
+    place = add_command(play, "play a world in the terminal").add_mutually_exclusive_group()
+    place.add_argument("--into", metavar="DIR", help="where to put the copy")
+    place.add_argument("--in-place", action="store_true", help="change the world itself")
     return parser
+
+
+def do(options: argparse.Namespace) -> int:
+    """Give a command in a world, in place. Exits 1 if it is refused, and 2 if there is no world."""
+    with _importing_quickly():
+        from moollm_nb.cli.acting import attempt, open_from_outside
+
+    opening = options.world, options.player, options.seed, options.game, options.author
+    with open_from_outside(*opening) as me:
+        answer = attempt(me, " ".join(options.command))
+        if shown := json.dumps(answer.to_dict()) if options.json else answer.result.text:
+            print(shown, flush=True)
+    if answer.refusal and not options.json:
+        print(answer.refusal, file=sys.stderr)
+    return int(bool(answer.error))
+
+
+def play(options: argparse.Namespace) -> int:
+    """Play a fresh copy of a folder or of a bundled world, by typing or from a pipe."""
+    from moollm_nb import player
+    from moollm_nb.cli import terminal
+
+    how = {"player": options.player, "seed": options.seed, "game": options.game}
+    if options.in_place:
+        me = player.open_world(options.world, **how)
+    else:
+        me = player.play(options.world, options.into, **how)
+    with me:
+        terminal.play(me)
+    return 0
 
 
 def lab(options: argparse.Namespace) -> int:
@@ -72,7 +138,6 @@ def lint(options: argparse.Namespace) -> int:
     from moollm_nb.features.installed import rulebook
     from moollm_nb.render.text import one_line
     from moollm_nb.storage.errors import StorageError
-    from moollm_nb.world.errors import CommandError
     from moollm_nb.world.lint import summary_of
     from moollm_nb.world.opening import start_room, world_folder
     from moollm_nb.world.world import World
@@ -90,7 +155,7 @@ def lint(options: argparse.Namespace) -> int:
     else:
         lines = [f"{e.place}: {e.severity} {e.type}: {e.message} {e.suggestion}" for e in findings]
         text = "\n".join([*map(one_line, lines), summary_of(findings)])
-        print(text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
+        print(text)
     return int(any(each.severity == "ERROR" for each in findings))
 
 
@@ -131,6 +196,17 @@ def _start_jupyterlab(folder: Path, options: argparse.Namespace) -> None:
     # So that cells and terminals find the chat programs, though no environment was activated.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     LabApp.launch_instance(flags)  # type: ignore[no-untyped-call]
+
+
+@contextmanager
+def _importing_quickly() -> Iterator[None]:
+    """Keep the garbage collector from going through the modules, while they load and at exit."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _refuse(reason: str) -> int:
