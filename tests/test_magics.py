@@ -267,7 +267,7 @@ def test_a_room_with_no_adventure_above_it_is_a_world_of_its_own(kernel, tmp_pat
         ("%throw oil-lamp no", "rth"),
         ("%zoom_in back-room/", "attic"),
         ("%world pl", "ay"),
-        ("%world play to", "ur"),
+        ("%world play tou", "r"),
         ("%world open ann's h", "ouse/"),
         ("%world open \"ann's house/ba", "ck-room/"),
         ("%world play tour --s", "eed"),

@@ -10,9 +10,6 @@ adventure:
       max: 1
       step: 0.05
       description: The largest share of unlike neighbours that a resident will live with.
-  plots:
-    unhappy residents: how_many(everybody, mean(neighbours, colour != my.colour) > params.tolerance)
-    share of like neighbours: mean(everybody, mean(neighbours, colour == my.colour))
   plots:  # What %room lab draws.
     unhappy: how_many(everybody, mean(neighbours, colour != my.colour) > params.tolerance)
     like neighbours: mean(everybody, mean(neighbours, colour == my.colour))
