@@ -65,3 +65,6 @@ world_pictures: Hook[[], Reply] = Hook()
 
 transcript_line: Hook[[Step], str | Text] = Hook()
 """Answer with a line that takes a step again, if its own would not, or else with a warning."""
+
+history_in_record: Hook[[str], Iterable[str]] = Hook()
+"""Answer with the fields of this topic's records that no rule reads, for `state_key` to omit."""

@@ -123,6 +123,11 @@ class Vocabulary:
         self._own: tuple[Command, ...] = ()  # Those added to one session, the newest first,
         self._without_own = self  # and what they were added to.
 
+    @property
+    def own_verbs(self) -> set[str]:
+        """The verbs of the commands that were added to one session."""
+        return {verb for each in self._own for verb in each.verbs}
+
     def with_own(self, command: Command) -> "Vocabulary":
         """Return this with a session's own command, which is tried before any other of its verb.
 

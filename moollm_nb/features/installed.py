@@ -7,6 +7,7 @@ from importlib.metadata import entry_points
 from moollm_nb.commands import core
 from moollm_nb.commands.feature import Feature, Rulebook
 from moollm_nb.features import (
+    agents,
     belongings,
     conversation,
     dialogue,
@@ -22,6 +23,7 @@ from moollm_nb.features import (
 
 GROUP = "moollm_nb.features"
 _PACKAGES = (
+    agents,
     belongings,
     floor,
     turtle,

@@ -15,6 +15,7 @@ from moollm_nb.commands.session import Session
 from moollm_nb.commands.vocabulary import Command, Handler
 from moollm_nb.conversation import Conversation
 from moollm_nb.conversation.agents import Function
+from moollm_nb.features.agents import admitting, observing, results, state_keys
 from moollm_nb.features.conversation.voices import Conversations
 from moollm_nb.features.games import scoring
 from moollm_nb.features.pipelines import payloads, stages, thrown_values
@@ -52,6 +53,10 @@ class Result:
     @cached
     def text(self) -> str:
         return as_text(self._reply)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the reply as JSON data: `ok`, `text`, `blocks` and `value`."""
+        return results.as_dict(self._reply, self.text)
 
     def __repr__(self) -> str:
         return self.text
@@ -122,6 +127,22 @@ class Player:
     def outcome(self) -> str | None:
         """How the game has ended: "win" or "lose", or None while it goes on."""
         return self._session.read(scoring.outcome)
+
+    def observe(self) -> dict[str, Any]:
+        """Return what your character perceives, and has heard since last time, as JSON data."""
+        return self._session.read(
+            lambda turn: observing.observe(turn, scoring.score(turn), scoring.outcome(turn))
+        )
+
+    def admissible(self) -> list[str]:
+        """List, in alphabetical order, commands that would be accepted now."""
+        return self._session.read(
+            lambda turn: admitting.admissible(turn, has_ended=bool(scoring.outcome(turn)))
+        )
+
+    def state_key(self) -> str:
+        """Return a short text that is equal for equal states, however they were reached."""
+        return self._session.read(state_keys.state_key)
 
     @contextmanager
     def visit(self, room: str) -> Iterator[Room]:

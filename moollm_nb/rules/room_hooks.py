@@ -21,6 +21,12 @@ def entering(turn: Turn, room: Room, from_room: Room) -> None:
         _remember_visitor(turn, room)
 
 
+def on_the_way(turn: Turn, room: Room, to_room: Room) -> list[object]:
+    """Return the `do:` lists that a walk from one room to another would run."""
+    every = (*_hooks(turn, "on_exit", room, to_room), *_hooks(turn, "on_enter", to_room, room))
+    return [values.mapping(each).get("do") for each in every if each]
+
+
 @hooks.after_thing_added
 def item_added(turn: Turn) -> None:
     if hook := turn.here.hook("on_item_added"):

@@ -44,21 +44,21 @@ def now(turn: Turn) -> int:
 
 def start(turn: Turn, ticks: int, steps: Any, owner: Thing | Room) -> None:
     """Keep some steps, to be taken that many ticks from now."""
-    waiting = _waiting(turn)
-    if len(waiting) >= MOST_WAITING:
+    earlier = waiting(turn)
+    if len(earlier) >= MOST_WAITING:
         raise CommandError(f"At most {MOST_WAITING} after: steps may be waiting at once.")
     id = owner.id if isinstance(owner, Thing) else ""
     others = tuple(each.path for each, _ in _named(turn, id) if each != owner) if id else ()
     due, typed = now(turn) + ticks, {name: str(e) for name, e in turn.action_arguments.items()}
     timer = Timer(due, steps, turn.actor_file, owner.path, owner.name, id, others, typed)
-    records.save(turn.files, "world", "timers", Timers((*waiting, timer)))
+    records.save(turn.files, "world", "timers", Timers((*earlier, timer)))
 
 
 def take_those_due(turn: Turn) -> list[Timer]:
     """Return the timers whose tick has come, oldest first, and forget them."""
-    waiting, tick = _waiting(turn), now(turn)
-    if due := [each for each in waiting if each.due <= tick]:
-        later = tuple(each for each in waiting if each.due > tick)
+    every, tick = waiting(turn), now(turn)
+    if due := [each for each in every if each.due <= tick]:
+        later = tuple(each for each in every if each.due > tick)
         records.save(turn.files, "world", "timers", Timers(later))
     return due
 
@@ -83,5 +83,5 @@ def _named(turn: Turn, id: str) -> list[Placed]:
     return [each for each in rule_owners.near_key(turn, "after") if numbered.fullmatch(each[0].id)]
 
 
-def _waiting(turn: Turn) -> tuple[Timer, ...]:
+def waiting(turn: Turn) -> tuple[Timer, ...]:
     return records.load(turn.files, "world", "timers", Timers).waiting

@@ -69,6 +69,7 @@ class Turn(Struct, frozen=True, eq=False):
     told: list[str] = field(default_factory=list)
     marks: dict[str, Any] = field(default_factory=dict)  # What the journal is to say of this step.
     afterwards: list[Callable[[], object]] = field(default_factory=list)  # Run once committed.
+    is_trial: bool = False  # Whether a command is run only to see if it is accepted.
 
     @property
     def actor(self) -> Character:

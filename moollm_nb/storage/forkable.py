@@ -63,6 +63,14 @@ class ForkableDict(Generic[K, V]):
         self._own, fork._own, fork._length = set(), set(), self._length
         return fork
 
+    def differences(self, other: Self) -> list[K]:
+        """Return the keys whose values are not the same objects. Between forks, that is quick."""
+        ours, theirs = self._recent, other._recent
+        keys = ours.keys() | theirs.keys()
+        if ours.shared is not theirs.shared:
+            keys |= ours.shared.keys() | theirs.shared.keys()
+        return [key for key in keys if ours[key] is not theirs[key]]
+
     def _start(self, shared: dict[K, V], recent: dict[K, V | None]) -> None:
         self._recent: _Changes[K, V] = _Changes(recent)
         self._recent.shared = shared

@@ -1,7 +1,7 @@
 """A world's files, held in memory."""
 
 from collections.abc import Iterable, Mapping
-from typing import Self
+from typing import Any, Self
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.files import Files, Kind, Permissions
@@ -16,6 +16,7 @@ class MemoryFiles(Files):
     def __init__(self, source: Files, wanted: Iterable[str]) -> None:
         """Copy some paths, folders first, from other files."""
         self.root = source.root
+        self.shared: dict[type, Any] = {}  # What is worked out once for these and all their forks.
         self._entries: ForkableDict[str, bytes | dict[str, Kind]] = ForkableDict()
         self._unusual: ForkableDict[str, Permissions] = ForkableDict()
         group = (source.permissions(paths.ROOT) or Permissions(0, -1)).group
@@ -71,6 +72,10 @@ class MemoryFiles(Files):
         fork = object.__new__(type(self))
         vars(fork).update(vars(self), _entries=self._entries.fork(), _unusual=self._unusual.fork())
         return fork
+
+    def differences(self, other: Self) -> list[str]:
+        """Return the paths at which these may differ from a fork, or from a fork of a fork."""
+        return self._entries.differences(other._entries)
 
     def _names_in(self, folder: str) -> dict[str, Kind]:
         names = self._entries.editable(folder, dict)

@@ -26,13 +26,16 @@ def wares_from(turn: Turn, seller: Thing | Room) -> list[Ware]:
     return [*dialect.wares_of(seller), *filter(None, map(dialect.as_ware, held))]
 
 
-def wares_within_reach(turn: Turn) -> list[Ware]:
-    """Return all that is for sale here. A room's own list comes last, as it says least."""
+def wares_within_reach(turn: Turn, on_show: bool = False) -> list[Ware]:
+    """Return all that is for sale here. A room's own list comes last, as it says least.
+
+    `on_show` leaves out what is in a shut container.
+    """
     if not light.can_see(turn):
         return []
     seen = reach.in_sight(turn)
-    carried = (each for _, each in contents.unpacked(turn.atlas, reach.carried(turn)))
-    sellers = [*_unpacked(turn, seen), *_menus_served_here(turn, seen)]
+    carried = _unpacked(turn, reach.carried(turn), on_show)
+    sellers = [*_unpacked(turn, seen, on_show), *_menus_served_here(turn, seen)]
     return [
         *filter(None, map(dialect.as_ware, seen)),
         *(ware for each in sellers for ware in wares_from(turn, each)),
@@ -60,6 +63,11 @@ def find(turn: Turn, text: str, wares: list[Ware]) -> Ware:
     if len(found) > 1:
         raise CommandError(f"Which {text}: {either(list(found)[:MOST_CHOICES])}?")
     return next(iter(found.values()))
+
+
+def can_afford(turn: Turn, ware: Ware) -> bool:
+    purse = _purse(turn, ware.price)
+    return purse is not None and purse[1] >= ware.price.amount
 
 
 def buy(turn: Turn, ware: Ware, count: int = 1) -> tuple[Thing, str]:
@@ -137,8 +145,11 @@ def _closeness(text: str, thing: Thing) -> int | None:
     return 0 if typed in names else 1
 
 
-def _unpacked(turn: Turn, things: list[Thing]) -> Iterator[Thing]:
-    return (each for _, each in contents.unpacked(turn.atlas, things))
+def _unpacked(turn: Turn, things: list[Thing], on_show: bool = False) -> Iterator[Thing]:
+    def is_open(thing: Thing) -> bool:
+        return not (on_show and thing.is_shut)
+
+    return (each for _, each in contents.unpacked(turn.atlas, things, is_open) if is_open(each))
 
 
 def _menus_served_here(turn: Turn, seen: list[Thing]) -> list[Thing]:

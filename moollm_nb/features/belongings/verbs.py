@@ -1,6 +1,6 @@
 """Belongings: read, eat, drink, wear and buy things."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,6 +8,7 @@ from moollm_nb.commands import acting, hooks
 from moollm_nb.commands.acting import ChosenAction, quoted
 from moollm_nb.commands.describe.things import view_of_thing
 from moollm_nb.commands.parsing import Words
+from moollm_nb.commands.possible import Possible, Seen, possible_commands
 from moollm_nb.commands.reply import Block, Markdown, Source, Table, Text, Title
 from moollm_nb.commands.verbs.carrying import get
 from moollm_nb.commands.vocabulary import Command
@@ -98,6 +99,23 @@ def verbs_for(turn: Turn, thing: Thing) -> Iterator[tuple[str, float, bool]]:
     verbs = [kind.verb for kind in dialect.KINDS if kind.includes(thing) and not thing.is_worn]
     verbs += ["read"] if thing.writing else []
     return ((each, 44, True) for each in verbs if not actions.action_for(turn, thing, each))
+
+
+@possible_commands
+def uses(turn: Turn, seen: Sequence[Seen]) -> Iterator[Possible | str]:
+    """Yield the ways to read, eat, drink, wear and buy what is perceived."""
+    is_lit = light.can_see(turn)
+    for each in seen:
+        thing = each.thing
+        if is_lit and not thing.locked and _has_writing(thing):
+            yield Possible(f"read {each.typed}", (each,), not _is_a_text_file(thing))
+        if thing.is_worn and each.is_carried:
+            yield f"take off {each.typed}"
+        elif not thing.is_only_listed:
+            yield from (f"{e.verb} {each.typed}" for e in dialect.KINDS if e.includes(thing))
+    for ware in shopping.wares_within_reach(turn, on_show=True):
+        if shopping.can_afford(turn, ware):
+            yield f"buy {quoted(ware.thing.id)}"
 
 
 def _own_action(turn: Turn, verb: str, thing: Thing, is_ours: bool) -> Reply | None:

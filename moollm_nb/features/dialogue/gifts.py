@@ -1,6 +1,9 @@
 """Gifts: a character with `accepts` answers those that it lists, and hands back the rest."""
 
+from collections.abc import Collection, Iterator, Sequence
+
 from moollm_nb.commands.hooks import after_verb
+from moollm_nb.commands.possible import Seen, possible_commands
 from moollm_nb.extend import CommandError, Reply, Turn
 from moollm_nb.features.dialogue import dialect
 from moollm_nb.rules import answers, condition_values, templates
@@ -17,9 +20,7 @@ class Thanks(str):
 def receive(turn: Turn, gift: Thing, to: Character) -> None:
     if not (accepted := dialect.accepted_by(to)):
         return
-    tags = {f"@{values.fold(tag)}" for tag in gift.tags}
-    keys = [key for key in accepted if condition_values.answers_to(gift, key)]
-    keys += [key for key in accepted if values.fold(key) in tags]
+    keys = _keys_for(gift, accepted)
     if answer := answers.first_that_applies(turn, (a for key in keys for a in accepted[key]), to):
         turn.told.extend(map(Thanks, answers.give(turn, answer, to)))
         return
@@ -34,3 +35,20 @@ def show_thanks(turn: Turn, *_: object) -> Reply | None:
         return None
     turn.told[:] = [each for each in turn.told if not isinstance(each, Thanks)]
     return Reply(*thanks)
+
+
+@possible_commands
+def gifts(_: Turn, seen: Sequence[Seen]) -> Iterator[str]:
+    """Yield the gifts that somebody with `accepts` has an answer for."""
+    for other in seen:
+        if other.thing.judges_gifts and isinstance(other.thing, Character):
+            accepted = dialect.accepted_by(other.thing)
+            for each in seen:
+                if each.is_carried and not each.holder and _keys_for(each.thing, accepted):
+                    yield f"give {each.typed} to {other.typed}"
+
+
+def _keys_for(gift: Thing, accepted: Collection[str]) -> list[str]:
+    tags = {f"@{values.fold(tag)}" for tag in gift.tags}
+    keys = [key for key in accepted if condition_values.answers_to(gift, key)]
+    return keys + [key for key in accepted if values.fold(key) in tags]

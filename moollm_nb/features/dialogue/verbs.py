@@ -1,11 +1,17 @@
 """Talking: greet somebody, and ask about the topics that their author has written."""
 
+import re
+from collections.abc import Iterator, Sequence
+
 from moollm_nb.commands.acting import quoted
+from moollm_nb.commands.possible import Possible, Seen, possible_commands
 from moollm_nb.commands.reply import Choice, Item, Listing
 from moollm_nb.extend import CommandError, NoMatch, Reply, Slot, Turn, command
 from moollm_nb.features.dialogue import dialect, topics
-from moollm_nb.rules import actions, answers, owners, reach
+from moollm_nb.rules import actions, answers, do_lists, owners, reach
 from moollm_nb.world.things import Thing
+
+_PLAIN_TOPIC = re.compile(r"(?!.*\b(?:and|then|about)\b)\w+(?: \w+){0,9}")
 
 
 def _can_talk(thing: Thing) -> bool:
@@ -86,3 +92,23 @@ def _listing(turn: Turn, speaker: Thing, names: list[str]) -> Listing | str:
     who = quoted(reach.address_of(turn, speaker))
     items = tuple(Item(e, choices=(Choice("Ask", f"ask {who} about {e}"),)) for e in names)
     return Listing(f"Ask {speaker.name} about", items) if items else ""
+
+
+@possible_commands
+def questions(turn: Turn, seen: Sequence[Seen]) -> Iterator[Possible]:
+    """Yield a greeting for each speaker, and a question on each topic that TALK would list."""
+    for each in seen:
+        if each.holder or not _can_talk(speaker := each.thing):
+            continue
+        greeting = answers.first_that_applies(turn, dialect.greetings_of(speaker), speaker)
+        is_sure = not greeting or do_lists.cannot_be_refused(greeting.steps)
+        yield Possible(f"talk to {each.typed}", (each,), is_sure)
+        is_sure = all(
+            do_lists.cannot_be_refused(answer.steps)
+            for topic in dialect.topics_of(speaker)
+            for answer in topic.answers
+            if answer.steps and answers.applies(turn, answer, speaker)
+        )
+        for name in topics.open_topics(turn, speaker):
+            is_plain = _PLAIN_TOPIC.fullmatch(name) is not None
+            yield Possible(f"ask {each.typed} about {name}", (each,), is_sure and is_plain)

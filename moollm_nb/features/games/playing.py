@@ -1,8 +1,10 @@
 """Games: keep score, and let time pass."""
 
 import re
+from collections.abc import Sequence
 
 from moollm_nb.commands import acting, hooks
+from moollm_nb.commands.possible import Possible, Seen, possible_commands
 from moollm_nb.commands.vocabulary import Command
 from moollm_nb.extend import Reply, Turn, after_move, command
 from moollm_nb.features.games import darkness, limits, scoring
@@ -30,10 +32,20 @@ def wait(turn: Turn) -> Reply:
     return Reply("Time passes.", *_seen_of_a_tick(turn.but(is_nested=True)))
 
 
+@possible_commands
+def waiting(_turn: Turn, _seen: Sequence[Seen]) -> list[Possible]:
+    return [Possible("wait")]
+
+
+@hooks.history_in_record
+def moves_are_history(_: Turn, topic: str) -> list[str]:
+    return ["moves"] if topic == "games" else []
+
+
 @hooks.after_verb
 def take_a_move(turn: Turn, command: Command, _: list[object]) -> Reply | None:
     """In a game, follow each thing that the player's character does with a tick."""
-    if not (turn.is_players_move and limits.takes_time(command)):
+    if turn.is_trial or not (turn.is_players_move and limits.takes_time(command)):
         return None
     scoring.record(turn, moves=scoring.progress(turn).moves + 1)
     if scoring.outcome(turn):

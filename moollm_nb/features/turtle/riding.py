@@ -1,9 +1,11 @@
 """The turtle: a vehicle within a room, which draws on its floor. Its state is in its own file."""
 
+from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cache
 
+from moollm_nb.commands.possible import Seen, possible_commands
 from moollm_nb.extend import CommandError, NoMatch, Turn, after_move
 from moollm_nb.features.floor import drawing, plans, strokes
 from moollm_nb.features.turtle import dialect, programs
@@ -59,6 +61,13 @@ def bring_along(turn: Turn, left: Room) -> None:
     elif turtle:
         inventory.transport(turn, turtle, turn.here.path)
         turn.tell(f"{turtle.name} comes with you.")
+
+
+@possible_commands
+def rides(turn: Turn, seen: Sequence[Seen]) -> Iterator[str]:
+    for each in seen:
+        if not each.is_carried and is_turtle(each.thing):
+            yield "dismount" if each.thing.rider == turn.actor.id else f"ride {each.typed}"
 
 
 @hooks.door_ahead

@@ -142,6 +142,17 @@ class ThingFields(Fields):
         """Whether it says that it is not open. Most containers say neither."""
         return not values.yes(self.fields.get("open"), otherwise=True)
 
+    @cached
+    def is_container(self) -> bool:
+        """Whether it is meant to hold things, though nearly anything can."""
+        lists_them = isinstance(self.fields.get("contents"), list | dict)
+        is_a_folder = self.sheet.file.endswith("/OBJECT.yml") and len(self.sheet.at) < 2
+        return lists_them or is_a_folder or "open" in self.fields or "container" in self.types
+
+    @property
+    def judges_gifts(self) -> bool:
+        return bool(values.mapping(self.fields.get("accepts")))
+
     @property
     def written_tags(self) -> list[str]:
         """A tag for each entry of `tags`, blank ones too, so that each has its index there."""
