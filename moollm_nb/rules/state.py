@@ -24,8 +24,9 @@ class States:
 
     def provide(self, kind: type[S], value: S) -> None:
         """Add an object that cannot be made or copied so, such as the session itself."""
+        if self._provided.get(kind) is not value:
+            self.for_game.pop(kind, None)
         self._provided[kind] = value
-        self.for_game.pop(kind, None)
 
     def made(self) -> list[tuple[type, Any]]:
         """Return the objects that were made, each after its class."""
@@ -39,4 +40,6 @@ class States:
         """Return deep copies of the objects that were made. `__deepcopy__` can share a part."""
         fork = States()
         fork._made = {kind: deepcopy(value) for kind, value in self._made.items()}
+        fork.for_game = self.for_game.copy()  # They are slow to make, and never change.
+        fork._provided = {kind: self._provided[kind] for kind in self.for_game}
         return fork

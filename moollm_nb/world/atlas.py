@@ -105,8 +105,14 @@ class Atlas:
 
     @remembered
     def _named_by_steps(self, word: str) -> set[str]:
-        sheets = (read_sheet(self.files, file) for file in self.files_with_key(word))
-        found = (step.get(word) for each in sheets for step in steps_anywhere(each.document.data))
+        files = self.files_with_key(word)
+        return {name for file in files for name in self._named_by_steps_in((file, word))}
+
+    @remembered
+    def _named_by_steps_in(self, about: tuple[str, str]) -> set[str]:
+        file, word = about
+        data = read_sheet(self.files, file).document.data
+        found = (step.get(word) for step in steps_anywhere(data))
         return {values.fold(name) for each in found for name in values.words(each)}
 
     def room_with_id(self, id: str, near: str) -> Room | None:

@@ -76,6 +76,8 @@ def _seen_of_a_tick(turn: Turn) -> list[str]:
 
 
 def _wanderers_in_sight(turn: Turn) -> list[Character]:
+    if not any(each.is_autonomous for each in turn.here.characters):
+        return []
     seen = reach.in_sight(turn)
     return [each for each in seen if isinstance(each, Character) and each.is_autonomous]
 
