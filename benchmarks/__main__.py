@@ -8,6 +8,7 @@ NAMES = [
     "opening",
     "scale",
     "ticks",
+    "gym",
     "pie",
     "turtle_drawing",
     "pipeline",

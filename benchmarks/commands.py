@@ -45,8 +45,8 @@ def without_swapping(me: moollm_nb.Player) -> float:
         return our_cost(me, lap())
 
 
-def textworld_game(folder: Path) -> Callable[[str], str]:
-    """The same two rooms, compiled and started as TextWorld's own tutorial does it."""
+def textworld_two_rooms(folder: Path) -> str:
+    """Compile the same two rooms as TextWorld's own tutorial does it, and return the file."""
     import textworld
 
     maker = textworld.GameMaker()
@@ -54,7 +54,13 @@ def textworld_game(folder: Path) -> Callable[[str], str]:
     maker.connect(hall.north, study.south)
     maker.set_player(hall)
     hall.add(maker.new(type="o", name="lamp"))
-    game = textworld.start(maker.compile(str(folder / "game.z8")))
+    return str(maker.compile(str(folder / "game.z8")))
+
+
+def textworld_game(folder: Path) -> Callable[[str], str]:
+    import textworld
+
+    game = textworld.start(textworld_two_rooms(folder))
     game.reset()
 
     def do(line: str) -> str:

@@ -45,8 +45,8 @@ def first_run(lesson, place):
     return course.run(course.read(lesson), place)
 
 
-def test_there_are_twelve_lessons():
-    assert [lesson.name[:2] for lesson in course.LESSONS] == [f"{n:02}" for n in range(1, 13)]
+def test_there_are_thirteen_lessons():
+    assert [lesson.name[:2] for lesson in course.LESSONS] == [f"{n:02}" for n in range(1, 14)]
 
 
 def test_a_second_run_gives_the_same_outputs(lesson, place, first_run):

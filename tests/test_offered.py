@@ -15,8 +15,9 @@ from moollm_nb.magics.worlds import SUBCOMMANDS
 from tests.vocabulary import VOCABULARY
 
 PACKAGES = ["moollm_nb", "moollm_nb.chat", "moollm_nb.conversation", "moollm_nb.extend"]
+PACKAGES += ["moollm_nb.gym"]
 # Of other classes, only the members that the manual lists are offered.
-WHOLE_CLASSES = ["Player", "Result", "Experiment", "ChatLog", "Listener", "SavedState"]
+WHOLE_CLASSES = ["Player", "Result", "Experiment", "ChatLog", "Listener", "SavedState", "WorldEnv"]
 PROGRAMS = {
     "moollm-nb": "moollm_nb.cli",
     **{f"simple-room-{name}": f"moollm_nb.chat.{name}" for name in ("send", "monitor", "scan")},

@@ -50,15 +50,16 @@ class _Unpickler(pickle.Unpickler):
         return self.start
 
 
-def pack(start: Player, design: Design) -> bytes:
+def pack(start: Player, design: Design | None = None) -> bytes:
     """Return all that a worker needs. Refuse, by name, a function that cannot be sent."""
+    readings = design.record if design else {}
     session, world = session_of(start), start.world
     built_in = installed.rulebook().vocabulary.commands
     commands = [each for each in session.vocabulary.commands if each not in built_in]
     states = {kind: each for kind, each in session.states.made() if kind not in _LEFT_BEHIND}
     actions = session.states.get(RegisteredActions).by_subject_and_verb
     parts = [
-        *((f'The function for "{name}"', each) for name, each in design.record.items()),
+        *((f'The function for "{name}"', each) for name, each in readings.items()),
         *((f"The action {verb.upper()} on {on}", each) for (on, verb), each in actions.items()),
         *((f'The command "{each.patterns[0]}"', each) for each in commands),
         *((f"The state {kind.__name__}", each) for kind, each in states.items()),
@@ -76,6 +77,8 @@ def pack(start: Player, design: Design) -> bytes:
                 try:
                     pickler.dump(part)
                 except Exception as error:
+                    if design is None:
+                        raise pickle.PicklingError(f"{what} cannot be pickled: {error}") from error
                     raise CommandError(
                         f"{what} cannot be sent to the executor: {error}. "
                         "Use a ThreadPoolExecutor, or no executor."
@@ -87,11 +90,11 @@ def pack(start: Player, design: Design) -> bytes:
 
 def run_packed(packed: bytes, trial: Trial) -> Run | Failure:
     """Do one run in a worker."""
-    return run_trial(*_unpack(packed), trial)
+    return run_trial(*_unpack_once(packed), trial)
 
 
-@lru_cache(maxsize=1)
-def _unpack(packed: bytes) -> tuple[Player, Design]:
+def unpack(packed: bytes) -> tuple[Player, Design]:
+    """Return the Player that was packed, in memory and with no history, and the design."""
     source = io.BytesIO(packed)
     files, mounts, player_file, game = pickle.load(source)
     world = World(MemoryStore(files, History.of([])))
@@ -106,3 +109,6 @@ def _unpack(packed: bytes) -> tuple[Player, Design]:
         session.add_command(each)
     session.states.adopt(states)
     return unpickler.start.fork(), design
+
+
+_unpack_once = lru_cache(maxsize=1)(unpack)

@@ -1,7 +1,6 @@
 """Running every trial of an experiment, here or on an executor, until done or interrupted."""
 
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping
@@ -16,8 +15,7 @@ from moollm_nb.experiments.design import Design, Trial, checked
 from moollm_nb.experiments.readings import Reading
 from moollm_nb.experiments.results import Experiment
 from moollm_nb.experiments.runs import Failure, Run, run_trial
-from moollm_nb.player import Player, play, session_of
-from moollm_nb.world import opening
+from moollm_nb.player import Player, fork_of, session_of
 from moollm_nb.world.errors import CommandError
 
 INTERRUPTED = "It was interrupted."
@@ -45,7 +43,7 @@ def experiment(
             "executor must be a concurrent.futures.Executor, such as ProcessPoolExecutor() or a "
             "Dask client's get_executor()."
         )
-    with _fork_of(world) as start:
+    with fork_of(world) as start:
         design, trials = session_of(start).read(
             lambda turn: checked(turn, ticks, seeds, vary, record, details)
         )
@@ -55,18 +53,6 @@ def experiment(
         warning = summary.shortfall(result.failures, len(trials))
         print(f"{warning} The result's .failures say why.", file=sys.stderr)
     return result
-
-
-def _fork_of(world: object) -> Player:
-    if isinstance(world, Player):
-        return world.fork()
-    if not isinstance(world, str | Path):
-        raise CommandError(
-            f"world must be a folder, a bundled world or a Player, not a {type(world).__name__}."
-        )
-    name = opening.world_folder(world, bundled=True).name
-    with tempfile.TemporaryDirectory() as scratch, play(world, into=Path(scratch, name)) as me:
-        return me.fork()
 
 
 class _Sweep:

@@ -3,6 +3,7 @@
 from moollm_nb.player.opening import (
     current,
     current_or_none,
+    fork_of,
     make_current,
     new_world,
     open_world,
@@ -17,6 +18,7 @@ __all__ = [
     "Result",
     "current",
     "current_or_none",
+    "fork_of",
     "make_current",
     "new_world",
     "open_world",

@@ -1,5 +1,6 @@
 """Open a world and get its Player: in a fresh copy, in place, or the one that the magics drive."""
 
+import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from moollm_nb.player.player import Player, Result, session_of
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.world import opening
 from moollm_nb.world.copies import claims, copying, keeping
-from moollm_nb.world.errors import refusing_on
+from moollm_nb.world.errors import CommandError, refusing_on
 from moollm_nb.world.world import World
 
 
@@ -93,6 +94,19 @@ def new_world(path: str | Path, player: str | None = None, seed: int = 0) -> Pla
     """Start a world of one empty room in a new or empty folder, and open it in place."""
     copying.make_blank(opening.BUNDLED / "blank", Path(path).expanduser())
     return open_world(path, player, seed)
+
+
+def fork_of(world: object) -> Player:
+    """Return a Player in memory, from a Player or from what `play` takes. No copy stays on disk."""
+    if isinstance(world, Player):
+        return world.fork()
+    if not isinstance(world, str | Path):
+        raise CommandError(
+            f"world must be a folder, a bundled world or a Player, not a {type(world).__name__}."
+        )
+    name = opening.world_folder(world, bundled=True).name
+    with tempfile.TemporaryDirectory() as scratch, play(world, into=Path(scratch, name)) as me:
+        return me.fork()
 
 
 _current: Player | None = None

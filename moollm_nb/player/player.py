@@ -163,6 +163,9 @@ class Player:
             fork._conversations.offer_model(fork._session.states.get(ModelAccess))
         return fork
 
+    def __deepcopy__(self, _: object) -> Player:
+        return self.fork()
+
     def save(self, folder: str | Path) -> Path:
         """Write the world, with its history, into a new or empty folder, and return that."""
         place = Path(folder).expanduser()

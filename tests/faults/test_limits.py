@@ -32,6 +32,8 @@ CONSTANTS = {
     "Rooms on one map": "features.map.verbs:MOST_ROOMS",
     "Things on one floor": "features.floor.plans:MOST_THINGS",
     "Doors on one floor": "features.floor.plans:MOST_DOORS",
+    "Length of an observation": "gym.environment:LONGEST_OBSERVATION",
+    "Steps of an episode whose history is kept": "gym.environment:STEPS_KEPT",
     "Length of a command": "commands.parsing:LONGEST_LINE",
     "Commands in one line, with one for each thing of a list or of `all`": (
         "commands.lines:MOST_COMMANDS"

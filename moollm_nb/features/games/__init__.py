@@ -1,6 +1,6 @@
 """Games and exercises: expectations, goals, hints, the score, endings and game mode."""
 
 from moollm_nb.extend import Feature
-from moollm_nb.features.games import darkness, limits, playing, scoring, verbs
+from moollm_nb.features.games import darkness, episodes, limits, playing, scoring, verbs
 
-feature = Feature(verbs, scoring, limits, playing, darkness)
+feature = Feature(verbs, scoring, limits, playing, darkness, episodes)

@@ -20,6 +20,7 @@ class Goal:
     condition: str
     hints: tuple[str, ...]
     points: float
+    reward: float  # For an agent: its points, or 1 if it is given none.
 
 
 @lru_cache(maxsize=16)
@@ -38,8 +39,9 @@ def goals_in(adventure: Sheet) -> list[Goal]:
             id = values.slug(key or values.text(fields.get("id")) or about) or "goal"
             while id in found:  # Or to meet one would be to meet both.
                 id += f"-{len(found) + 1}"
-            points = values.number(fields.get("points")) or 0
-            found[id] = Goal(id, about, condition, values.words(fields.get("hints")), points)
+            points = values.number(fields.get("points"))
+            hints, reward = values.words(fields.get("hints")), 1 if points is None else points
+            found[id] = Goal(id, about, condition, hints, points or 0, reward)
     return list(found.values())
 
 

@@ -29,16 +29,16 @@ class Staged:
 
 
 def takes_time(command: Command) -> bool:
-    return command.character and not _is_one_of(command, LOOKING)
+    return command.character and not is_one_of(command, LOOKING)
 
 
 @hooks.is_for_authors
 def is_for_authors(_: Turn, command: Command) -> bool:
     """Say whether a game goes without a command. Another package's, or a user's, is tried first."""
     if command.character:
-        return _is_one_of(command, SHOWING_THE_WORKS)
+        return is_one_of(command, SHOWING_THE_WORKS)
     return command.builds or (
-        _is_ours(command) and not _is_one_of(command, LOOKING + OUTSIDE_THE_STORY)
+        _is_ours(command) and not is_one_of(command, LOOKING + OUTSIDE_THE_STORY)
     )
 
 
@@ -56,7 +56,7 @@ def refuse_an_authors_form(turn: Turn, line: str) -> None:
     if turn.is_players_move and others and first in turn.state(Vocabulary).forms:
         begun = f"{first} {others[0]}"
         for command in (each.command for each in turn.states.get(Vocabulary).forms.get(first, ())):
-            if _is_one_of(command, (begun,)) and is_for_authors(turn, command):
+            if is_one_of(command, (begun,)) and is_for_authors(turn, command):
                 raise _for_authors(begun)
 
 
@@ -68,7 +68,7 @@ def refuse_to_act_after_the_end(turn: Turn, command: Command, _: list[object]) -
     if is_over and _acts(command):
         raise CommandError(GAME_OVER)
     may_only_read = is_over or (turn.game and not command.character)
-    is_checked = may_only_read and not _is_one_of(command, OUTSIDE_THE_STORY)
+    is_checked = may_only_read and not is_one_of(command, OUTSIDE_THE_STORY)
     before = turn.state(Staged)
     before.changes, before.has_ended = _changes(turn) if is_checked else None, is_over
 
@@ -112,7 +112,7 @@ def _for_authors(verb: str) -> NoMatch:
 
 
 def _acts(command: Command) -> bool:
-    return command.builds or (takes_time(command) and not _is_one_of(command, SHOWING_THE_WORKS))
+    return command.builds or (takes_time(command) and not is_one_of(command, SHOWING_THE_WORKS))
 
 
 def _changes(turn: Turn) -> object:
@@ -125,7 +125,7 @@ def _is_ours(command: Command) -> bool:
     return command.run.__module__.startswith("moollm_nb.")
 
 
-def _is_one_of(command: Command, beginnings: tuple[str, ...]) -> bool:
+def is_one_of(command: Command, beginnings: tuple[str, ...]) -> bool:
     """Say whether one of our own commands begins with any of these words."""
     if not (command.patterns and _is_ours(command)):
         return False
