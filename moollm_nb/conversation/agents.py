@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from moollm_nb.chat.names import agent_id
 from moollm_nb.conversation.messages import Message
+from moollm_nb.storage import paths
 from moollm_nb.world.dialects import values
 from moollm_nb.world.dialects.actions import USUAL_SCORE, Retort, best_retort
 from moollm_nb.world.errors import CommandError, NoMatch, did_you_mean, offer
@@ -110,4 +112,7 @@ def names_somebody(text: str) -> bool:
 
 def _own_moderate_prompt(folder: Path) -> str:
     file = folder / "moderate.prompt"
-    return file.read_text(encoding="utf-8", errors="replace") if file.is_file() else ""
+    target = os.path.relpath(os.path.realpath(file), folder.resolve()).replace("../", "")
+    if paths.is_hidden(target) or not file.is_file():  # A link may lead to a file such as .env.
+        return ""
+    return file.read_text(encoding="utf-8", errors="replace")

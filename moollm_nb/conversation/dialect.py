@@ -56,6 +56,8 @@ def _agent(files: Files, entry: Sheet) -> Agent:
     if written := values.text(fields.get("folder")):
         if not (own := paths.resolve(paths.ROOT, written)) or not files.kind(own):
             raise CommandError(f"{entry.file}: the pack has no folder {written}.")
+        if paths.is_hidden(own):
+            raise CommandError(f"{entry.file}: {written} is hidden, so no prompt may come from it.")
         agent.moderate_prompt = decode(files.read(paths.child(own, "moderate.prompt")) or b"")
     return agent
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from moollm_nb.rules import movement
 from moollm_nb.rules.turn import Turn
+from moollm_nb.storage import paths
 from moollm_nb.storage.encodings import text_of
 from moollm_nb.world.dialects import values
 from moollm_nb.world.dialects.actions import score_of
@@ -67,6 +68,9 @@ def _entries(turn: Turn, room: Room, in_scope: bool) -> Iterator[Loaded]:
     wanted = sorted(room.working_set, key=_priority, reverse=True)
     for written in filter(None, dict.fromkeys(map(values.file_named, wanted))):
         path = turn.atlas.follow(room.path, written)
+        if path and paths.is_hidden(path):  # Such as .env, which a prompt would give away.
+            yield Loaded(room.path, written, "", in_scope, "left out: hidden")
+            continue
         raw = turn.atlas.read(path) if path else None
         text = _text_in(raw or b"")
         if path is None or raw is None or text is None:

@@ -17,7 +17,7 @@ _NAMES_ARE_EXACT = sys.platform == "linux"  # Elsewhere, a folder that lists Lam
 
 
 class DiskFiles(Files):
-    """The files as they are right now. A link that leads out of the root is not there."""
+    """The files as they are right now. A link out of the root, or into hiding, is not there."""
 
     def __init__(self, root: str) -> None:
         self.root = os.path.realpath(root)
@@ -90,11 +90,19 @@ class DiskFiles(Files):
     def _kind_on_disk(self, location: str) -> Kind | None:
         try:
             mode = os.lstat(location).st_mode
-            if stat.S_ISLNK(mode) and os.path.realpath(location).startswith(self.root + os.sep):
+            if stat.S_ISLNK(mode) and self._may_follow(location):
                 mode = os.stat(location).st_mode
         except (OSError, ValueError):
             return None
         return "file" if stat.S_ISREG(mode) else "folder" if stat.S_ISDIR(mode) else None
+
+    def _may_follow(self, link: str) -> bool:
+        """Refuse a plain name for a hidden file, under which it would reach copies and prompts."""
+        inside, target = self.root + os.sep, os.path.realpath(link)
+        if not target.startswith(inside):
+            return False
+        start, end = (each[len(inside) :].replace(os.sep, "/") for each in (link, target))
+        return paths.is_hidden(start) or not paths.is_hidden(end)
 
 
 class Snapshot(DiskFiles):

@@ -44,6 +44,11 @@ def is_code(path: str) -> bool:
     return path.lower().endswith(_CODE)
 
 
+def is_hidden(path: str) -> bool:
+    """Say whether a file, or any folder that it is in, has a name that starts with a dot."""
+    return path != ROOT and "/." in f"/{path}"
+
+
 def is_mounted(path: str) -> bool:
     return path.startswith("@")
 
