@@ -16,7 +16,7 @@ from moollm_nb.conversation.exchanges import Exchange
 from moollm_nb.conversation.folders import ConversationFolder
 from moollm_nb.conversation.meeting import Meeting
 from moollm_nb.conversation.messages import Message
-from moollm_nb.conversation.models import Model
+from moollm_nb.conversation.models import Model, text_in
 from moollm_nb.conversation.requests import Request
 from moollm_nb.conversation.state import Artifact, Settings, State, settings_from
 from moollm_nb.conversation.transcript import Transcript
@@ -134,7 +134,7 @@ class Conversation:
         """Put a question to the model for an agent or a worker, at this room's expense."""
         if agent not in self.agents and not agent.file:
             self.add_worker(agent)
-        return self.meeting.consult(agent, Request(agent.description, prompt)).text
+        return text_in(self.meeting.consult(agent, Request(agent.description, prompt, speaker="")))
 
     # Talking
 

@@ -5,7 +5,10 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import dropwhile, islice
 from weakref import WeakSet
+
+from msgspec import structs
 
 from moollm_nb.conversation import addressing
 from moollm_nb.conversation.agents import Agent
@@ -113,13 +116,30 @@ class Meeting:
         through: Callable[[], Source] | None = None,
     ) -> Answer:
         """Ask the model, and add the cost to an agent's spending."""
+        if request.speaker is None:
+            request = structs.replace(request, speaker=agent.name)
+        recorder = self.model.recorder
+        before = recorder and self._progress()
 
         def charge(usage: Usage) -> None:
             self.venue.check_open()
+            if recorder and self._progress() != before:
+                recorder.overlapped = True
             with self.changing_state() as state:
                 state.spent[agent.id] = state.spent.get(agent.id, Usage()) + usage
 
         return self.model.ask(request, charge, on_text, through)
+
+    def _progress(self) -> object:
+        """Return a value that changes when anything is said or done."""
+        return self.transcript[-1:], self.venue.steps_taken()
+
+    def note_any_line_after(self, message: Message) -> None:
+        """Tell a recording if somebody has typed since a message that is still being answered."""
+        if recorder := self.model.recorder:
+            later = dropwhile(lambda each: each.id != message.id, self.transcript)
+            if any(each.kind == "msg" and not each.via for each in islice(later, 1, None)):
+                recorder.overlapped = True
 
     def claim(self, messages: Sequence[Message], taker: str) -> bool:
         """Take the turn of answering these. Return False if it was taken before, in any kernel."""

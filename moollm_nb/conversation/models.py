@@ -11,11 +11,12 @@ from typing import Any, Self
 import msgspec
 from msgspec import structs
 
-from moollm_nb.conversation.endpoints import Endpoint, Service
+from moollm_nb.conversation.endpoints import THINKING_TOKENS, Endpoint
 from moollm_nb.conversation.recordings import Recorder, Replay
 from moollm_nb.conversation.requests import Answer, Interrupted, OnText, Request, Source
+from moollm_nb.conversation.services import Service
 from moollm_nb.conversation.usage import Budget, ModelError, Prices, Usage, check_amount
-from moollm_nb.world.errors import CommandError
+from moollm_nb.world.errors import CommandError, offer
 
 HOW_TO_SET = "Set one with %world model NAME [BASE-URL], or %world replay FILE."
 
@@ -47,6 +48,14 @@ class Model:
     def name(self) -> str:
         return self._source.name if self._source else ""
 
+    @property
+    def service(self) -> Service | None:
+        return self._source.service if isinstance(self._source, Endpoint) else None
+
+    @property
+    def recorder(self) -> Recorder | None:
+        return self._recorder
+
     def use(
         self,
         name: str,
@@ -58,6 +67,7 @@ class Model:
         timeout: float = 120,
         reply_tokens: int = 300,
         temperature: float | None = None,
+        reasoning_effort: str | None = None,
     ) -> Self:
         """Use an OpenAI-compatible endpoint. `prices` are input, output and cached, a million."""
         if not isinstance(prices, Sized) or len(prices) not in (0, 2, 3):
@@ -68,8 +78,13 @@ class Model:
         check_amount("The time-out", timeout)
         if not (name.strip() and timeout and isinstance(reply_tokens, int) and reply_tokens > 0):
             raise CommandError("A model needs a name, and a time-out and reply tokens above 0.")
-        limits, service = Budget(budget, token_budget), Service(base_url, timeout)
-        self._source = Endpoint(name, service, Prices(*prices), reply_tokens, temperature)
+        if reasoning_effort not in (None, *THINKING_TOKENS):
+            efforts = offer("Choose from", THINKING_TOKENS)
+            raise CommandError(f"{reasoning_effort!r} is not a reasoning effort.{efforts}")
+        limits, service = Budget(budget, token_budget), Service.for_chat(base_url, timeout)
+        self._source = Endpoint(
+            name, service, Prices(*prices), reply_tokens, temperature, reasoning_effort
+        )
         self._account = _Account(limits)
         return self
 
@@ -112,16 +127,21 @@ class Model:
         used, account = Usage(), self._account
         try:
             with account.lock:
-                account.budget.check(account.spent, source.at_most(request))
+                account.budget.check(account.spent, allowed := source.at_most(request))
                 try:
                     answer = source.answer(request, on_text)
                     used = answer.usage
+                    # A model that turns out to reason is given room for that, and one more try.
+                    if answer.cut_off and (more := source.at_most(request)).output > allowed.output:
+                        account.budget.check(account.spent + used, more, f"{answer.fault} ")
+                        answer = source.answer(request, on_text)
+                        used += answer.usage
                 except Interrupted as stop:
-                    used = stop.usage
+                    used += stop.usage
                     raise
                 finally:
                     self.spent, account.spent = self.spent + used, account.spent + used
-                answer = structs.replace(answer, text=_sound(answer.text))
+                answer = structs.replace(answer, text=_sound(answer.text), usage=used)
                 if self._recorder:
                     self._recorder.add(request, answer)
         finally:
@@ -142,9 +162,16 @@ def one_of(choices: list[str]) -> dict[str, Any]:
     return {"type": "string", "enum": list(dict.fromkeys(choices))}
 
 
+def text_in(answer: Answer) -> str:
+    """Return a reply's text, unless it has none."""
+    if not answer.text.strip():
+        raise ModelError(f"{answer.model} gave an empty reply.")
+    return answer.text
+
+
 def object_in(answer: Answer) -> dict[str, Any]:
     """Return a reply's JSON object, even if the model has put a fence or remarks around it."""
-    text = answer.text[answer.text.find("{") : answer.text.rfind("}") + 1]
+    text = text_in(answer)[answer.text.find("{") : answer.text.rfind("}") + 1]
     try:
         return msgspec.json.decode(text, type=dict[str, Any])
     except (ValueError, RecursionError):

@@ -11,10 +11,10 @@ import msgspec
 from msgspec import Meta, Struct
 
 from moollm_nb.conversation.agents import Agent
-from moollm_nb.conversation.endpoints import Service
 from moollm_nb.conversation.meeting import Meeting
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.requests import Answer, OnText, Request
+from moollm_nb.conversation.services import Service
 from moollm_nb.conversation.state import Settings
 from moollm_nb.conversation.usage import ModelError, Usage
 from moollm_nb.conversation.utterances import Utterance
@@ -52,9 +52,11 @@ class ImageModel(Struct, frozen=True, forbid_unknown_fields=True):
 class Artist:
     """An image model as a source of answers, which are pictures in base64."""
 
-    def __init__(self, entry: ImageModel) -> None:
+    def __init__(self, entry: ImageModel, chat: Service | None) -> None:
         self.name, self._entry = entry.model, entry
-        self._service = Service(entry.base_url, entry.timeout, entry.key_variable)
+        self._service = Service.for_pictures(
+            entry.base_url, entry.timeout, entry.key_variable, chat
+        )
 
     def at_most(self, request: Request) -> Usage:
         return Usage(1, cost=self._entry.price)
@@ -62,8 +64,13 @@ class Artist:
     def answer(self, request: Request, on_text: OnText) -> Answer:
         began = time.perf_counter()
         try:
-            reply = self._service.client.images.generate(
-                model=self.name, prompt=request.user, extra_body=self._entry.options
+            reply = self._service.send(
+                lambda seconds: self._service.client.images.generate(
+                    model=self.name,
+                    prompt=request.user,
+                    extra_body=self._entry.options,
+                    timeout=seconds,
+                )
             )
             encoded = "".join(each.b64_json or "" for each in (reply.data or [])[:1])
         except Exception as error:
@@ -115,7 +122,11 @@ def _draw(room: Meeting, subject: str) -> tuple[str, str, bytes]:
             )
         return FLOOR_PLAN, "svg", room.venue.draw().encode()
     illustrator = room.roster.add_worker(Agent("Illustrator"))
-    answer = room.consult(illustrator, Request("", subject), through=lambda: Artist(_entry(name)))
+    answer = room.consult(
+        illustrator,
+        Request("", subject, speaker=""),
+        through=lambda: Artist(_entry(name), room.model.service),
+    )
     try:
         content = base64.b64decode(answer.text)
     except ValueError:

@@ -7,6 +7,7 @@ from moollm_nb.conversation.agents import Agent
 from moollm_nb.conversation.meeting import Meeting
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.models import malformed
+from moollm_nb.conversation.recordings import SUMMARISER
 from moollm_nb.conversation.requests import Request
 from moollm_nb.conversation.state import Artifact, Summary
 from moollm_nb.conversation.usage import tokens_in
@@ -70,7 +71,7 @@ def compact(room: Meeting, agent: Agent) -> None:
         due = due[: -len(batches[0])]
     for batch in batches:
         story = sections(summary.text, script(room.agents, batch))
-        answer = room.consult(agent, Request(SUMMARISE, story))
+        answer = room.consult(agent, Request(SUMMARISE, story, speaker=SUMMARISER))
         if not answer.text.strip():
             raise malformed(answer, "the summary is empty")
         summary = Summary(answer.text.strip(), batch[-1].id)

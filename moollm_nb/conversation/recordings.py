@@ -1,6 +1,7 @@
 """Saving a model's exchanges, and serving them again with no key and no network."""
 
-from collections import Counter, defaultdict
+import re
+from collections import defaultdict
 from copy import copy
 from itertools import zip_longest
 from pathlib import Path
@@ -11,12 +12,23 @@ from msgspec import Struct, structs
 from moollm_nb.conversation.requests import Answer, OnText, Request
 from moollm_nb.conversation.usage import ModelError, Usage
 
-HEADER = b'{"moollm_recording":1}\n'
+VERSION = 2  # Raise it whenever the wording or the shape of a prompt changes.
+HEADER = b'{"moollm_recording":%d}\n' % VERSION
+BY_ORDER = "(by speaker and order, as the prompt differs)"
+SUMMARISER = "(summary)"
+_HEADER = re.compile(rb'(?:\xef\xbb\xbf)?\{"moollm_recording": ?([0-9]{1,9})[,}]')
+_OPENINGS = {  # Version 1 names no speakers, but they show in how each prompt begins.
+    r"You are (.+), in a conversation\.": r"\1",
+    r"You play the characters of a scene\.": "Simulation",
+    r"You turn an author's note": "Narrator",
+    r"Summarise this conversation": SUMMARISER,
+}
 
 
-class Take(Struct, frozen=True):
+class Take(Struct, frozen=True, omit_defaults=True):
     request: Request
     answer: Answer
+    loose: bool = False  # Whether the same play may well give another prompt.
 
 
 class Recorder:
@@ -24,9 +36,10 @@ class Recorder:
 
     def __init__(self, file: Path) -> None:
         self._file = file.absolute()
+        self.overlapped = False  # Once somebody has cut into a turn, prompts depend on timing.
         try:
             earlier = file.read_bytes() if file.exists() else b""
-            if earlier and not _is_recording(earlier):
+            if earlier and not _HEADER.match(earlier):
                 raise ModelError(
                     f"{file} is not a recording, so it is left alone. Name a new file."
                 )
@@ -44,21 +57,27 @@ class Recorder:
                 self._file.write_bytes(HEADER)
                 self._holds_an_earlier = False
             with self._file.open("ab") as out:
-                out.write(msgspec.json.encode(Take(request, answer)) + b"\n")
+                out.write(msgspec.json.encode(Take(request, answer, self.overlapped)) + b"\n")
         except OSError as error:
             raise ModelError(f"Cannot record to {self._file.name}: {error.strerror}.") from None
 
 
 class Replay:
-    """Answers a request as it was answered before. One that came twice is answered in order."""
+    """Answers a request as it was answered before. One that came twice is answered in order.
+
+    If no prompt matches, a speaker gets their next loose take, which is labelled as that.
+    """
 
     def __init__(self, file: Path) -> None:
         self._file = file
         self._takes = _read(file)
-        self._answers: dict[bytes, list[Answer]] = defaultdict(list)
-        self._served: Counter[bytes] = Counter()
-        for take in self._takes:
-            self._answers[_key(take.request)].append(take.answer)
+        self._by_prompt: dict[bytes, list[int]] = defaultdict(list)
+        self._by_role: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        self._served: set[int] = set()
+        for place, take in enumerate(self._takes):
+            self._by_prompt[_key(take.request)].append(place)
+            if take.loose and take.request.speaker:
+                self._by_role[_role(take.request)].append(place)
         self.name = ", ".join(dict.fromkeys(take.answer.model for take in self._takes))
 
     def fork(self) -> "Replay":
@@ -71,15 +90,20 @@ class Replay:
         return Usage()
 
     def answer(self, request: Request, on_text: OnText) -> Answer:
-        key = _key(request)
-        if not (answers := self._answers.get(key)):
+        same = self._by_prompt.get(_key(request), [])
+        candidates = same or self._by_role.get(_role(request), [])
+        if not (places := [each for each in candidates if each not in self._served] or same[-1:]):
             raise ModelError(
                 f"This prompt is not in the recording {self._file.name}: "
                 f"{self._difference(request)}. Rerun from the start, or set a model."
             )
-        answer = answers[min(self._served[key], len(answers) - 1)]
-        self._served[key] += 1
-        return structs.replace(answer, usage=structs.replace(answer.usage, cost=0.0, replayed=1))
+        self._served.add(places[0])
+        answer = self._takes[places[0]].answer
+        return structs.replace(
+            answer,
+            model=answer.model if same else f"{answer.model} {BY_ORDER}",
+            usage=structs.replace(answer.usage, cost=0.0, replayed=answer.usage.calls),
+        )
 
     def _difference(self, request: Request) -> str:
         asked = _text(request)
@@ -97,8 +121,10 @@ def _read(file: Path) -> list[Take]:
         content = file.read_bytes()
     except OSError as error:
         raise ModelError(f"Cannot read the recording {file}: {error.strerror}.") from None
-    if not _is_recording(content):
+    if not (header := _HEADER.match(content)):
         raise ModelError(f"{file} is not a recording. Make one with: %world record FILE")
+    if (version := int(header[1])) > VERSION:
+        raise ModelError(f"{file} was recorded by a later version of moollm_nb. Upgrade to use it.")
     takes = []
     for number, line in enumerate(content.splitlines()[1:], start=2):
         try:
@@ -107,7 +133,16 @@ def _read(file: Path) -> list[Take]:
             raise ModelError(f"Line {number} of {file} is damaged: {error}") from None
     if not takes:
         raise ModelError(f"The recording {file} has no exchanges in it.")
-    return takes
+    return takes if version == VERSION else [_loosened(each) for each in takes]
+
+
+def _loosened(take: Take) -> Take:
+    """Let a take from an older version be served by its speaker."""
+    request = take.request
+    for opening, speaker in _OPENINGS.items():
+        if request.speaker is None and (found := re.match(opening, request.system)):
+            request = structs.replace(request, speaker=found.expand(speaker))
+    return Take(request, take.answer, loose=True)
 
 
 def _in_common(one: str, other: str) -> int:
@@ -116,12 +151,13 @@ def _in_common(one: str, other: str) -> int:
     return next(differences, len(one))
 
 
-def _is_recording(content: bytes) -> bool:
-    return content.startswith(HEADER.rstrip())
+def _role(request: Request) -> tuple[str, ...]:
+    """Return the speaker and the reply's first key, which tells a scene from a line or a pick."""
+    return request.speaker or "", *map(str, (request.schema or {}).get("required", [])[:1])
 
 
 def _key(request: Request) -> bytes:
-    return msgspec.json.encode(request)
+    return msgspec.json.encode(structs.replace(request, speaker=None))
 
 
 def _text(request: Request) -> str:

@@ -15,6 +15,9 @@ class Request(Struct, frozen=True, omit_defaults=True):
     user: str
     schema: dict[str, Any] | None = None
     lines: int = 1  # How many lines of dialogue the reply needs room for.
+    # Whose call it is, by which a recording can serve it when the prompt has changed. A meeting
+    # fills in None. It is blank where the user wrote the whole prompt, which then has to match.
+    speaker: str | None = None
 
 
 class Answer(Struct, frozen=True, omit_defaults=True):
@@ -22,6 +25,7 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     text: str
     usage: Usage
     fault: str = ""  # Why the text cannot be used, though it has to be paid for.
+    cut_off: bool = False
 
     @property
     def replayed(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from moollm_nb.conversation import prompts
+from moollm_nb.conversation import prompts, schemas
 from moollm_nb.conversation.agents import Agent, named
 from moollm_nb.conversation.meeting import Meeting
 from moollm_nb.conversation.messages import Message
@@ -60,6 +60,6 @@ def _model_picks(
     answer = room.consult(
         moderator, structs.replace(request, user=user, schema=shape(next=one_of(names)))
     )
-    if pick := named(choices, values.text(object_in(answer).get("next"))):
+    if pick := named(choices, schemas.meant(values.text(object_in(answer).get("next")), names)):
         return pick
     raise malformed(answer, "it names nobody who could answer")

@@ -53,10 +53,13 @@ class Cue:
             return Message(agent.id, self._call(agent.function), via="Python")
         if line := self._retort():
             return Message(agent.id, line, via="script")
+        room.note_any_line_after(message)
         prompts.compact(room, agent)
         room.claim(self._answered_too(), agent.id)
         instruction = "" if message.id else message.text  # An opening is not in the log.
         answer = room.consult(agent, prompts.prompt_for(room, agent, instruction), self._show)
+        if not answer.text.strip():  # It is no ModelError, as the others may yet get a reply.
+            raise CommandError(f"{answer.model} gave an empty reply for {agent.name}.")
         return Message(agent.id, answer.text, via=answer.model, replayed=answer.replayed)
 
     def _answered_too(self) -> list[Message]:

@@ -99,6 +99,7 @@ class TurnTaking:
             return
         if self._must_stop(message, exchange):
             return
+        room.note_any_line_after(message)
         candidates: Sequence[Agent] = []
         with subscribers.reporting(exchange.errors, "The moderator"):
             candidates = [by] if by else self._candidates(message, exchange)

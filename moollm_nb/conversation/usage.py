@@ -63,7 +63,7 @@ class Budget:
         for each in (self.dollars, self.tokens):
             check_amount("A budget", each)
 
-    def check(self, spent: Usage, at_most: Usage) -> None:
+    def check(self, spent: Usage, at_most: Usage, preface: str = "") -> None:
         """Refuse a call that could go over, and not merely the one after it."""
         after = spent + at_most
         if self.dollars is not None and after.cost > self.dollars:
@@ -75,7 +75,7 @@ class Budget:
         else:
             return
         raise ModelError(
-            f"The budget stops this call: {state}, and it could take {need}. "
+            f"{preface}The budget stops this call: {state}, and it could take {need}. "
             "Set the model again, with a new budget, to go on."
         )
 

@@ -2,13 +2,20 @@
 
 import re
 from dataclasses import dataclass
+from textwrap import dedent
 
 _TAG_LINE = re.compile(r"[ \t]*<([A-Za-z][\w-]*)>.*</\1>[ \t]*(?:\r?\n|\Z)")
+_HEAD = r"[ \t]*(?:DO|PICTURE|(?:WHISPER|PUBLISH) [^:\n]+):"
+_PLAIN_LINE = rf"(?!{_HEAD}|[ \t]*PASS\W*$).*"
 _ORDER = re.compile(
-    r"^[ \t]*((?:DO|PICTURE)(?=:)|(?:WHISPER|PUBLISH)(?= ))(?: ([^:\n]+))?:[ \t]*(.*)\n?",
+    r"^[ \t]*(DO(?=:)|PICTURE(?=:)|WHISPER(?= )|(PUBLISH)(?= ))(?: ([^:\n]+))?:"
+    # With nothing after its colon, a PUBLISH has every line up to the next order.
+    rf"((?(2)[ \t\r]*(?:\n{_PLAIN_LINE})+|(?!))|.*)\n?",
     re.MULTILINE,
 )
-_WHISPER_ABOVE_ITS_WORDS = re.compile(r"^([ \t]*WHISPER [^:\n]+:)\s+", re.MULTILINE)
+_ORDER_ABOVE_ITS_LINE = re.compile(
+    rf"^([ \t]*(?:DO|PICTURE|WHISPER [^:\n]+):)\s*\n(?={_PLAIN_LINE})", re.MULTILINE
+)
 _PASS = re.compile(r"\W*PASS\W*")
 _UNDECIDED = re.compile(r"(?:\A|\n)[ \t]*(?:[A-Z]{1,7}|(?:WHISPER|PUBLISH) [^:\n]*|<.*)\Z")
 
@@ -39,8 +46,11 @@ def split_preamble(reply: str) -> tuple[str, str]:
 
 def read(reply: str, speaker: str) -> Utterance:
     preamble, rest = split_preamble(reply)
-    rest = _WHISPER_ABOVE_ITS_WORDS.sub(r"\1", _unsigned(rest, speaker))
-    orders = tuple(Order(*(part.strip() for part in each)) for each in _ORDER.findall(rest))
+    rest = _ORDER_ABOVE_ITS_LINE.sub(r"\1", _unsigned(rest, speaker))
+    orders = tuple(
+        Order(verb, subject.strip(), dedent(text.replace("\r", "")).strip())
+        for verb, _, subject, text in _ORDER.findall(rest)
+    )
     words = _ORDER.sub("", rest).strip().removeprefix(f"{speaker}:").strip()
     return Utterance(preamble, "" if _PASS.fullmatch(words) else words, orders)
 

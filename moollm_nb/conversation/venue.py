@@ -47,6 +47,10 @@ class Venue:
         """Return those who are here without being added."""
         return []
 
+    def steps_taken(self) -> int:
+        """Count the changes to the world around the conversation, if there is one."""
+        return 0
+
     def scenery(self) -> str:
         """Describe the place for a prompt."""
         return ""

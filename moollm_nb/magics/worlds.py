@@ -95,7 +95,7 @@ def trust() -> Result:
 
 @subcommand(
     "model NAME [BASE-URL] [--prices LIST] [--budget DOLLARS] [--token-budget N]"
-    " [--reply-tokens N] [--timeout SECONDS] [--temperature T]"
+    " [--reply-tokens N] [--timeout SECONDS] [--temperature T] [--reasoning-effort LEVEL]"
 )
 def model(name_and_url: str, **written: str) -> Result:
     """Use an OpenAI-compatible model. Prices are input,output[,cached] for a million tokens."""
@@ -170,6 +170,8 @@ def _make_current_and_look(player: Player) -> Result:
 
 
 def _amounts(flag: str, text: str) -> Any:
+    if flag == "reasoning-effort":
+        return text.lower()
     kind = int if "token" in flag else float
     try:
         return tuple(map(float, text.split(","))) if flag == "prices" else kind(text.lstrip("$"))

@@ -16,7 +16,7 @@ COUNTS = {
 
 @dataclass
 class Streamed:
-    """Pieces of text. At an Event among them, the reply waits until it is set."""
+    """Pieces of text, or whole deltas. At an Event among them, the reply waits until it is set."""
 
     pieces: list
     finish: str | None = "stop"
@@ -31,11 +31,14 @@ class Raw:
 
 
 class Service:
-    """Gives its `replies` in order, and then `usual`. A dict is sent as JSON text."""
+    """Gives its `replies` in order, and then `usual`. A dict is sent as JSON text.
+
+    A function is given the request's body, and returns the reply.
+    """
 
     def __init__(self):
         self.replies, self.usual = deque(), "PASS"
-        self.requests, self.keys = [], []
+        self.requests, self.keys, self.headers = [], [], []
         self._gates = []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.service = self
@@ -76,7 +79,9 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         reply = service.replies.popleft() if service.replies else service.usual
         service.keys.append(self.headers["Authorization"])
+        service.headers.append(self.headers)
         service.requests.append(body)
+        reply = reply(body) if callable(reply) else reply
         if isinstance(reply, str | dict):
             reply = Streamed([reply if isinstance(reply, str) else json.dumps(reply)])
         with suppress(OSError):  # The client may have given up.
@@ -103,7 +108,8 @@ class _Handler(BaseHTTPRequestHandler):
             if isinstance(piece, threading.Event):
                 piece.wait()
             else:
-                self._event({"choices": [{"index": 0, "delta": {"content": piece}}]})
+                delta = piece if isinstance(piece, dict) else {"content": piece}
+                self._event({"choices": [{"index": 0, "delta": delta}]})
         if reply.finish:
             self._event({"choices": [{"index": 0, "delta": {}, "finish_reason": reply.finish}]})
             self._event({"choices": [], "usage": reply.counts})

@@ -24,7 +24,7 @@ def error(message):
 
 
 FAILURES = {
-    "429": (Raw(error("slow"), 429, {"Retry-After": "7"}), r"\(429\). Try again in 7 seconds"),
+    "429": (Raw(error("slow"), 429, {"Retry-After": "700"}), r"\(429\). Try again in 700 seconds"),
     "401": (Raw(error("bad key"), 401), r"refused the key \(401\). Set MOOLLM_API_KEY"),
     "400": (Raw(error("context too long"), 400), r"\(400\): context too long"),
     "500": (Raw("<h1>Oops</h1>", 500, {}), r"refused the request \(500\)"),
@@ -139,7 +139,10 @@ def test_the_key_reaches_the_service_and_no_file_or_output(salon, service, monke
     salon.use_model("tiny", service.url)
     salon.record("takes.jsonl")
     service.will_say(
-        *(Raw(error(f"Wrong key {KEY}"), status) for status in (401, 429, 500)),
+        *(
+            Raw(error(f"Wrong key {KEY}"), status, {"Retry-After": "700"})
+            for status in (401, 429, 500)
+        ),
         Raw(f"data: {error(KEY)}\n\n", headers=EVENTS),
         Streamed(["It is ", KEY[:9], KEY[9:]]),
     )

@@ -62,7 +62,7 @@ def test_a_picture_counts_against_the_budget(salon, artist):
     [
         ("dab", None, 'has no "dab". It has: daub'),
         ("daub", picture(b"<svg onload=x>"), "sent no PNG, JPEG or WebP"),
-        ("daub", Raw("{}", 429), "429"),
+        ("daub", Raw("{}", 429, {"Retry-After": "0"}), "429"),
         ("", None, "needs the image_model setting"),
     ],
 )

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from moollm_nb.commands.session import Session
 from moollm_nb.conversation.proposals import Attempt, Proposal
+from moollm_nb.features.conversation.third_person import retold
 from moollm_nb.rules import actions, reach
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.errors import CommandError
@@ -11,6 +12,7 @@ from moollm_nb.world.things import Character, Thing, read_thing
 
 MOST_SUGGESTIONS = 40
 SPEECH = ("say", "whisper")  # As commands, these would log a model's words as if a human's.
+QUOTING = ("read", "ask", "talk")  # Their replies are somebody's own words, "you" and all.
 
 
 def carry_out(session: Session, proposals: Sequence[Proposal]) -> list[Attempt]:
@@ -35,17 +37,20 @@ def _attempt(turn: Turn, proposal: Proposal) -> Attempt:
         body = turn.actor
     if not isinstance(body, Character):
         return Attempt(agent.name, command, f"{agent.name} has no body to act with.")
-    if command.lower().partition(" ")[0].strip("\"'") in SPEECH:
+    if (verb := command.lower().partition(" ")[0].strip("\"'")) in SPEECH:
         return Attempt(agent.name, command, "Words belong in the reply, and are not an action.")
     own = turn.taken_by(body).but(told=[])
+
+    def reported(text: str) -> str:
+        return text if agent.file == turn.actor_file else retold(text, agent.name)
+
     try:
         with own.attempt():
             own.perform(command)
     except CommandError as refusal:
-        return Attempt(agent.name, command, str(refusal))
-    return Attempt(
-        agent.name, command, " ".join(own.told), True, f"as {_quoted(body.id)}: {command}"
-    )
+        return Attempt(agent.name, command, reported(str(refusal)))
+    outcome = " ".join(own.told if verb in QUOTING else map(reported, own.told))
+    return Attempt(agent.name, command, outcome, True, f"as {_quoted(body.id)}: {command}")
 
 
 def _suggestions(turn: Turn) -> Iterator[str]:

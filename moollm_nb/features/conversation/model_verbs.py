@@ -48,7 +48,8 @@ def compare(turn: Turn, steps: int, topic: str | None) -> Reply:
         columns = [(*usage_cells(each.usage), f"{each.usage.seconds:,.1f}") for each in scenes]
         rows = tuple(zip((*USAGE_HEADINGS, "Seconds"), *columns, strict=True))
         scripts = (Folded(way, tuple(_script(it))) for way, it in zip(ways, scenes, strict=True))
-        note = f"Both scenes were {_by(scenes[0])}. Nothing was logged, and nothing was done."
+        by = max(map(_by, scenes), key=len)  # Either may have been replayed by order.
+        note = f"Both scenes were {by}. Nothing was logged, and nothing was done."
         return Reply(Table(("", *ways), rows), *scripts, Text(note, "aside"), value=scenes)
 
     return afterwards(turn, rehearse)

@@ -78,6 +78,9 @@ class RoomVenue(Venue):
         self.image_model = changes.get("image_model", self.image_model) or ""
         super().configure({name: each for name, each in changes.items() if name != "image_model"})
 
+    def steps_taken(self) -> int:
+        return self._session.read(lambda turn: len(turn.atlas.store.steps()))
+
     def scenery(self) -> str:
         return self._session.read(lambda turn: _scenery(turn, self._room(turn)))
 
@@ -223,7 +226,11 @@ def _card(turn: Turn, activation: Thing) -> Agent:
 
 
 def _agent(turn: Turn, thing: Thing, name: str) -> Agent:
-    text = decode(turn.atlas.read(thing.path) or b"") if thing.has_file else to_yaml(thing.data)
+    text = (
+        decode(turn.atlas.read(thing.path) or b"")
+        if thing.has_file
+        else to_yaml(dialect.shown_to_a_model(thing))
+    )
     cut = "\n# (The rest of this file is left out.)" * (len(text) > LONGEST_FILE)
     name = "".join(filter(str.isprintable, name))[:LONGEST_NAME]
     agent = Agent(name if values.fold(name) else "Somebody", text[:LONGEST_FILE] + cut)

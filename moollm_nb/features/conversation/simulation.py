@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from moollm_nb.conversation import Conversation, prompts
+from moollm_nb.conversation import Conversation, prompts, schemas
 from moollm_nb.conversation.agents import Agent, named
 from moollm_nb.conversation.exchanges import Exchange
 from moollm_nb.conversation.messages import Message
@@ -26,7 +27,9 @@ A_LINE = (
     '"responds_to" (whom they answer, or "nobody"), "says" (one short new sentence, in their own '
     'voice) and, if they have commands, "does" (one of those, or usually "nothing")'
 )
-_BEING_SAID = re.compile(r'"([\w.-]+)"\s*:\s*\{[^{}]*?"says"\s*:\s*"((?:[^"\\]|\\.)*)')
+_BEING_SAID = re.compile(
+    r'"([\w.-]+)"\s*:\s*\{[^{}]*?"says"\s*:\s*"((?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*)'
+)
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,7 @@ class Simulation:
     def by_pigeon(self) -> Scene:
         """Play the scene at one call for each speaker in each step."""
         lines: list[Line] = []
+        # Of a replay's labels, the longest is kept: it tells if any line was served by order.
         usage, model = Usage(), ""
         for number in self._numbers():
             for each in self.cast:
@@ -98,13 +102,14 @@ class Simulation:
                 request = self._request([each], lines, task, self._shape_of_line(each), 1)
                 answer = self.room.consult(self.director, request)
                 lines.append(self._line(answer, number, each, object_in(answer)))
-                usage, model = usage + answer.usage, answer.model
+                usage, model = usage + answer.usage, max(model, answer.model, key=len)
         return Scene(tuple(lines), "", model, usage)
 
     def show(self, reply: str) -> None:
         """Let a chat view see the line that the model has reached."""
         for speaker, says in _BEING_SAID.findall(reply[-2000:])[-1:]:
-            self.room.subscribers.show_typing(speaker, says)
+            words = json.loads(f'"{says}"', strict=False)  # It may end in half of an emoji.
+            self.room.subscribers.show_typing(speaker, words.encode(errors="ignore").decode())
 
     def _numbers(self) -> range:
         return range(1, self.steps + 1)
@@ -134,12 +139,15 @@ class Simulation:
             prompts.script(self.everyone, recent),
             *prompts.circumstances(room),
             *prompts.documents(each for each in public if each.transient),
-            "\n".join(f"Commands of {a.id}: {'; '.join(self.commands[a.id])}" for a in able),
+            "\n".join(map(self._commands_of, able)),
             task,
             self.topic and f"The topic: {self.topic}",
             "Write full sentences that show each one's own nature. Every line is different.",
         )
         return Request(lasting, passing, schema, lines)
+
+    def _commands_of(self, agent: Agent) -> str:
+        return f"Commands of {agent.id}: {schemas.spelling('; '.join(self.commands[agent.id]))}"
 
     def _shape_of_line(self, speaker: Agent) -> dict[str, Any]:
         others = [each.id for each in self.everyone if each.id != speaker.id]
@@ -152,7 +160,7 @@ class Simulation:
         if not isinstance(says := fields.get("says"), str):
             raise malformed(answer, f"{speaker.id} has no line in step {step}")
         other = named(self.everyone, values.text(fields.get("responds_to")))
-        does = values.line(fields.get("does"))
+        does = schemas.meant(values.line(fields.get("does")), self.commands[speaker.id])
         does = "" if does.lower().rstrip(".") == NOTHING else does
         says = says.strip().removeprefix(f"{speaker.id}:").removeprefix(f"{speaker.name}:")
         return Line(step, speaker, says.strip(), other.name if other else "", does)

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from moollm_nb.commands.session import Session
 from moollm_nb.conversation import Conversation
 from moollm_nb.conversation.agents import Agent, Function, named
-from moollm_nb.conversation.models import Model
+from moollm_nb.conversation.models import Model, text_in
 from moollm_nb.conversation.requests import Request
-from moollm_nb.conversation.usage import ModelError
 from moollm_nb.extend import CommandError
 from moollm_nb.features.conversation.rooms import RoomVenue, as_agent
 from moollm_nb.rules.model_access import ModelAccess
@@ -77,10 +76,8 @@ class Conversations:
             agent.function = function
 
     def _ask(self, prompt: str) -> str:
-        answer = self.model.ask(Request("", prompt))
-        if not answer.text.strip():  # A stage would take that as an order to drop the item.
-            raise ModelError(f"{answer.model} gave an empty reply.")
-        return answer.text
+        # A stage would take an empty reply as an order to drop the item.
+        return text_in(self.model.ask(Request("", prompt)))
 
 
 def venue_of(room: Conversation) -> RoomVenue:
