@@ -3,14 +3,14 @@
 import json
 import os
 import subprocess
-import sys
 
 import pytest
 
+import moollm_nb
 from moollm_nb import cli
+from tests.agent import PROGRAM
 from tests.worlds import HOUSE, files_of, write_files
 
-PROGRAM = [sys.executable, "-c", "import sys, moollm_nb.cli as cli; sys.exit(cli.main())"]
 MORE = {
     "hall/red-gem.yml": "name: Red Gem\n",
     "hall/blue-gem.yml": "name: Blue Gem\n",
@@ -165,3 +165,13 @@ def test_history_keeps_only_the_latest_lines(monkeypatch):
     for line in ("one", "two", "to f\nend"):
         terminal._history().store_string(line)
     assert list(terminal._history().load_history_strings()) == ["to f\nend", "two"]
+
+
+def test_a_terminal_shows_what_others_say_and_do(terminal, root):
+    child = terminal("house", "--in-place")
+    with moollm_nb.open_world(root, player="bob") as bob:
+        bob.do("say Mind the step.")
+        child.expect_exact("Mind the step.")
+        bob.do("get lamp")
+        child.expect_exact("get lamp")
+    assert leaves(child, "\x04")

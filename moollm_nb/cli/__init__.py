@@ -9,7 +9,7 @@ import shutil
 import sys
 import sysconfig
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import asdict
 from importlib.util import find_spec
 from pathlib import Path
@@ -79,6 +79,9 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--json", action="store_true", help="print the reply as a JSON object")
     command.add_argument("--author", action="store_true", help=for_authors)
 
+    command = add_command(mcp, "let an agent play, over the Model Context Protocol")
+    command.add_argument("--author", action="store_true", help=for_authors)
+
     place = add_command(play, "play a world in the terminal").add_mutually_exclusive_group()
     place.add_argument("--into", metavar="DIR", help="where to put the copy")
     place.add_argument("--in-place", action="store_true", help="change the world itself")
@@ -98,6 +101,25 @@ def do(options: argparse.Namespace) -> int:
     if answer.refusal and not options.json:
         print(answer.refusal, file=sys.stderr)
     return int(bool(answer.error))
+
+
+def mcp(options: argparse.Namespace) -> int:
+    """Serve one character of a world, in place, to an MCP client on standard input and output."""
+    from moollm_nb.cli.acting import open_from_outside
+
+    try:
+        from moollm_nb.cli.server import server_for
+    except ImportError as error:
+        return _refuse(
+            f"This needs version 2 of the MCP SDK ({error}). "
+            f'Run: {sys.executable} -m pip install "mcp>=2,<3"'
+        )
+    opening = options.world, options.player, options.seed, options.game, options.author
+    with ExitStack() as stack:
+        with redirect_stdout(sys.stderr):  # A feature may print as it loads.
+            server = server_for(stack.enter_context(open_from_outside(*opening)))
+        server.run("stdio")
+    return 0
 
 
 def play(options: argparse.Namespace) -> int:

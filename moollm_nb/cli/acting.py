@@ -28,7 +28,7 @@ class Answer:
 
     def to_dict(self) -> dict[str, Any]:
         outcome = {"ok": not self.error, "error": self.error or None, "choices": [*self.choices]}
-        return {"text": self.result.text} | outcome
+        return self.result.to_dict() | outcome
 
 
 def open_from_outside(
