@@ -48,6 +48,9 @@ def test_a_refusal_exits_1_and_a_missing_world_2(do, capsys):
     assert do("")[0] == 1
     assert cli.main(["do", "huose", "look"]) == 2
     assert "Did you mean house?" in capsys.readouterr().err
+    assert cli.main(["do", "tour", "look"]) == 2
+    advice = capsys.readouterr().err.partition("with: moollm-nb")[2].split()
+    assert run(*advice, input=b"").returncode == cli.main(["do", "tour", "look"]) == 0
 
 
 def test_a_line_that_stops_part_way_exits_1_and_tells_why_once(do):

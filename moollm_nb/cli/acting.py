@@ -9,6 +9,7 @@ from moollm_nb.commands.reply import Reply
 from moollm_nb.player import Player, Result, open_world, session_of
 from moollm_nb.rules.rights import Rights
 from moollm_nb.world.errors import CommandError, harmless
+from moollm_nb.world.opening import bundled_worlds
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,11 @@ def open_from_outside(
     world: str, player: str | None, seed: int, game: bool, author: bool
 ) -> Player:
     """Open a world in place, for a program that may use no model and, unless told, not build."""
+    if world in bundled_worlds() and not os.path.exists(world):
+        raise CommandError(
+            f"There is no folder {world}, and a bundled world is never changed. "
+            f"Make a copy with: moollm-nb play {world} --into {world}"
+        )
     os.environ.pop("MOOLLM_IMAGE_MODEL", None)  # It is the one model that needs no choosing.
     me = open_world(world, player, seed, game)
     session_of(me).states.adopt({Rights: Rights(is_author=author, may_choose_a_model=False)})

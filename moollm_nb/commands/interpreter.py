@@ -213,7 +213,7 @@ def _run(turn: Turn, call: Call, as_character: bool) -> Reply:
         raise CommandError(f"{command.verbs[0].upper()} is not something that a character can do.")
     if not (command.character or command.is_allowed(turn)):
         verb = (call.verb or "".join(command.verbs[:1]) or "that").upper()
-        raise CommandError(f"Given like this, {verb} is an author's command. It needs --author.")
+        raise CommandError(f"{verb} is an author's command, so it needs --author.")
     hooks.before_verb.run(turn, command, call.arguments)
 
     def work() -> Reply:
