@@ -180,6 +180,16 @@ def test_a_step_accepts_every_admissible_command(source):
         choices = env.step(chance.choice(choices))[4]["admissible_commands"]
 
 
+def test_the_list_keeps_up_with_the_world_and_is_the_callers_to_change(arcade):
+    env = begun(arcade)
+    for line in ("look", "get coin", "xyzzy", "look", "drop coin"):
+        listed = env.step(line)[4]["admissible_commands"]
+        assert listed == env.player.admissible()
+        listed.clear()
+    env.player.do("get gem")
+    assert "drop gem" in env.step("look")[4]["admissible_commands"]
+
+
 def test_a_seed_gives_the_game_that_play_would(arcade, tmp_path):
     with moollm_nb.play(arcade, into=tmp_path / "copy", seed=7, game=True) as me:
         assert spins(begun(arcade, 7)) == [me.do("spin machine").text for _ in range(3)]

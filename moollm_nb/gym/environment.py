@@ -58,6 +58,8 @@ class WorldEnv(Env[str, str]):
             raise CommandError(f"The game in {self._start.world.name} is over before it begins.")
         self._player: Player | None = None
         self._seed, self._steps, self._shown = 0, 0, ""
+        self._admissible: tuple[str, ...] = ()
+        self._read_at: int | None = None  # The step of history that it and `_standing` are of.
         source = self._start if isinstance(source, Player) else source  # Which may be closed later.
         arguments = {"source": source, "max_steps": max_steps, "render_mode": render_mode}
         self.spec = EnvSpec(ID, ENTRY_POINT, kwargs=arguments)
@@ -75,10 +77,10 @@ class WorldEnv(Env[str, str]):
             raise ValueError(f"reset takes no options, and was given {list(options)}.")
         super().reset(seed=seed)
         self._seed = int(self.np_random.integers(2**31)) if seed is None else seed
-        self._player, self._steps = self._start.fork(), 0
+        self._player, self._steps, self._read_at = self._start.fork(), 0, None
         session = session_of(self._player)
         session.seed = self._seed
-        self._standing = session.read(episodes.standing)
+        self._catch_up()
         return self._observed("look", Result(session.glance("look")).text), self._info(False)
 
     def step(self, action: str) -> tuple[str, float, bool, bool, Info]:
@@ -90,7 +92,7 @@ class WorldEnv(Env[str, str]):
             text, refused = EPISODE_OVER, True
         else:
             text, refused = self._reply_to(str(action))
-            self._standing = session.read(episodes.standing)
+            self._catch_up()
             self._steps += 1
             if self._steps % STEPS_KEPT == 0 and isinstance(session.world.store, MemoryStore):
                 session.world.store.forget_steps()
@@ -122,7 +124,7 @@ class WorldEnv(Env[str, str]):
         return state | {"_player": self._player and packing.pack(self._player)}
 
     def __setstate__(self, state: Info) -> None:
-        vars(self).update(state)
+        vars(self).update(state, _read_at=None)
         self._start, _ = packing.unpack(state["_start"])
         if self.spec and self.spec.kwargs.get("source", "") is None:
             self.spec.kwargs["source"] = self._start
@@ -141,6 +143,14 @@ class WorldEnv(Env[str, str]):
         finally:
             stepping.is_on = False
 
+    def _catch_up(self) -> None:
+        """Read the score and the admissible commands, unless nothing has changed, as after LOOK."""
+        session = session_of(self.player)
+        if (latest := session.world.store.last_number()) != self._read_at:
+            self._standing = session.read(episodes.standing)
+            self._admissible = () if self._standing.outcome else tuple(self.player.admissible())
+            self._read_at = latest
+
     def _observed(self, command: str, text: str) -> str:
         if len(text) > LONGEST_OBSERVATION:
             text = text[: LONGEST_OBSERVATION - 1] + "…"
@@ -155,7 +165,7 @@ class WorldEnv(Env[str, str]):
     def _info(self, refused: bool) -> Info:
         score, _, outcome = self._standing
         return {
-            "admissible_commands": [] if outcome else self.player.admissible(),
+            "admissible_commands": list(self._admissible),
             "refused": refused,
             "score": score,
             "outcome": outcome,
