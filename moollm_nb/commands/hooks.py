@@ -6,6 +6,7 @@ from moollm_nb.commands.reply import Reply, Text
 from moollm_nb.commands.vocabulary import Command
 from moollm_nb.rules.hooks import Hook
 from moollm_nb.storage.steps import Step
+from moollm_nb.world.errors import CommandError
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
 
@@ -35,6 +36,12 @@ last_resort: Hook[[str], Command] = Hook()
 
 before_no_match: Hook[[str], None] = Hook()
 """This line cannot be read. Raise CommandError to give a better reason."""
+
+on_refusal: Hook[[str, str, CommandError], Reply] = Hook()
+"""This typed line stopped at this command, for this reason. An answer is the line's whole reply.
+
+Then what the line had done is thrown away, so answer with a `Later` to change anything.
+"""
 
 known_words: Hook[[], Iterable[str]] = Hook()
 """Answer with the words that `on_unknown_word` would take now, for Tab and for suggestions."""

@@ -53,6 +53,13 @@ class Outcome(NamedTuple):
     journalled: str
 
 
+class Diverted(Exception):
+    """A feature has taken over a refused line. Raising this throws away the line's changes."""
+
+    def __init__(self, reply: Reply) -> None:
+        self.reply = reply
+
+
 class _Done(NamedTuple):
     command: str
     call: Call
@@ -102,6 +109,8 @@ class _RunningLine:
                 self.turn = self.turn.as_played()
                 self._run_next()
         except CommandError as mistake:
+            if answer := hooks.on_refusal.first(self.turn, line, self.command, mistake):
+                raise Diverted(answer) from None
             left = _joined([*self.waiting, self.rest])
             if isinstance(mistake, Which):
                 self.question = Question(self.command, mistake.wanted, mistake.choices, left)

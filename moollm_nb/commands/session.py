@@ -139,7 +139,10 @@ class Session:
                 self.world.store.notices += self._stale_saves.news(turn.files, turn.here.path)
             return lines.run(turn, line, recalled)
 
-        reply = self.change(lambda outcome: outcome.journalled, answer).reply
+        try:
+            reply = self.change(lambda outcome: outcome.journalled, answer).reply
+        except lines.Diverted as diverted:
+            reply, self.states.get(lines.Memory).recalled = diverted.reply, recalled
         news = self.take_notices()
         return Reply(*news, *reply.blocks, value=reply.value) if news else reply
 

@@ -94,6 +94,8 @@ def _in_world(text: str) -> Offer:
     fragment, words = _folders(typed) if wanted in ("SOURCE", "PATH", "DIR") else ("", [])
     if wanted == "SOURCE":
         words += _starting_with(fragment, bundled_worlds())[1]
+    if "|" in wanted:
+        fragment, words = _starting_with(typed, wanted.split("|"))
     if not words and not last_word and typed:
         return _starting_with("", (flag for flag in chosen.options if flag not in rest))
     return fragment, words

@@ -29,8 +29,8 @@ class Subcommand:
 
     @property
     def subject(self) -> str:
-        """What must follow the name, such as PATH; empty if nothing may."""
-        return "".join(re.findall(r"^\w+ ([A-Z]+)", self.usage))
+        """What must follow the name, such as PATH or on|off; empty if nothing may."""
+        return "".join(re.findall(r"^\w+ ([A-Z]+|\w+\|\w+)", self.usage))
 
     @property
     def options(self) -> dict[str, str]:
@@ -122,6 +122,14 @@ def replay(file: str) -> Result:
 
     recorded = playing.session().states.get(Conversations).model.name
     return _result_of(f"Replaying {file}, a recording of {recorded}. No model will be called.")
+
+
+@subcommand("dm on|off [--build]")
+def dm(switch: str, build: str = "") -> Result:
+    """Send the model each line that is not a command. With --build, it may make things too."""
+    if switch.lower() not in ("on", "off"):
+        raise CommandError(f'Write on or off, not "{switch[:60]}". For a sentence: %room dm TEXT')
+    return playing.player().dungeon_master(switch.lower() == "on", bool(build))
 
 
 def run(line: str) -> Result:

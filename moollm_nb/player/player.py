@@ -16,6 +16,7 @@ from moollm_nb.commands.vocabulary import Command, Handler
 from moollm_nb.conversation import Conversation
 from moollm_nb.conversation.agents import Function
 from moollm_nb.features.agents import admitting, observing, results, state_keys
+from moollm_nb.features.conversation.dungeon_master import verbs as dungeon_master
 from moollm_nb.features.conversation.voices import Conversations
 from moollm_nb.features.games import scoring
 from moollm_nb.features.pipelines import payloads, stages, thrown_values
@@ -296,6 +297,10 @@ class Player:
         """Serve a recording in place of a model. It needs no key and no network."""
         self._conversations.model.replay(file)
         self._conversations.offer_model(self._session.states.get(ModelAccess))
+
+    def dungeon_master(self, on: bool = True, build: bool = False) -> Result:
+        """Send the model every line that is not a command. With `build`, it may make things too."""
+        return Result(dungeon_master.configure(self._session, on, build))
 
     def close(self) -> None:
         self._session.close()

@@ -108,6 +108,11 @@ CONSTANTS = {
     "Tokens asked for in one reply": "conversation.endpoints:USUAL_CAP",
     "Retries of a busy service": "conversation.services:MOST_RETRIES",
     "Choices in a reply's schema": "conversation.schemas:MOST_CHOICES",
+    "Characters in a sentence for the dungeon master": (
+        "features.conversation.dungeon_master.verbs:LONGEST_SENTENCE"
+    ),
+    "Commands in one of its replies": "features.conversation.dungeon_master.prompts:MOST_COMMANDS",
+    "Calls for one sentence's commands": "features.conversation.dungeon_master.playing:MOST_ROUNDS",
     "Commands read from one prose `effect`": "features.conversation.effects:MOST_COMMANDS",
     "Runs in one experiment": "experiments.design:MOST_RUNS",
     "Rows of one experiment": "experiments.design:MOST_ROWS",

@@ -291,7 +291,7 @@ SETTINGS = [
     "adjourn",
     "mill; create box; undo",
 ]
-NEED_A_MODEL = {"simulate", "compare", "begin"}
+NEED_A_MODEL = {"simulate", "compare", "begin", "dm"}
 
 
 def carries_out(me, command, line):

@@ -75,7 +75,7 @@ def reading_of(turn: Turn, attempt: str, effect: str, note: Text) -> Reply | Non
         heading = Text(f"Author's note, as read by a model ({reader}): {effect}", "aside")
         return Reply(heading, *attempts_table(deeds))
 
-    return Later(read, otherwise=Reply(note))
+    return Later(read, otherwise=Reply() if turn.game else Reply(note))
 
 
 def _character_verbs(vocabulary: Vocabulary) -> list[str]:

@@ -15,7 +15,8 @@ LOOKING = (
     *("look", "examine", "inventory", "stack", "inbox", "pie", "floor", "console", "zoom out"),
     *("score", "goals", "hint", "help", "history", "timeline", "transcript", "chat", "cost"),
 )
-OUTSIDE_THE_STORY = ("undo", "redo", "checkpoint", "restore", "click")
+GIVING_COMMANDS = ("dm",)  # It takes no time itself, but the commands that it gives do.
+OUTSIDE_THE_STORY = ("undo", "redo", "checkpoint", "restore", "click", *GIVING_COMMANDS)
 SHOWING_THE_WORKS = ("why", "context", "peek", "trace")
 GAME_OVER = f"The game is over. {scoring.WAYS_BACK}"
 
@@ -112,6 +113,8 @@ def _for_authors(verb: str) -> NoMatch:
 
 
 def _acts(command: Command) -> bool:
+    if is_one_of(command, GIVING_COMMANDS):
+        return True
     return command.builds or (takes_time(command) and not is_one_of(command, SHOWING_THE_WORKS))
 
 
