@@ -2,6 +2,7 @@
 
 from moollm_nb.commands.feature import Feature, SavedState
 from moollm_nb.commands.hooks import after_command, before_verb, on_unknown_word
+from moollm_nb.commands.possible import possible_commands
 from moollm_nb.commands.reply import Block, Code, Item, Listing, Reply, Table, Text, Title
 from moollm_nb.commands.vocabulary import Slot, View, command
 from moollm_nb.render.html import block_html
@@ -35,4 +36,5 @@ __all__ = [
     "command",
     "on_tick",
     "on_unknown_word",
+    "possible_commands",
 ]

@@ -1,6 +1,7 @@
 """The hooks of the commands: moments at which a feature may refuse a line, or add to its reply."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from moollm_nb.commands.reply import Reply, Text
 from moollm_nb.commands.vocabulary import Command
@@ -73,5 +74,5 @@ world_pictures: Hook[[], Reply] = Hook()
 transcript_line: Hook[[Step], str | Text] = Hook()
 """Answer with a line that takes a step again, if its own would not, or else with a warning."""
 
-history_in_record: Hook[[str], Iterable[str]] = Hook()
-"""Answer with the fields of this topic's records that no rule reads, for `state_key` to omit."""
+state_in_record: Hook[[str, dict[str, Any]], dict[str, Any]] = Hook()
+"""`state_key` is reading the record `TOPIC/KEY`. Answer with the part that a rule can tell."""

@@ -73,24 +73,6 @@ def _take_all(turn: Turn, steps: Any, owner: Owner) -> tuple[Owner, Room | None]
     return owner, moved_to
 
 
-def cannot_be_refused(steps: Any) -> bool:
-    """Say whether some steps are sure to be accepted, on whichever branch. If in doubt, no."""
-    return not steps or all(map(_cannot_be_refused, values.several(steps)))
-
-
-def _cannot_be_refused(step: Any) -> bool:
-    match step:
-        case {"if": str(), "then": then, **rest} if then and rest.keys() <= {"else"}:
-            return cannot_be_refused(then) and cannot_be_refused(rest.get("else"))
-        case {"tell": str()} | {"end": "win" | "lose"} | {"score": int()} if len(step) == 1:
-            return True
-        case {"flag": str(name)} | {"unflag": str(name)} if len(step) == 1:
-            return name.isidentifier()
-        case {"end": dict(ending)} if len(step) == 1:
-            return list(ending) in (["win"], ["lose"])
-    return False
-
-
 def _following(turn: Turn, room: Room | None) -> Turn:
     """Return the turn in which a character's `on_tick` goes on, once it is in another room."""
     return turn.but(place=room.path, hook_room=room.path) if room and turn.place else turn

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from moollm_nb.rules import do_lists, hooks, inline_things, owners, templates
+from moollm_nb.rules import certainty, do_lists, hooks, inline_things, owners, templates
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.world.dialects import values
@@ -21,10 +21,14 @@ def entering(turn: Turn, room: Room, from_room: Room) -> None:
         _remember_visitor(turn, room)
 
 
-def on_the_way(turn: Turn, room: Room, to_room: Room) -> list[object]:
-    """Return the `do:` lists that a walk from one room to another would run."""
-    every = (*_hooks(turn, "on_exit", room, to_room), *_hooks(turn, "on_enter", to_room, room))
-    return [values.mapping(each).get("do") for each in every if each]
+def cannot_refuse(turn: Turn, room: Room, to_room: Room) -> bool:
+    """Say whether the hooks on the way from one room to another are sure to let a walk pass."""
+    return all(
+        certainty.cannot_be_refused(values.mapping(hook).get("do"), owner)
+        for name, owner, other in (("on_exit", room, to_room), ("on_enter", to_room, room))
+        for hook in _hooks(turn, name, owner, other)
+        if hook
+    )
 
 
 @hooks.after_thing_added

@@ -19,8 +19,8 @@ def aboard(turn: Turn) -> Room:
     return room
 
 
-def drive(turn: Turn, direction: str) -> compass.Point:
-    vehicle = aboard(turn)
+def point_ahead(turn: Turn, vehicle: Room, direction: str) -> compass.Point:
+    """Return where one step would take a vehicle. Raise CommandError if it may not go there."""
     if direction not in compass.STEPS:
         raise CommandError(f'"{direction}" is not a direction.{offer("Directions", compass.STEPS)}')
     parked = vehicle.parent
@@ -29,11 +29,17 @@ def drive(turn: Turn, direction: str) -> compass.Point:
         raise CommandError(
             f"{vehicle.name} has no world_position, and nor has the room that it is in."
         )
-    x, y, z = point = compass.stepped(start, direction)
+    point = compass.stepped(start, direction)
     if (room := turn.atlas.room_at_position(point)) and not access.is_undiscovered(turn, room):
         access.check_entry(turn, room)
         if any(way.locked and way.target == room.path for way in (parked.ways if parked else ())):
             raise CommandError(f"The way {direction} is locked.")
+    return point
+
+
+def drive(turn: Turn, direction: str) -> compass.Point:
+    vehicle = aboard(turn)
+    x, y, z = point = point_ahead(turn, vehicle, direction)
     if vehicle.position is None:
         turn.set(
             vehicle.sheet,

@@ -100,6 +100,16 @@ CONSTANTS = {
     "Kept for what was built in a view, for each play folder": "world.copies.keeping:MOST_BUILT",
     "Tries to copy a world whose files keep moving": "world.copies.copying:TRIES",
     "Size of a world that is forked": "world.copies.forking:MOST_BYTES",
+    "Exits, things, characters or belongings in an observation, of each": (
+        "features.agents.sight:MOST_OF_A_KIND"
+    ),
+    "A room's description in an observation": ("features.agents.observing:LONGEST_DESCRIPTION"),
+    "A name in an observation": ("features.agents.observing:LONGEST_NAME"),
+    "Entries of `heard`": ("features.agents.observing:MOST_HEARD"),
+    "One entry of `heard`": ("features.agents.observing:LONGEST_HEARD"),
+    "New chat that one observation reads": ("features.agents.hearing:MOST_BYTES_READ"),
+    "Admissible commands": ("features.agents.admitting:MOST_COMMANDS"),
+    "Commands tried for one list": ("features.agents.admitting:MOST_TRIED"),
     "Optional parts of a command's pattern": "commands.vocabulary:MOST_OPTIONS",
     "Size of a message": "chat.writing:LARGEST_MESSAGE",
     "Length of a log's name or an agent's id": "chat.names:LONGEST",

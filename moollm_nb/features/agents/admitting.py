@@ -1,16 +1,17 @@
 """The commands that would be accepted now. Those that the rules cannot vouch for are tried."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import chain, count
 
 from moollm_nb.commands import dividing, hooks, interpreter
-from moollm_nb.commands.possible import Possible, Seen, possible_commands
+from moollm_nb.commands.possible import Possible, possible_commands
 from moollm_nb.commands.vocabulary import Vocabulary
 from moollm_nb.extend import CommandError, Turn
 from moollm_nb.features.agents.sight import PLAIN_WORD, sight
-from moollm_nb.rules import actions, do_lists
+from moollm_nb.rules import actions, certainty
 from moollm_nb.rules import hooks as rule_hooks
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.world.dialects.actions import Action
@@ -19,6 +20,7 @@ from moollm_nb.world.rooms import Room
 MOST_COMMANDS = 500
 MOST_TRIED = 200
 
+_ONE_COMMAND = re.compile(r"(?!.* (?:and|then) )[\w /-]+", re.IGNORECASE)
 _MAY_REFUSE = (
     *(hooks.before_verb, hooks.after_verb),
     *(rule_hooks.after_move, rule_hooks.after_thing_added),
@@ -68,39 +70,29 @@ def _candidates(turn: Turn) -> Iterator[tuple[str, bool]]:
         verb = each.line.partition(" ")[0]
         if not each.is_sure or verb in contested or not all(one.is_plain for one in each.about):
             return each.line, False
-        rivals = offered[each.about[0].typed] if each.about else chain(*offered.values())
-        verbs = next((form.command.verbs for form in vocabulary.forms.get(verb, ())), ())
-        return each.line, not any(
-            (action.verb in verbs or verb in action.aliases) and not _is_harmless(action)
-            for action in rivals
-        )
+        if not (forms := vocabulary.forms.get(verb)):
+            return each.line, False
+        if not each.about:
+            everything = chain(*offered.values()) if forms[0].command.gives_way else ()
+            return each.line, not any(verb in (e.verb, *e.aliases) for e in everything)
+        handled, verbs = each.about[0], {*forms[0].command.verbs}
+        rivals = (e for e in offered[handled.typed] if not verbs.isdisjoint((e.verb, *e.aliases)))
+        return each.line, not any(e.gates or not _is_safe(e, handled.thing) for e in rivals)
 
     yield from map(judged, moves)
-    if now.is_lit:
-        yield from _of_rooms(turn, rooms)
-    yield from _of_things(turn, [e for e in seen if now.is_lit and not e.holder], offered)
+    advertisers: list[tuple[str, actions.Advertiser, bool]] = [
+        *(("here", room, room is rooms[0]) for room in rooms if now.is_lit),
+        *((each.typed, each.thing, each.is_plain and not each.holder) for each in seen),
+    ]
+    for name, owner, is_plain in advertisers:
+        for action in actions.advertised(turn, owner):
+            if _is_on_offer(turn, owner, action):
+                is_own_word = action.verb not in vocabulary.forms and PLAIN_WORD.fullmatch(
+                    action.verb
+                )
+                is_sure = is_plain and bool(is_own_word) and _is_safe(action, owner)
+                yield f"{action.verb} {name}", is_sure
     yield from map(judged, _in_turn([iter(each) for each in others]))
-
-
-def _of_things(
-    turn: Turn, seen: list[Seen], offered: Mapping[str, Sequence[Action]]
-) -> Iterator[tuple[str, bool]]:
-    forms = turn.state(Vocabulary).forms
-    for each in seen:
-        for action in offered[each.typed]:
-            if _is_on_offer(turn, each.thing, action):
-                is_plain = each.is_plain and _is_its_own_word(action, forms)
-                yield f"{action.verb} {each.typed}", is_plain and _has_safe_steps(action)
-
-
-def _of_rooms(turn: Turn, rooms: list[Room]) -> Iterator[tuple[str, bool]]:
-    """Yield the actions of this room and of those around it, which a thing's may take over."""
-    forms = turn.state(Vocabulary).forms
-    for room in rooms:
-        for action in actions.advertised(turn, room):
-            if _is_on_offer(turn, room, action):
-                is_plain = room is rooms[0] and _is_its_own_word(action, forms)
-                yield f"{action.verb} here", is_plain and _has_safe_steps(action)
 
 
 def _rooms_around(room: Room | None) -> Iterator[Room]:
@@ -125,16 +117,8 @@ def _is_on_offer(turn: Turn, owner: actions.Advertiser, action: Action) -> bool:
     )
 
 
-def _is_its_own_word(action: Action, forms: Mapping[str, object]) -> bool:
-    return action.verb not in forms and PLAIN_WORD.fullmatch(action.verb) is not None
-
-
-def _has_safe_steps(action: Action) -> bool:
-    return not action.satisfies and do_lists.cannot_be_refused(action.steps)
-
-
-def _is_harmless(action: Action) -> bool:
-    return not action.gates and _has_safe_steps(action)
+def _is_safe(action: Action, owner: actions.Advertiser) -> bool:
+    return not action.satisfies and certainty.cannot_be_refused(action.steps, owner)
 
 
 def _has_only_our_rules(turn: Turn) -> bool:
@@ -149,7 +133,7 @@ def _is_accepted(turn: Turn, line: str) -> bool:
     trial = turn.but(is_trial=True, told=[], afterwards=[], marks={}, steps_taken=count())
     try:
         with suppress(CommandError, StorageError), turn.files.savepoint():
-            if dividing.first_command(trial, line) == (line, ""):
+            if _ONE_COMMAND.fullmatch(line) or dividing.first_command(trial, line) == (line, ""):
                 call, _ = interpreter.carry_out(trial, line, as_character=True)
                 if not call.ignores_words:
                     raise _Accepted

@@ -1,12 +1,21 @@
 """The core's commands that are worth listing, as far as their own rules can say."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from moollm_nb.commands.acting import quoted
 from moollm_nb.commands.possible import Possible, Seen, possible_commands
-from moollm_nb.extend import Turn
+from moollm_nb.extend import CommandError, Turn
 from moollm_nb.features.agents.sight import PLAIN_WORD, sight
-from moollm_nb.rules import access, condition_values, do_lists, reach, room_hooks
+from moollm_nb.rules import (
+    access,
+    certainty,
+    condition_values,
+    hooks,
+    reach,
+    room_hooks,
+    vehicles,
+)
 from moollm_nb.world import compass
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.things import Thing
@@ -23,13 +32,16 @@ def moving(turn: Turn, _: Sequence[Seen]) -> Iterator[Possible | str]:
         if room and not access.refusal(turn, room):
             is_plain = PLAIN_WORD.fullmatch(name) and here.exits.get(name) == way
             is_sound = not (room.is_mounted or turn.actor.sheet.document.broken)
-            hooks = room_hooks.on_the_way(turn, here, room)
-            is_sure = is_plain and is_sound and all(map(do_lists.cannot_be_refused, hooks))
+            is_sure = is_plain and is_sound and room_hooks.cannot_refuse(turn, here, room)
             yield Possible(f"go {name}", is_sure=bool(is_sure))
     if here.is_apart:
         yield "exit"
     if here.is_vehicle:
-        yield from ("disembark", *(f"drive {each}" for each in compass.STEPS))
+        yield from ["disembark"] if here.parent else ()
+        for bearing in compass.STEPS:
+            with suppress(CommandError):
+                vehicles.point_ahead(turn, here, bearing)
+                yield Possible(f"drive {bearing}", is_sure=certainty.can_be_edited(here))
 
 
 @possible_commands
@@ -48,8 +60,12 @@ def handling(turn: Turn, seen: Sequence[Seen]) -> Iterator[Possible | str]:
             yield Possible(f"drop {name}", about, is_sure)
         elif _is_movable(thing):
             yield Possible(f"get {name}", about, _moves_freely(thing))
-        if thing.is_light_source:
-            yield Possible(f"{'extinguish' if thing.is_lit else 'light'} {name}", about, False)
+        if thing.is_lit:
+            yield Possible(f"extinguish {name}", about, certainty.can_be_edited(thing))
+        elif thing.is_light_source:
+            with suppress(CommandError):
+                hooks.before_lighting.run(turn, thing)
+                yield Possible(f"light {name}", about, certainty.can_be_edited(thing))
         if is_lit and _can_unlock(turn, thing):
             yield f"unlock {name}"
         if thing.is_open:

@@ -124,7 +124,8 @@ def _deeds(turn: Turn, since: int) -> list[Heard]:
     seen = []
     for player in others:
         with suppress(CommandError, StorageError):  # They may have left the world.
-            file = opening.player_file(turn.atlas, player)
+            theirs = turn.but(player_file=opening.player_file(turn.atlas, player))
+            file = theirs.as_played().actor_file
             for step, before, after in _whereabouts(turn, file, steps):
                 if step.player == player and step.number > arrived and here in (before, after):
                     moved = "arrives" if after == here else "leaves"

@@ -137,7 +137,7 @@ def _of_record(turn: Turn, path: str) -> Iterator[Fact]:
     topic, *rest = path.split("/")[1:]
     if len(rest) != 1 or not path.endswith(".json"):
         return
-    if topic in _NOT_STATE or f"{topic}/{paths.stem(path)}" in _NOT_STATE:
+    if topic in _NOT_STATE or (name := f"{topic}/{paths.stem(path)}") in _NOT_STATE:
         return
     raw = turn.files.read(path) or b""
     try:
@@ -145,8 +145,7 @@ def _of_record(turn: Turn, path: str) -> Iterator[Fact]:
     except (ValueError, TypeError, RecursionError):
         yield facts.of_bytes(path, raw)
         return
-    for name in (n for more in hooks.history_in_record.answers(turn, topic) for n in more):
-        record.pop(name, None)
+    record = next(hooks.state_in_record.answers(turn, name, record), record)
     if topic == "players":
         if stack := record.pop("stack", None):
             yield DEPTH, digest(path, stack)

@@ -8,7 +8,7 @@ from moollm_nb.commands.possible import Possible, Seen, possible_commands
 from moollm_nb.commands.reply import Choice, Item, Listing
 from moollm_nb.extend import CommandError, NoMatch, Reply, Slot, Turn, command
 from moollm_nb.features.dialogue import dialect, topics
-from moollm_nb.rules import actions, answers, do_lists, owners, reach
+from moollm_nb.rules import actions, answers, certainty, owners, reach
 from moollm_nb.world.things import Thing
 
 _PLAIN_TOPIC = re.compile(r"(?!.*\b(?:and|then|about)\b)\w+(?: \w+){0,9}")
@@ -101,10 +101,10 @@ def questions(turn: Turn, seen: Sequence[Seen]) -> Iterator[Possible]:
         if each.holder or not _can_talk(speaker := each.thing):
             continue
         greeting = answers.first_that_applies(turn, dialect.greetings_of(speaker), speaker)
-        is_sure = not greeting or do_lists.cannot_be_refused(greeting.steps)
+        is_sure = not greeting or certainty.cannot_be_refused(greeting.steps, speaker)
         yield Possible(f"talk to {each.typed}", (each,), is_sure)
         is_sure = all(
-            do_lists.cannot_be_refused(answer.steps)
+            certainty.cannot_be_refused(answer.steps, speaker)
             for topic in dialect.topics_of(speaker)
             for answer in topic.answers
             if answer.steps and answers.applies(turn, answer, speaker)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from moollm_nb.commands import acting, hooks
 from moollm_nb.commands.possible import Possible, Seen, possible_commands
@@ -37,9 +38,9 @@ def waiting(_turn: Turn, _seen: Sequence[Seen]) -> list[Possible]:
     return [Possible("wait")]
 
 
-@hooks.history_in_record
-def moves_are_history(_: Turn, topic: str) -> list[str]:
-    return ["moves"] if topic == "games" else []
+@hooks.state_in_record
+def omit_moves(_: Turn, name: str, record: dict[str, Any]) -> dict[str, Any] | None:
+    return {k: e for k, e in record.items() if k != "moves"} if name.startswith("games/") else None
 
 
 @hooks.after_verb

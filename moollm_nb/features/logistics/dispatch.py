@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import inf
+from typing import Any
 
 from msgspec import Struct
 
+from moollm_nb.commands.hooks import state_in_record
 from moollm_nb.extend import Turn, on_tick
 from moollm_nb.features.logistics import dialect, network, shipments
 from moollm_nb.features.logistics.network import GoodsRequest
@@ -73,6 +75,16 @@ class Match:
 
 def ledger(turn: Turn) -> Ledger:
     return records.load(turn.files, "world", "logistics", Ledger)
+
+
+@state_in_record
+def order_of_requests(_: Turn, name: str, record: dict[str, Any]) -> dict[str, Any] | None:
+    """Keep, of the ledger, only which open requests are older than which."""
+    if name != "world/logistics":
+        return None
+    asked = values.mapping(record.get("asked"))
+    ticks = sorted(set(asked.values()))
+    return {key: ticks.index(tick) for key, tick in asked.items() if tick != ticks[-1]}
 
 
 @on_tick
