@@ -78,6 +78,12 @@ def _nouns_of(name: str) -> set[str]:
     return {noun, noun.removesuffix("s")}
 
 
+@lru_cache(maxsize=1024)
+def kinds_of(thing: Thing, _: Sheet) -> list[Kind]:
+    """Return the kinds that a thing is of, while it has this sheet."""
+    return [each for each in KINDS if each.includes(thing)]
+
+
 def effect_of(thing: Thing) -> str:
     """Return the prose about what a meal or a drink ought to do."""
     return values.prose(thing.fields.get("effect"))
@@ -141,6 +147,15 @@ def roles_of(character: Character) -> set[str]:
 
 def wares_of(seller: Thing | Room) -> list[Ware]:
     """Return what a seller lists. All but menus and shops sell only under `menu` or the like."""
+    return _wares_of(seller, seller.sheet) if isinstance(seller, Thing) else _listed_by(seller)
+
+
+@lru_cache(maxsize=1024)
+def _wares_of(seller: Thing, _: Sheet) -> list[Ware]:
+    return _listed_by(seller)
+
+
+def _listed_by(seller: Thing | Room) -> list[Ware]:
     words = {*seller.types, *values.slug(seller.name).split("-")}
     verbs = {each.verb for each in actions.actions_of(seller.sheet)}
     is_seller = isinstance(seller, Thing) and bool(words & _SELLERS or verbs & {"buy", "order"})

@@ -112,7 +112,7 @@ def uses(turn: Turn, seen: Sequence[Seen]) -> Iterator[Possible | str]:
         if thing.is_worn and each.is_carried:
             yield f"take off {each.typed}"
         elif not thing.is_only_listed:
-            yield from (f"{e.verb} {each.typed}" for e in dialect.KINDS if e.includes(thing))
+            yield from (f"{e.verb} {each.typed}" for e in dialect.kinds_of(thing, thing.sheet))
     for ware in shopping.wares_within_reach(turn, on_show=True):
         if shopping.can_afford(turn, ware):
             yield f"buy {quoted(ware.thing.id)}"

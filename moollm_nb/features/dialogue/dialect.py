@@ -1,11 +1,13 @@
 """How a world writes `topics`, `greeting` and `accepts`."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from moollm_nb.world.dialects import values
 from moollm_nb.world.dialects.actions import actions_of
 from moollm_nb.world.dialects.answers import Answer, answers_in
+from moollm_nb.world.dialects.sheets import Sheet
 from moollm_nb.world.things import Thing
 
 DEFAULT = "default"
@@ -33,9 +35,14 @@ class Topic:
 
 def topics_of(speaker: Thing) -> list[Topic]:
     """Read the topics under its ASK action, and its own, which win."""
-    asking = (each.fields for each in actions_of(speaker.sheet) if each.verb == "ask")
+    return _topics_in(speaker.sheet)
+
+
+@lru_cache(maxsize=1024)
+def _topics_in(sheet: Sheet) -> list[Topic]:
+    asking = (each.fields for each in actions_of(sheet) if each.verb == "ask")
     written: dict[str, Any] = {}
-    for fields in (*asking, speaker.fields):
+    for fields in (*asking, sheet.fields):
         for entry in values.several(fields.get("topics")):
             written |= values.mapping(entry)
     return [Topic(key, answers_in(each)) for key, each in written.items()]

@@ -78,9 +78,10 @@ def test_different_states_have_different_keys(house_with):
         *("mark gong", "praise gong", "quit gong", "wind gong", "wind gong;wait", "param rain 2"),
         *("north;north", "north;north;get doll", "north;north;get nail", "north;north;remove doll"),
         *("get lamp;give lamp to bob", "set lamp.oil 3"),
-        *("set lamp.oil 4", "as bob", "put lamp in tin", "dig west"),
+        *("set lamp.oil 4", "as bob", "put lamp in tin", "dig west Shed"),
     )
-    assert len({key_after(me, each) for each in ways}) == len(ways)
+    by_key = {key_after(me, each): each for each in ways}
+    assert list(by_key.values()) == list(ways)
 
 
 @pytest.mark.parametrize(
