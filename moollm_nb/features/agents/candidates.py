@@ -59,7 +59,8 @@ def handling(turn: Turn, seen: Sequence[Seen]) -> Iterator[Possible | str]:
             is_sure = _moves_freely(thing) and not turn.here.hook("on_item_added")
             yield Possible(f"drop {name}", about, is_sure)
         elif _is_movable(thing):
-            yield Possible(f"get {name}", about, _moves_freely(thing))
+            is_an_entry = thing.is_inline and not thing.sheet.document.broken
+            yield Possible(f"get {name}", about, _moves_freely(thing) or is_an_entry)
         if thing.is_lit:
             yield Possible(f"extinguish {name}", about, certainty.can_be_edited(thing))
         elif thing.is_light_source:

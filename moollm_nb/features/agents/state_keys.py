@@ -56,7 +56,8 @@ def state_key(turn: Turn) -> str:
     """Return 32 hexadecimal digits that stand for the world's state, and for who is playing."""
     sums, now = _sums(turn), timers.now(turn)
     for action in turn.state(actions.RegisteredActions).by_subject_and_verb.values():
-        sums.update(f"read:{each}" for each in facts.rules_in(dict(action.fields)))
+        rules = {"if": [*action.gates, *action.bonus_conditions], "do": action.steps}
+        sums.update(f"read:{each}" for each in facts.rules_in(rules))
     told = [sums.get(each, 0) for each in (DEPTH, VISITS, DRAWS) if sums.get(f"read:{each}")]
     is_shuffled = variables.is_activation_random(turn.atlas.adventure)
     chances = turn.seed if is_shuffled or sums.get(f"read:{DRAWS}") else None, is_shuffled and now

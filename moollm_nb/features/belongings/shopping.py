@@ -1,10 +1,12 @@
 """Buying: finding what is for sale within reach, paying for it, and handing it over."""
 
+from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from moollm_nb.features.belongings import dialect
 from moollm_nb.features.belongings.dialect import Price, Ware
-from moollm_nb.rules import inline_things, inventory, light, reach, stacks
+from moollm_nb.rules import certainty, inline_things, inventory, light, reach, stacks
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world import contents
 from moollm_nb.world.dialects import values, variables
@@ -65,9 +67,17 @@ def find(turn: Turn, text: str, wares: list[Ware]) -> Ware:
     return next(iter(found.values()))
 
 
-def can_afford(turn: Turn, ware: Ware) -> bool:
-    purse = _purse(turn, ware.price)
-    return purse is not None and purse[1] >= ware.price.amount
+def affordable(turn: Turn) -> Iterator[tuple[Ware, bool]]:
+    """Yield the wares on show that the actor can pay for, and whether each is sure to be sold."""
+    if not (wares := wares_within_reach(turn, on_show=True)):
+        return
+    uses = Counter(name for each in wares_within_reach(turn) for name in _names_of(each.thing))
+    for ware in wares:
+        thing, purse = ware.thing, _purse(turn, ware.price)
+        if purse and purse[1] >= ware.price.amount:
+            is_plain = thing.id[0].isalpha() and uses[_words(thing.id)] == 1
+            is_simple = ware.is_entry and thing.portable and _field(turn, purse[0]) is not None
+            yield ware, is_plain and is_simple and certainty.can_be_edited(turn.actor)
 
 
 def buy(turn: Turn, ware: Ware, count: int = 1) -> tuple[Thing, str]:
@@ -135,14 +145,19 @@ def _field(turn: Turn, name: str) -> float | None:
 
 def _closeness(text: str, thing: Thing) -> int | None:
     """Return 0 for a ware's whole id or name, 1 for some of their words, or else None."""
-
-    def words(name: str) -> set[str]:
-        return {each.removesuffix("s") for each in set(values.slug(name).split("-")) - _FILLERS}
-
-    typed, names = words(text), [words(each) for each in (thing.id, thing.name, *thing.aliases)]
+    typed, names = _words(text), _names_of(thing)
     if not typed or not typed <= set().union(*names):
         return None
     return 0 if typed in names else 1
+
+
+def _names_of(thing: Thing) -> set[frozenset[str]]:
+    return {_words(each) for each in (thing.id, thing.name, *thing.aliases)}
+
+
+@lru_cache(maxsize=4096)
+def _words(name: str) -> frozenset[str]:
+    return frozenset(e.removesuffix("s") for e in set(values.slug(name).split("-")) - _FILLERS)
 
 
 def _unpacked(turn: Turn, things: list[Thing], on_show: bool = False) -> Iterator[Thing]:

@@ -113,9 +113,8 @@ def uses(turn: Turn, seen: Sequence[Seen]) -> Iterator[Possible | str]:
             yield f"take off {each.typed}"
         elif not thing.is_only_listed:
             yield from (f"{e.verb} {each.typed}" for e in dialect.kinds_of(thing, thing.sheet))
-    for ware in shopping.wares_within_reach(turn, on_show=True):
-        if shopping.can_afford(turn, ware):
-            yield f"buy {quoted(ware.thing.id)}"
+    for ware, is_sure in shopping.affordable(turn):
+        yield Possible(f"buy {quoted(ware.thing.id)}", is_sure=is_sure)
 
 
 def _own_action(turn: Turn, verb: str, thing: Thing, is_ours: bool) -> Reply | None:

@@ -21,6 +21,7 @@ def fold(name: str) -> str:
     return _GAPS.sub("-", plain).strip("-")
 
 
+@lru_cache(maxsize=4096)
 def slug(name: str) -> str:
     """A name as a file name: letters, digits and emoji stay, and what paths mind goes."""
     kept = "".join(

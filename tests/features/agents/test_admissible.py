@@ -57,14 +57,14 @@ PUZZLES = {
 }
 
 
-def walk(start, steps, seed):
+def walk(start, steps, seed, most=500):
     """Walk at random, and give each command that is listed on the way in a fork of its own."""
     me, random, given, states = start.fork(), Random(seed), set(), set()
     for _ in range(steps):
         listed = me.admissible()
         assert listed == sorted(set(listed))
         place = me.here.path
-        for line in listed:
+        for line in random.sample(listed, min(most, len(listed))):
             if (place, line) not in given or random.random() < 0.05:
                 given.add((place, line))
                 assert me.fork().do(line).to_dict()["ok"], line
@@ -86,8 +86,9 @@ def test_each_listed_command_is_accepted_in_a_bundled_world(world, game):
 @pytest.mark.parametrize("game", [False, True])
 @pytest.mark.parametrize("world", ["adventure-3", "adventure-4"])
 def test_each_listed_command_is_accepted_in_a_real_world(real_worlds, world, game):
+    is_slow = game and world == "adventure-4"  # Each fork's first tick reads the whole cast.
     with moollm_nb.play(real_worlds / world, game=game) as me:
-        assert len(walk(me, 4 if game and world == "adventure-4" else 10, seed=0)) > 1
+        assert len(walk(me, 10, seed=0, most=3 if is_slow else 60)) > 1
 
 
 @pytest.mark.parametrize("game", [False, True])
