@@ -26,6 +26,9 @@ class MemoryFiles(Files):
             content = None if source.kind(path) == "folder" else source.read(path) or b""
             self.put(path, content, None if source.is_link(path) else source.permissions(path))
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "shared": {}}  # Another process works it out for itself.
+
     def kind(self, path: str) -> Kind | None:
         entry = self._entries.get(path)
         return None if entry is None else "file" if type(entry) is bytes else "folder"

@@ -1,6 +1,7 @@
 """Equal states have equal keys, however they were reached, and others have not."""
 
 import os
+import pickle
 import subprocess
 import sys
 from random import Random
@@ -144,3 +145,10 @@ def test_another_process_has_the_same_key():
     theirs = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
     with moollm_nb.play("tour") as me:
         assert key_after(me, "n") == theirs.strip()
+
+
+def test_a_fork_that_has_a_key_can_still_be_sent_to_an_experiments_workers(house):
+    fork = house.fork()
+    fork.state_key()
+    files = fork.world.store.files
+    assert pickle.loads(pickle.dumps(files)).read("hall/lamp.yml") == files.read("hall/lamp.yml")
