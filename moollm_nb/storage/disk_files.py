@@ -97,12 +97,18 @@ class DiskFiles(Files):
         return "file" if stat.S_ISREG(mode) else "folder" if stat.S_ISDIR(mode) else None
 
     def _may_follow(self, link: str) -> bool:
-        """Refuse a plain name for a hidden file, under which it would reach copies and prompts."""
+        """Refuse a plain name for a hidden file, under which it would reach copies and prompts.
+
+        Rooms and things may be kept in a hidden folder, though, as git-annex keeps them.
+        """
         inside, target = self.root + os.sep, os.path.realpath(link)
         if not target.startswith(inside):
             return False
         start, end = (each[len(inside) :].replace(os.sep, "/") for each in (link, target))
-        return paths.is_hidden(start) or not paths.is_hidden(end)
+        if paths.is_hidden(start) or not paths.is_hidden(end):
+            return True
+        is_a_sheet = paths.is_yaml(start) and paths.is_yaml(end) and paths.name(end)[0] != "."
+        return is_a_sheet or os.path.isfile(os.path.join(target, "ROOM.yml"))
 
 
 class Snapshot(DiskFiles):

@@ -395,3 +395,12 @@ def test_graphviz_is_given_no_name_and_the_pictures_hold_them_as_text(make_world
         assert "<trap" in "".join(picture.itertext())
         assert picture.find(".//{*}trap") is picture.find(".//{*}script") is None
     assert sources and "trap" not in "".join(sources)
+
+
+def test_a_thing_may_be_a_link_into_a_hidden_folder_but_a_secret_may_not(tmp_path):
+    files = {"ROOM.yml": "name: Hall", ".kept/lamp.yml": "name: Lamp", ".env": "KEY=1"}
+    root = write_files(tmp_path / "house", files)
+    (root / "lamp.yml").symlink_to(".kept/lamp.yml")
+    (root / "notes.yml").symlink_to(".env")
+    with moollm_nb.play(root, into=tmp_path / "copy") as me:
+        assert [each.name for each in me.here.things] == ["Lamp"]
