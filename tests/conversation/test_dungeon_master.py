@@ -111,6 +111,13 @@ def test_a_sentence_takes_at_most_three_calls_for_its_commands(house, service):
     assert len(service.requests) == 4
 
 
+def test_a_room_named_as_if_it_were_an_exit_is_walked_to(house, service):
+    me = house()
+    service.will_say(plan("go yard"))
+    me.do("dm out to the yard")
+    assert (me.here.name, me.do("history").value) == ("Yard", ["go to yard"])
+
+
 def test_nothing_is_tried_after_a_refused_move(house, service):
     me = house()
     service.will_say(plan("get lamp", "go down", "drop lamp"))

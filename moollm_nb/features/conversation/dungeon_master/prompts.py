@@ -14,8 +14,9 @@ from moollm_nb.render.text import block_text, one_line
 from moollm_nb.rules import actions, reach
 
 MOST_COMMANDS = 8  # In one reply.
-MOST_LISTED = 40  # Of things, of exits, and of possible commands.
-LONGEST_TEXT = 400  # Of a room's description, and of a command's reply.
+MOST_LISTED = 40  # Of things, of exits, and of advertised verbs.
+LONGEST_DESCRIPTION = 800  # Of the room.
+LONGEST_REPLY = 400  # Of a command's reply, for the narrator.
 
 SCHEMA = shape(commands={"type": "array", "items": {"type": "string"}, "maxItems": MOST_COMMANDS})
 TASK = """\
@@ -56,7 +57,7 @@ def for_commands(turn: Turn, sentence: str, done: Sequence[str], may_build: bool
 def for_narration(deeds: Sequence[Attempt]) -> Request:
     """Ask for the story. The sentence is left out, or the model would tell what was only wished."""
     events = (
-        f"> {each.command}\n{'Refused: ' * (not each.done)}{one_line(each.outcome, LONGEST_TEXT)}"
+        f"> {each.command}\n{'Refused: ' * (not each.done)}{one_line(each.outcome, LONGEST_REPLY)}"
         for each in deeds
     )
     return Request(NARRATE, sections(*events, "Retell this briefly."), speaker="")
@@ -72,11 +73,12 @@ def _scene(turn: Turn) -> str:
     """Write the room as LOOK shows it, but short, with the verbs that are advertised there."""
     title, *blocks = rooms.view_of_room(turn)
     prose = (each.text for each in blocks if isinstance(each, Text) and each.tone == "plain")
+    description = one_line(" ".join(prose), LONGEST_DESCRIPTION)
     carried = rooms.listing("Carried", map(rooms.item, reach.carried(turn)))
     offered = rooms.listing("Also possible", map(Item, _advertised(turn)))
     listings = (each for each in (*blocks, *carried, *offered) if isinstance(each, Listing))
     lines = [
-        f"The player is in {block_text(title)}. {one_line(' '.join(prose), LONGEST_TEXT)}",
+        f"The player is in {block_text(title)}. {description}",
         *(block_text(replace(each, items=each.items[:MOST_LISTED])) for each in listings),
     ]
     return "\n".join(lines)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from moollm_nb.commands import hooks, lines
+from moollm_nb.commands import hooks, interpreter, lines
 from moollm_nb.commands.reply import settled
 from moollm_nb.commands.vocabulary import Command
 from moollm_nb.extend import CommandError, Reply, Turn
@@ -34,8 +34,11 @@ def journalled(rulings: Sequence[Ruling]) -> str:
 
 def rule_on(turn: Turn, command: str, may_build: bool) -> Ruling:
     """Try a command. A refused move, or a question for the player, stops those after it."""
-    turn = _restricted(turn, may_build)
+    turn = _restricted(turn.as_played(), may_build)
     memory, verb = turn.state(lines.Memory), command.split()[0].lower()
+    if verb == "go" and not interpreter.reading(turn, command):  # A model often writes `go ROOM`.
+        walk = f"go to{command[2:]}"
+        command = walk if interpreter.reading(turn, walk) else command
     try:
         with turn.attempt():
             reply, line = lines.run(turn, command, memory.recalled._replace(question=None))
