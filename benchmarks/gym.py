@@ -17,7 +17,8 @@ from moollm_nb.gym import WorldEnv
 from tests.worlds import write_files
 
 EPISODE = 50
-STEPS = 500
+STEPS = 300
+FEWER_STEPS = {"adventure-4": 25}
 
 Choices = list[str]  # The admissible commands, or none once the episode is over.
 
@@ -82,7 +83,7 @@ def textworld_expresses(stack: ExitStack) -> Iterator[None]:
         return [] if done else info["validActions"]
 
     play = random_play(lambda: game.reset(seed=0)[1]["validActions"], step)
-    cost(play, 10_000)  # Java compiles what it runs often.
+    cost(play, 3000)  # Java compiles what it runs often.
     return play
 
 
@@ -101,9 +102,8 @@ def main() -> None:
             plays["TextWorldExpress, cookingworld"] = textworld_expresses(stack)
         else:
             report("TextWorldExpress", "not run, as it needs Java")
-        costs = dict(
-            zip(plays, least(5, *(partial(cost, each) for each in plays.values())), strict=True)
-        )
+        trials = [partial(cost, play, FEWER_STEPS.get(key, STEPS)) for key, play in plays.items()]
+        costs = dict(zip(plays, least(3, *trials), strict=True))
     for name, each in costs.items():
         rate = f"{1 / each:,.0f} a second"
         if name.startswith("TextWorld"):
