@@ -101,14 +101,21 @@ class DiskFiles(Files):
 
         Rooms and things may be kept in a hidden folder, though, as git-annex keeps them.
         """
-        inside, target = self.root + os.sep, os.path.realpath(link)
-        if not target.startswith(inside):
+        target = os.path.realpath(link)
+        if not target.startswith(self.root + os.sep):
             return False
-        start, end = (each[len(inside) :].replace(os.sep, "/") for each in (link, target))
+        start, end = (os.path.relpath(e, self.root).replace(os.sep, "/") for e in (link, target))
         if paths.is_hidden(start) or not paths.is_hidden(end):
             return True
         is_a_sheet = paths.is_yaml(start) and paths.is_yaml(end) and paths.name(end)[0] != "."
         return is_a_sheet or os.path.isfile(os.path.join(target, "ROOM.yml"))
+
+
+class AsAProgramSeesThem(DiskFiles):
+    """The files, with every link that stays within the root."""
+
+    def _may_follow(self, link: str) -> bool:
+        return os.path.realpath(link).startswith(self.root + os.sep)
 
 
 class Snapshot(DiskFiles):

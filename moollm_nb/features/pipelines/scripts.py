@@ -15,6 +15,7 @@ from typing import IO
 
 from moollm_nb.extend import CommandError
 from moollm_nb.storage import encodings, paths
+from moollm_nb.storage.disk_files import AsAProgramSeesThem
 from moollm_nb.storage.files import Files
 from moollm_nb.world import folders
 
@@ -38,6 +39,7 @@ class Script:
 
     def fingerprint(self, files: Files) -> str:
         """Hash the command, the files that it names, and the code that lies beside them."""
+        files = AsAProgramSeesThem(files.root) if files.location(paths.ROOT) else files
         named = [paths.resolve(self.room, word) for word in self.words()]
         if any(
             word.startswith("../") and not path
