@@ -99,3 +99,6 @@ traffic_in: Hook[[Room], Iterable[tuple[str, str]]] = Hook()
 
 picture_of: Hook[[Room], str] = Hook()
 """Answer with an SVG picture of a room."""
+
+thumbnail_of: Hook[[Thing], str] = Hook()
+"""Answer with a small picture of a thing, as a `data:` address, to show in place of its emoji."""

@@ -1,5 +1,6 @@
 """Pictures as data: what LOOK and EXAMINE reply with."""
 
+from base64 import b64encode
 from dataclasses import dataclass, field
 
 from moollm_nb.extend import Block
@@ -19,6 +20,10 @@ class Thumbnail:
     media_type: str
     content: bytes = field(repr=False)
     width: int | None = None
+
+    @property
+    def address(self) -> str:
+        return f"data:{self.media_type};base64,{b64encode(self.content).decode()}"
 
 
 @dataclass(frozen=True)

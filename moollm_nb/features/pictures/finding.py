@@ -54,14 +54,19 @@ def _of_room(turn: Turn, room: Room) -> Iterator[Found]:
         yield from map(Found, pictures.in_folder(turn.files, folder))
 
 
-def _of_thing(turn: Turn, thing: Thing) -> Iterator[Found]:
-    """Yield the picture that it is, those that it names, and those in its own folder."""
+def portraits_of(turn: Turn, thing: Thing) -> Iterator[Found]:
+    """Yield the pictures that a thing names, the one that it is, and those named after it."""
     yield from _in_fields(turn, thing.sheet)
     if thing.has_file:
         yield from map(Found, [thing.path] if pictures.is_picture(thing.path) else [])
         yield from (Found(each, thing.name) for each in pictures.of_file(turn.files, thing.path))
-        if paths.suffix(thing.path).lower() == ".md":
-            yield from _in_markdown(turn, thing.path)
+
+
+def _of_thing(turn: Turn, thing: Thing) -> Iterator[Found]:
+    """Yield its portraits, the pictures in its text, and those in its own folder."""
+    yield from portraits_of(turn, thing)
+    if thing.has_file and paths.suffix(thing.path).lower() == ".md":
+        yield from _in_markdown(turn, thing.path)
     if isinstance(thing, Character):
         own = [paths.parent(thing.path)] if thing.has_own_folder else []
     else:

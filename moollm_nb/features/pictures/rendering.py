@@ -1,7 +1,5 @@
 """A gallery's text and HTML forms."""
 
-from base64 import b64encode
-
 from moollm_nb.extend import block_html, block_text
 from moollm_nb.features.pictures.blocks import Gallery, Picture, side_among
 from moollm_nb.render.prose import escaped
@@ -38,10 +36,10 @@ def _caption(picture: Picture) -> str:
 
 def _figure(picture: Picture, widest: int) -> str:
     thumbnail, caption = picture.thumbnail, escaped(_caption(picture))
-    source = f"data:{thumbnail.media_type};base64,{b64encode(thumbnail.content).decode()}"
     size = f"max-height:{widest}px" + ("" if thumbnail.width else f";width:{widest}px")
     image = (
-        f'<img src="{source}" alt="{caption}" title="{escaped(picture.file) or caption}" '
+        f'<img src="{thumbnail.address}" alt="{caption}" '
+        f'title="{escaped(picture.file) or caption}" '
         f'style="{_IMAGE};{size};object-fit:contain">'
     )
     style = f"display:inline-block;vertical-align:top;margin:0 10px 6px 0;max-width:{widest}px"

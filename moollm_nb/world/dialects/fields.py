@@ -77,6 +77,14 @@ class ThingFields(Fields):
     def tags(self) -> list[str]:
         return [tag.removeprefix("@") for tag in values.words(self.fields.get("tags"))]
 
+    @property
+    def written_icon(self) -> str:
+        return values.line(values.first(self.fields, "emoji", "icon"))
+
+    @property
+    def species(self) -> str:
+        return values.line(self.fields.get("species"))
+
     @cached
     def types(self) -> set[str]:
         return {values.fold(word) for word in values.words(self.fields.get("type"))}
