@@ -37,7 +37,7 @@ _TABLE = """
 🎲 game dice die 🎯 dart dartboard ♟️ chess 🕹️ arcade pinball ⚽ ball 🎵 song music jukebox
 🎹 piano 🎸 guitar 🥁 drum 🎷 saxophone 🎤 microphone ⌨️ typewriter ✏️ pen pencil
 """
-_BY_WORD = {
+_BY_WORD: dict[str, str] = {
     word: emoji
     for emoji, words in re.findall(r"(\S+)((?: [a-z]+)+)", _TABLE)
     for word in words.split()
