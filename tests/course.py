@@ -18,6 +18,22 @@ from tests.kernel import WIDGET
 
 COURSE = Path(__file__).resolve().parent.parent / "example_notebooks"
 LESSONS = sorted(COURSE.glob("*.ipynb"))
+VIEW = re.compile(r"(?m)^%(?:room )?(pie|inventory|zoom_out|chat|console|floor)\b")
+PLAYING = """
+def _play(views, seed):
+    import contextlib, random, moollm_nb
+
+    me, chance = moollm_nb.current(), random.Random(seed)
+    for _ in range(12):
+        rooms = [each.target for each in me.here.ways if each.target] or [me.here.path]
+        may = {{"zoom_out": ["zoom in " + chance.choice(rooms)], "chat": ["say hello, who won?"]}}
+        anything = [*chance.choices(me.admissible() or ["look"], k=4), "undo"]
+        with contextlib.suppress(moollm_nb.CommandError):
+            me.do(chance.choice(may.get(chance.choice(views), anything)))
+
+
+_play({views}, "{seed}")
+"""
 
 
 def read(lesson):
@@ -32,6 +48,21 @@ def solved(notebook):
     exercises, solutions = tagged(notebook, "exercise"), tagged(notebook, "solution")
     for exercise, solution in zip(exercises, solutions, strict=True):
         (exercise.source,) = re.findall(r"(?ms)^```\w*\n(.*?)\n```$", solution.source)
+    return notebook
+
+
+def with_a_playful_reader(notebook, seed):
+    """After each cell, have the reader play in whichever views are live above it."""
+    cells, views = [], set()
+    for cell in notebook.cells:
+        cells.append(cell)
+        if cell.cell_type == "code":
+            views = set() if re.search("%world (play|open)", cell.source) else views
+            views |= set(VIEW.findall(cell.source))
+            if views and "exercise" not in cell.metadata.get("tags", ()):
+                play = PLAYING.format(views=sorted(views), seed=f"{seed} {len(cells)}")
+                cells.append(nbformat.v4.new_code_cell(play))
+    notebook.cells = cells
     return notebook
 
 

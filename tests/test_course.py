@@ -8,6 +8,11 @@ import pytest
 from tests import course
 
 TIMES = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+Z|(?<!\d)\d\d:\d\d(:\d\d)?\b|\b\d+(\.\d+)? (ms|s)\b")
+WITH_VIEWS = [
+    lesson
+    for lesson in course.LESSONS
+    if any(course.VIEW.search(cell.source) for cell in course.read(lesson).cells)
+]
 
 
 def timeless(outputs):
@@ -63,6 +68,12 @@ def test_unsolved_each_check_fails_and_nothing_else_does(first_run):
 def test_solved_each_check_passes(lesson, tmp_path):
     notebook = course.run(course.solved(course.read(lesson)), tmp_path / lesson.name)
     assert errors_in(notebook.cells) == []
+
+
+@pytest.mark.parametrize("each", WITH_VIEWS, ids=lambda lesson: lesson.stem)
+def test_a_lesson_survives_a_reader_who_plays_with_its_views(each, tmp_path):
+    played = course.with_a_playful_reader(course.solved(course.read(each)), seed=0)
+    assert errors_in(course.run(played, tmp_path / each.name).cells) == []
 
 
 def test_the_stored_outputs_are_current(lesson, first_run):
