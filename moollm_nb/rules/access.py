@@ -77,7 +77,7 @@ def unlock(turn: Turn, lock: Exit | Thing) -> None:
 
 def _thresholds(turn: Turn, room: Room) -> Iterator[Room]:
     """The rooms that the actor would have to get into, to be in this one. Outermost first."""
-    if not (room.access or room.parent) or room in _inside(turn.here):
+    if not has_rules(room) or room in _inside(turn.here):
         return
     if around := room.parent:
         yield from _thresholds(turn, around)

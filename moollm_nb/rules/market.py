@@ -14,6 +14,7 @@ from moollm_nb.rules import access, actions, light, owners, reach, routes
 from moollm_nb.rules.actions import Advertiser
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
+from moollm_nb.storage.cache import remembered
 from moollm_nb.storage.files import Files
 from moollm_nb.world import differences
 from moollm_nb.world.dialects import inline
@@ -93,9 +94,8 @@ class Market:
                 yield adverts, way_there
 
     def _routes_from(self, turn: Turn, here: Room) -> list[Route]:
-        found = list(islice(routes.outward(turn), ROOMS_CONSIDERED))
-        next_door = {way.target for room, _ in found for way in room.ways if way.target}
-        if not any(access.has_rules(turn.atlas.room(path)) for path in next_door):
+        found, is_the_same_for_all = _nearest_rooms(turn, (turn.actor_file, here.path))
+        if is_the_same_for_all:
             self._routes[here.path] = found
         return found
 
@@ -152,6 +152,15 @@ class Market:
         """Say whether it may hide its prototype, or an npc of its name, or be hidden so itself."""
         is_kin = character.prototype_file in self._characters or character.path in self._prototypes
         return is_kin or not self._characters or bool(inline.embedded_characters(room.sheet))
+
+
+@remembered
+def _nearest_rooms(turn: Turn, who_and_where: tuple[str, str]) -> tuple[list[Route], bool]:
+    """Return the rooms that a character considers, and whether no access rule had a say in it."""
+    nested, start = turn.but(is_nested=True), turn.atlas.room(who_and_where[1])
+    found = list(islice(routes.outward(nested, start=start), ROOMS_CONSIDERED))
+    next_door = {way.target for room, _ in found for way in room.ways if way.target}
+    return found, not any(access.has_rules(turn.atlas.room(path)) for path in next_door)
 
 
 def _place_of(advertiser: Advertiser, room: Room, number: int) -> tuple[int, str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import PurePath
 from typing import TypeVar
 
@@ -290,13 +291,18 @@ class Atlas:
 
     @remembered
     def _things_in(self, folder: str) -> list[Thing]:
-        kept = [each for each in self.kept_in(folder) if not isinstance(each, Character)]
+        kept = [each for each in self._filed_in(folder) if not isinstance(each, Character | str)]
         return self._placed_in(folder, kept, self._homed_things_near(folder))
 
-    @remembered
     def kept_in(self, folder: str) -> list[Thing]:
         """Everything whose file or folder is in this one, wherever it may say that it is."""
-        return list(filed.kept_in(self.files, self.room, folder))
+        found = (self.thing(e) if isinstance(e, str) else e for e in self._filed_in(folder))
+        return [each for each in found if each]
+
+    @remembered
+    def _filed_in(self, folder: str) -> list[Thing | str]:
+        is_somebody = partial(self._ask_index, Index.is_character)
+        return list(filed.kept_in(self.files, self.room, is_somebody, folder))
 
     def _placed_in(self, folder: str, kept: list[M], near: list[M]) -> list[M]:
         """Of those whose files are in a folder and those who may be visiting, who is there."""

@@ -3,6 +3,7 @@
 import pytest
 
 import moollm_nb
+from moollm_nb.player import session_of
 from tests.conversation.service import Streamed, scene
 from tests.conversation.voices import texts
 from tests.worlds import do, files_of, ids, refused
@@ -172,6 +173,17 @@ def test_a_model_gets_no_authors_verb(voiced, service, command):
     (deed,) = voiced.do("simulate 1").value.deeds
     assert (deed.done, files_of(voiced.world.root)) == (False, before)
     assert texts(voiced.conversation.transcript) == ["Hm."] * 3 + ["They differ."]
+
+
+def test_in_a_game_no_model_is_told_an_effect_and_never_a_hidden_exit(house_with, service):
+    hall = "name: Hall\nexits: {north: ../study/, xyzzy: {to: ../study/, hidden: true}}"
+    me = house_with({"hall/bell.yml": BELL, "hall/ROOM.yml": hall, "hall/cat.yml": "npc: {a: 1}"})
+    me.use_model("tiny", service.url)
+    prompt = me.do("prompt cat").text
+    assert ("go north" in prompt, "go xyzzy" in prompt) == (True, False)
+    session_of(me).game = True
+    assert "snatches" not in me.do("ring bell").text
+    assert not service.requests
 
 
 def test_a_model_reads_a_prose_effect(house_with, service, players):

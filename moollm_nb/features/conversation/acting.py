@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from moollm_nb.commands.session import Session
 from moollm_nb.conversation.proposals import Attempt, Proposal
 from moollm_nb.features.conversation.third_person import retold
-from moollm_nb.rules import actions, reach
+from moollm_nb.rules import actions, reach, ways
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.things import Character, Thing, read_thing
@@ -55,11 +55,12 @@ def _attempt(turn: Turn, proposal: Proposal) -> Attempt:
 
 def _suggestions(turn: Turn) -> Iterator[str]:
     around, carried = reach.at_hand(turn, "room"), reach.at_hand(turn, "carried")
+    seen = ways.ways_from(turn, turn.here)
     company = [_quoted(name) for name, each in around if reach.is_somebody(each)]
     for name, thing in [*carried, *around]:
         yield from (f"{verb} {_quoted(name)}" for verb in _offered(turn, thing))
     yield from (f"get {_quoted(name)}" for name, each in around if each.portable)
-    yield from (f"go {_quoted(name)}" for name in turn.here.exits)
+    yield from (f"go {_quoted(name)}" for name, way in turn.here.exits.items() if way in seen)
     for name, _ in carried:
         yield f"drop {_quoted(name)}"
         yield from (f"give {_quoted(name)} to {other}" for other in company)

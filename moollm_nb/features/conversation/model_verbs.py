@@ -58,7 +58,7 @@ def compare(turn: Turn, steps: int, topic: str | None) -> Reply:
 @hooks.on_prose_effect
 def reading_of(turn: Turn, attempt: str, effect: str, note: Text) -> Reply | None:
     """Have the model read a prose effect, and carry that out. With no model, do nothing."""
-    if not turn.state(ModelAccess).ask:
+    if turn.game or not turn.state(ModelAccess).ask:  # A game keeps the author's notes back.
         return None
     room, actor = conversation_of(turn).meeting, as_agent(turn, turn.actor)
 
@@ -75,7 +75,7 @@ def reading_of(turn: Turn, attempt: str, effect: str, note: Text) -> Reply | Non
         heading = Text(f"Author's note, as read by a model ({reader}): {effect}", "aside")
         return Reply(heading, *attempts_table(deeds))
 
-    return Later(read, otherwise=Reply() if turn.game else Reply(note))
+    return Later(read, otherwise=Reply(note))
 
 
 def _character_verbs(vocabulary: Vocabulary) -> list[str]:

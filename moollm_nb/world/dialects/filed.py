@@ -17,8 +17,14 @@ def may_hold_a_thing(path: str) -> bool:
     return paths.is_yaml(path) and named_so and not path.startswith(paths.HOME)
 
 
-def kept_in(files: Files, is_room: Callable[[str], object], folder: str) -> Iterator[Thing]:
-    """Everything whose file or folder is in this one, wherever it may say that it is."""
+def kept_in(
+    files: Files, is_room: Callable[[str], object], is_somebody: Callable[[str], bool], folder: str
+) -> Iterator[Thing | str]:
+    """Yield everything whose file or folder is in this one, wherever it may say that it is.
+
+    For a file that is known to be somebody's, yield only its path. Those change on every tick, and
+    the list of a room's things should not have to be made again when they do.
+    """
     is_queue = folders.is_queue(folder)
     for name, kind in files.listing(folder).items():
         path = paths.child(folder, name)
@@ -28,7 +34,7 @@ def kept_in(files: Files, is_room: Callable[[str], object], folder: str) -> Iter
             if thing := _folder_thing(files, is_room, path):
                 yield thing
         elif folders.is_item(files, path) if is_queue else is_thing_name(name):
-            yield read_thing(files, path)
+            yield path if is_somebody(path) else read_thing(files, path)
 
 
 def _folder_thing(files: Files, is_room: Callable[[str], object], path: str) -> Thing | None:

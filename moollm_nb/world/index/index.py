@@ -88,6 +88,10 @@ class Index:
         """Return the files of all who might be within a folder, and of some who are not."""
         return self._near("character", folder)
 
+    def is_character(self, file: str) -> bool:
+        """Say whether a file has been parsed already, and was a character's."""
+        return bool(self._with(("somebody", file)))
+
     def homed_things_near(self, folder: str) -> list[str]:
         """Return the same for things that have a `home`, whose files stay put as they move."""
         return self._near("homed", folder)
@@ -335,9 +339,8 @@ def _roamer_labels(thing: Thing) -> frozenset[Label]:
 
 @lru_cache(maxsize=4096)
 def _near_all(kind: str, file: str, location: str, home: str) -> frozenset[Label]:
-    return frozenset(
-        [_ROAMER, *((kind, each) for each in skimming.places_of(file, location, home))]
-    )
+    places = [(kind, each) for each in skimming.places_of(file, location, home)]
+    return frozenset([_ROAMER, *places, *[("somebody", file)] * (kind == "character")])
 
 
 @lru_cache(maxsize=4096)
