@@ -1,5 +1,7 @@
 // What the front end of every live view shares: a frame, and the lines that report back.
 
+import { followLinks } from "./links.js";
+
 const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 
 /** Make an HTML element. A string child becomes text, so it needs no escaping. */
@@ -45,7 +47,9 @@ export function liveView(name, draw) {
     el.append(frame);
     watch("framed", (framed) => frame.classList.toggle("moollm-framed", framed));
     watch("ended", (ended) => (body.inert = ended));
-    const cleanUp = draw({ model, body, watch, run: (command) => model.send({ command }) });
+    const run = (command) => model.send({ command });
+    const cleanUp = draw({ model, body, watch, run });
+    followLinks(frame, run);
     return () => {
       for (const [event, listener] of watched) model.off(event, listener);
       cleanUp?.();

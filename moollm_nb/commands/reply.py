@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Literal
 
@@ -42,15 +42,19 @@ class Choice:
     enabled: bool = True
     bearing: int | None = None  # Degrees clockwise from north, for one that has a fixed place.
     submenu: tuple[Choice, ...] = ()
+    icon: str = ""  # One emoji.
+    picture: str = field(default="", repr=False)  # A `data:` address, shown in place of the icon.
+    stays_open: bool = False  # Whether its submenu is one to choose from again and again.
 
 
 @dataclass(frozen=True)
 class Item:
-    """An entry in a listing. A live view offers its choices as buttons."""
+    """An entry in a listing. In a live view, a click on it runs its command."""
 
     label: str
     note: str = ""
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[Choice, ...] = ()  # The live inventory's buttons.
+    command: str = ""
 
 
 @dataclass(frozen=True)

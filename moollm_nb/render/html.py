@@ -87,7 +87,7 @@ def _listing(block: Listing) -> str:
     if not block.items:
         return ""
     if is_brief(block):
-        items = " ".join(f'<span style="{_CHIP}">{_item(each)}</span>' for each in block.items)
+        items = " ".join(_item(each, _CHIP) for each in block.items)
     else:
         items = "".join(f'<div style="margin:3px 0">{_item(each)}</div>' for each in block.items)
     column = f"{_LABEL};flex:none;min-width:8em;padding:5px 10px 0 0;white-space:nowrap"
@@ -95,9 +95,13 @@ def _listing(block: Listing) -> str:
     return f'<div style="display:flex">{label}<div>{items}</div></div>'
 
 
-def _item(item: Item) -> str:
+def _item(item: Item, style: str = "") -> str:
+    """Write an item. Only a live view's styles and script make a link of it."""
     note = f' <span style="{_QUIET};font-size:0.9em">{escaped(item.note)}</span>'
-    return f"<strong>{escaped(item.label)}</strong>{note if item.note else ''}"
+    words = f"<strong>{escaped(item.label)}</strong>{note if item.note else ''}"
+    link = f' class="moollm-link" data-command="{escaped(item.command)}"' if item.command else ""
+    look = f' style="{style}"' if style else ""
+    return f"<span{link}{look}>{words}</span>" if link or look else words
 
 
 @block_html.register

@@ -88,6 +88,11 @@ def _at_hand(turn: Turn, about: tuple[Hashable, Scope]) -> list[Addressed]:
     ]
 
 
+def in_the_room(turn: Turn) -> list[Addressed]:
+    """Return what is in sight, each with an address that nothing carried shares."""
+    return at_hand(turn)[len(carried(turn)) :] or at_hand(turn, "room")
+
+
 def address_of(turn: Turn, thing: Thing) -> str:
     """What to type for a thing, so that no other is meant."""
     near = _addresses(turn, turn.viewpoint).get((thing, thing.sheet.at))

@@ -1,8 +1,10 @@
 """What one sees on standing in a room."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from moollm_nb.commands import hooks
+from moollm_nb.commands.acting import quoted
 from moollm_nb.commands.reply import Block, Folded, Item, Listing, Markdown, Source, Text, Title
 from moollm_nb.rules import cards, knowledge, light, parcels, reach, templates, ways
 from moollm_nb.rules.turn import Turn
@@ -40,7 +42,7 @@ def view_of_room(turn: Turn) -> Iterator[Block]:
     if lit:
         yield from _occupants(turn, room, known)
     inner = [way for way in known if way.kind == "inner" and isinstance(room, Definition)]
-    yield from listing("Chambers", (Item(way.name) for way in inner))
+    yield from listing("Chambers", (Item(way.name, command=walk(way)) for way in inner))
     yield from listing("Exits", (_way(turn, way) for way in known if way not in inner))
     if lit and not turn.game:  # A README is written for the world's readers, and gives it away.
         yield from _readme(room)
@@ -58,16 +60,29 @@ def listing(label: str, items: Iterable[Item]) -> Iterator[Listing]:
         yield Listing(label, found)
 
 
-def item(thing: Thing) -> Item:
-    """A thing's name, and its id where that is not plain from the name."""
+def item(thing: Thing, address: str = "") -> Item:
+    """A thing's name, and its id where that is not plain from the name.
+
+    With what to type for it, a click examines it.
+    """
     plain = values.fold(thing.id) == values.fold(thing.name) or thing.name == paths.name(thing.path)
     notes = [] if plain else [thing.id]
     notes += [f"{thing.count:,}"] if thing.is_stack and thing.place_in_stack[1] is None else []
     notes += ["lit"] if thing.is_lit else []
     notes += ["worn"] if thing.is_worn else []
-    notes += ["listed only"] if thing.is_only_listed else []
+    notes += ["cannot be dropped"] if thing.is_only_listed else []
     notes += ["complete"] if thing.is_activation and cards.is_complete(thing) else []
-    return Item(thing.name, ", ".join(notes))
+    return Item(thing.name, ", ".join(notes), command=address and f"examine {quoted(address)}")
+
+
+def items_in(place: str, things: Iterable[Thing]) -> Iterator[Item]:
+    """Yield items for the things that are in a container or a room, which is typed as `place`."""
+    return (item(each, f"{place}/{each.id}") for each in things)
+
+
+def walk(way: Exit) -> str:
+    """Return what a click on an exit does."""
+    return f"{'unlock' if way.locked else 'go'} {quoted(way.name)}"
 
 
 def warnings(sheet: Sheet) -> Iterator[Block]:
@@ -89,10 +104,11 @@ def source_of(room: Definition) -> Iterator[Block]:
         yield Text(f"It goes on to line {chamber.last_line}.", "aside")
 
 
-def seen_inside(turn: Turn, room: Room) -> list[Thing]:
-    """What can be seen of a room from the one around it."""
+def listing_inside(turn: Turn, room: Room) -> Iterator[Listing]:
+    """List what can be seen of a room from the one around it."""
     is_in_view = room.parent == turn.here and room.lets_out("visible_from_parent")
-    return reach.in_sight(turn, room) if is_in_view else []
+    seen = reach.in_sight(turn, room) if is_in_view else []
+    return listing(f"In {room.name}", items_in(f"./{paths.name(room.path)}", seen))
 
 
 def _readme(room: Room) -> Iterator[Block]:
@@ -107,36 +123,37 @@ def _readme(room: Room) -> Iterator[Block]:
 
 
 def _occupants(turn: Turn, room: Room, known: list[Exit]) -> Iterator[Block]:
-    seen = reach.in_sight(turn)
-    things = [each for each in seen if not (reach.is_somebody(each) or each.is_activation)]
+    seen = [(each, item(each, address)) for address, each in reach.in_the_room(turn)]
+    things = [(t, shown) for t, shown in seen if not (reach.is_somebody(t) or t.is_activation)]
     if "storage" in room.types:
-        yield from listing("Stored", (_stored(turn, each) for each in things))
+        yield from listing("Stored", (_stored(turn, *each) for each in things))
     else:
-        yield from listing("Things", map(item, things))
-    yield from listing("In play", (item(each) for each in seen if each.is_activation))
-    yield from listing("Characters", (item(each) for each in seen if reach.is_somebody(each)))
+        yield from listing("Things", (shown for _, shown in things))
+    yield from listing("In play", (shown for each, shown in seen if each.is_activation))
+    yield from listing("Characters", (shown for each, shown in seen if reach.is_somebody(each)))
     for way in known:
         if (
             way.target
             and paths.within(way.target, room.path)
             and (inner := turn.atlas.room(way.target))
         ):
-            yield from listing(f"In {inner.name}", map(item, seen_inside(turn, inner)))
+            yield from listing_inside(turn, inner)
     if "personas" in room.types and not turn.game:
         yield from listing("Play as", _personas(turn, room))
-    waiting = [Item(each.name) for each in parcels.in_order(turn, room.inbox)]
-    yield from listing(
-        "Inbox", waiting if len(waiting) <= 12 else [Item(f"{len(waiting):,} items")]
-    )
+    if len(waiting := parcels.in_order(turn, room.inbox)) > 12:
+        yield Listing("Inbox", (Item(f"{len(waiting):,} items"),))
+    else:
+        looks = (Item(e.name, command=f"examine {quoted(f'inbox/{e.name}')}") for e in waiting)
+        yield from listing("Inbox", looks)
     for more in hooks.room_listings.answers(turn, room):
         yield from more.blocks
     if not turn.game:
         yield from listing("Rules", (Item(rule) for rule in room.rules))
 
 
-def _stored(turn: Turn, thing: Thing) -> Item:
+def _stored(turn: Turn, thing: Thing, shown: Item) -> Item:
     held = ", ".join(each.id for each in knowledge.seen_in(turn, thing))
-    return Item(thing.name, f"holds {held}") if held else item(thing)
+    return replace(shown, note=f"holds {held}") if held else shown
 
 
 def _personas(turn: Turn, room: Room) -> Iterator[Item]:
@@ -158,13 +175,12 @@ def name_beyond(turn: Turn, way: Exit) -> str:
 
 def _way(turn: Turn, way: Exit) -> Item:
     if turn.game:
-        return Item(
-            way.name, ", ".join(filter(None, (name_beyond(turn, way), "locked" * way.locked)))
-        )
-    if way.target and paths.is_mounted(way.target):
-        return Item(way.name, "calls" if way.kind == "call" else "")
-    where = way.target or "leads nowhere"
-    return Item(way.name, f"{where}, locked" if way.locked else where)
+        notes = name_beyond(turn, way), "locked" * way.locked
+    elif way.target and paths.is_mounted(way.target):
+        notes = "calls" * (way.kind == "call"), ""
+    else:
+        notes = way.target or "leads nowhere", "locked" * way.locked
+    return Item(way.name, ", ".join(filter(None, notes)), command=walk(way))
 
 
 def _ambience(room: Room) -> str:

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
 
+from moollm_nb.commands.acting import quoted
 from moollm_nb.commands.describe.rooms import (
     added_to,
     item,
+    items_in,
     listing,
+    listing_inside,
     name_beyond,
-    seen_inside,
     source_of,
     warnings,
 )
@@ -26,7 +28,7 @@ from moollm_nb.commands.reply import (
     Text,
     Title,
 )
-from moollm_nb.rules import access, actions, knowledge, templates
+from moollm_nb.rules import access, actions, knowledge, reach, templates
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
 from moollm_nb.storage.encodings import decode, text_of
@@ -49,7 +51,8 @@ def view_of_thing(turn: Turn, thing: Thing) -> Iterator[Block]:
     yield Title(thing.name, "" if turn.game else thing.path)
     yield from warnings(thing.sheet)
     if thing.is_only_listed and not turn.game:
-        yield Text(f"It is only listed in {thing.path}, and has no file of its own.", "aside")
+        why = "With no file of its own, it cannot be dropped or given"
+        yield Text(f"It is only listed in {thing.path}. {why}.", "aside")
     yield from (Text(templates.filled(turn, each, thing)) for each in thing.prose)
     yield from added_to(turn, thing)
     is_yaml = paths.is_yaml(thing.path) or thing.is_card
@@ -63,7 +66,7 @@ def view_of_thing(turn: Turn, thing: Thing) -> Iterator[Block]:
         yield Text(f"Home: {home}. Location: {turn.atlas.place_of(thing)}/.", "aside")
     if isinstance(thing, Character) and thing.has_file:
         yield from listing("Carries", map(item, contents.of_character(turn.atlas, thing)))
-    yield from listing("Holds", map(item, contents.open_contents(turn.atlas, thing)))
+    yield from _holds(turn, thing, contents.open_contents(turn.atlas, thing))
     yield from listing("Tags", (Item(f"@{tag}") for tag in thing.tags))
     yield from _actions(turn, thing)
     yield from _fields(thing.details)
@@ -76,9 +79,23 @@ def _as_a_character_sees(turn: Turn, thing: Thing) -> Iterator[Block]:
         yield Text(f"It is {state}.")
     elif not thing.prose:
         yield Text("You see nothing special.")
-    held = turn.carried if thing == turn.actor else knowledge.seen_in(turn, thing)
-    yield from listing("Carries" if thing == turn.actor else "Holds", map(item, held))
+    if thing == turn.actor:
+        yield from listing("Carries", items_in("inventory", turn.carried))
+    yield from _holds(turn, thing, knowledge.seen_in(turn, thing))
     yield from _actions(turn, thing)
+
+
+def _holds(turn: Turn, holder: Thing, held: list[Thing]) -> Iterator[Listing]:
+    address = _address(turn, holder) if held else ""
+    return listing("Holds", items_in(address, held) if address else map(item, held))
+
+
+def _address(turn: Turn, subject: Thing | Room) -> str:
+    """Return what to type for the subject of a close look, or nothing if it is elsewhere."""
+    if isinstance(subject, Room):
+        return "here" if subject == turn.here else ""
+    near = reach.address_among(reach.at_hand(turn), subject)
+    return near or reach.address_among(reach.within_reach(turn), subject) or ""
 
 
 def view_of_exit(turn: Turn, way: Exit) -> Iterator[Block]:
@@ -92,7 +109,7 @@ def view_of_exit(turn: Turn, way: Exit) -> Iterator[Block]:
     if way.target and (room := turn.atlas.room(way.target)):
         if room.parent == turn.here and room.lets_out("visible_from_parent") and room.description:
             yield Text(templates.filled(turn, room.description, room))
-        yield from listing(f"In {room.name}", map(item, seen_inside(turn, room)))
+        yield from listing_inside(turn, room)
         if not turn.game and (refusal := access.refusal(turn, room)):
             yield Text(refusal, "aside")
     if way.kind == "declared" and not turn.game:
@@ -161,19 +178,19 @@ def _view_of_file(path: str, raw: bytes, marked: int | None) -> Iterator[Block]:
 
 
 def _actions(turn: Turn, advertiser: Thing | Room) -> Iterator[Listing]:
+    offers = actions.offers(turn, advertiser)
+    address = quoted(_address(turn, advertiser)) if offers else ""
+
+    def shown(offer: actions.Offer) -> Item:
+        verb = offer.action.verb
+        if offer.barred_by:
+            return Item(verb.upper(), f"needs {offer.barred_by}")
+        score = "" if turn.game else f"{offer.score:g}"
+        return Item(verb.upper(), score, command=address and f"{verb} {address}")
+
     if turn.game:  # Neither conditions nor scores, nor the order that the scores would give.
-        possible = (each for each in actions.offers(turn, advertiser) if not each.barred_by)
-        return listing("Actions", map(Item, sorted(each.action.verb.upper() for each in possible)))
-    return listing(
-        "Actions",
-        (
-            Item(
-                each.action.verb.upper(),
-                f"needs {each.barred_by}" if each.barred_by else f"{each.score:g}",
-            )
-            for each in actions.offers(turn, advertiser)
-        ),
-    )
+        offers = sorted((e for e in offers if not e.barred_by), key=lambda e: e.action.verb.upper())
+    return listing("Actions", map(shown, offers))
 
 
 def _fields(fields: Mapping[str, Any]) -> Iterator[Block]:

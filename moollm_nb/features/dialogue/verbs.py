@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from moollm_nb.commands.acting import quoted
 from moollm_nb.commands.possible import Possible, Seen, possible_commands
-from moollm_nb.commands.reply import Choice, Item, Listing
+from moollm_nb.commands.reply import Item, Listing
 from moollm_nb.extend import CommandError, NoMatch, Reply, Slot, Turn, command
 from moollm_nb.features.dialogue import dialect, topics
 from moollm_nb.rules import actions, answers, certainty, owners, reach
@@ -90,8 +90,14 @@ def _heading_of_its_action(turn: Turn, speaker: Thing) -> str:
 
 def _listing(turn: Turn, speaker: Thing, names: list[str]) -> Listing | str:
     who = quoted(reach.address_of(turn, speaker))
-    items = tuple(Item(e, choices=(Choice("Ask", f"ask {who} about {e}"),)) for e in names)
+    items = tuple(Item(each, command=_question(who, each)) for each in names)
     return Listing(f"Ask {speaker.name} about", items) if items else ""
+
+
+def _question(who: str, topic: str) -> str:
+    """Write the line that asks about a topic, in quotes if it could be read as several commands."""
+    about = topic if _PLAIN_TOPIC.fullmatch(topic) else '"' + topic.replace('"', "") + '"'
+    return f"ask {who} about {about}"
 
 
 @possible_commands
