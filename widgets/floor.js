@@ -32,7 +32,6 @@ class Floor {
 
   constructor(model, run) {
     this.model = model;
-    this.run = run;
     this.canvas = new FloorCanvas(() => model.send({ redraw: true }));
     this.status = html("div", { class: "moollm-status moollm-quiet", role: "status" });
     this.pane = html("div", {
@@ -203,7 +202,7 @@ class Floor {
     else if (key === " ") event.repeat || this.begin();
     else if (key === "Escape" && this.drag) this.abandon();
     else if (key === "Escape") this.pane.blur();
-    else if (tool && !this.drag) this.run(`select ${tool}-tool`);
+    else if (tool && !this.drag) this.model.send({ tool, load: "" });
     else return;
     event.preventDefault();
     event.stopPropagation();

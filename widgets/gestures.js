@@ -3,7 +3,6 @@
 const MOST_STOPS = 400;
 const WOBBLE = 14; // A hand that strays no further between two things meant a straight line.
 
-export const quoted = (word) => (word.includes(" ") ? `"${word}"` : word);
 export const apart = ([x, y], [toX, toY]) => Math.hypot(toX - x, toY - y);
 
 const typed = (place) => place.typed ?? place.at.map(Math.round).join(",");

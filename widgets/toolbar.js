@@ -1,11 +1,11 @@
 // The cursor's tools, with the pen's colours and the stamper's cards.
 
 import { html } from "./base.js";
-import { quoted } from "./gestures.js";
 
 const COLOURS = ["red", "orange", "green", "blue", "purple", "black"];
 
 export function toolbar({ model, watch, run }) {
+  const pick = (tool, load = "") => model.send({ tool, load });
   const toolButton = ([tool, icon], index) =>
     html(
       "button",
@@ -13,7 +13,7 @@ export function toolbar({ model, watch, run }) {
         class: "moollm-button",
         title: `${tool} (${index + 1})`,
         "aria-label": tool,
-        onclick: () => run(`select ${tool}-tool`),
+        onclick: () => pick(tool),
       },
       icon,
       html("span", {}, tool),
@@ -24,13 +24,13 @@ export function toolbar({ model, watch, run }) {
       style: `--pen: ${colour}`,
       title: colour,
       "aria-label": colour,
-      onclick: () => run(`select pen-tool ${colour}`),
+      onclick: () => pick("pen", colour),
     });
   const tools = model.get("cursor").tools.map(toolButton);
   const swatches = html("span", { class: "moollm-swatches" }, COLOURS.map(swatch));
   const deck = html("select", {
     "aria-label": "Card to stamp",
-    onchange: () => run(`select stamper-tool ${quoted(deck.value)}`),
+    onchange: () => pick("stamper", deck.value),
   });
   const undo = html("button", { class: "moollm-button moollm-undo" }, "Undo");
   undo.onclick = () => run("undo");

@@ -41,6 +41,7 @@ class Memory:
     """A session's memory of what was typed."""
 
     recalled: Recalled = field(default_factory=Recalled)
+    implied: str = ""  # A command that the running one did first, to be journalled before it.
 
     def __deepcopy__(self, _: object) -> "Memory":
         return Memory(self.recalled)
@@ -64,6 +65,7 @@ class _Done(NamedTuple):
     command: str
     call: Call
     reply: Reply
+    implied: str
 
 
 def run_one(turn: Turn, command: str) -> Reply:
@@ -222,8 +224,11 @@ class _RunningLine:
 
     def _carry_out(self, command: str) -> None:
         turn, already = self.turn, len(self.turn.told)
+        memory = turn.state(Memory)
+        memory.implied = ""
         call, reply = interpreter.carry_out(turn, command)
-        self.done.append(_Done(command, call, _after_what_was_told(turn, reply, already)))
+        reply = _after_what_was_told(turn, reply, already)
+        self.done.append(_Done(command, call, reply, memory.implied))
 
     def _check_that_more_may_run(self) -> None:
         if len(self.done) >= MOST_COMMANDS:
@@ -233,12 +238,12 @@ class _RunningLine:
                 raise CommandError(f'Nothing can follow "{last.command[:60]}" on the same line.')
 
     def _outcome(self, stop: CommandError | None = None) -> Outcome:
-        reply, journalled = self.done[-1].reply, self.done[-1].command
+        reply = self.done[-1].reply
         if len(self.done) > 1 or stop or self.passed_over:
             blocks = [block for each in self.done for block in each.reply.blocks]
             warning = Text(str(stop), "warning") if stop else ""
             reply = Reply(*blocks, *self.passed_over, warning, value=stop or reply.value)
-            journalled = _joined([each.command for each in self.done])
+        journalled = _joined([part for each in self.done for part in (each.implied, each.command)])
         return Outcome(_finished(self.turn, reply, len(self.turn.told)), journalled)
 
 

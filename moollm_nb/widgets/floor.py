@@ -13,7 +13,7 @@ from moollm_nb.features.floor import rendering as picture
 from moollm_nb.features.floor.blocks import FloorPlan, Plan, Spot
 from moollm_nb.features.floor.placing import WALL
 from moollm_nb.features.floor.strokes import Stroke
-from moollm_nb.features.floor.verbs import menu_of
+from moollm_nb.features.floor.verbs import choice_of, menu_of
 from moollm_nb.render.slices import MenuArranger
 from moollm_nb.render.text import one_line
 from moollm_nb.rules.turn import Turn
@@ -54,6 +54,9 @@ class FloorView(View):
             case {"redraw": True}:
                 with self._drawing:
                     self._send_whole_drawing()
+            case {"tool": str(tool), "load": str(load)}:
+                self.session.read(lambda turn: tools.pick(turn, choice_of(turn, tool, load)))
+                self.session.notify()
             case {"pie": str(address), "ticket": ticket}:
                 self.send({"ticket": ticket, "menu": self._menu(address)})
             case {"command": str(command), "ticket": ticket}:
@@ -77,7 +80,7 @@ class FloorView(View):
 
 
 def _look(turn: Turn) -> tuple[Plan, dict[str, Any]]:
-    plan, cursor = plans.plan_of(turn), tools.cursor_of(turn)
+    plan, cursor = plans.plan_of(turn), tools.cursor_as_picked(turn)
     x, y = tools.point_of(tools.under(cursor, plan))
     cards = [[address, one_line(each.name)] for address, each in tools.cards_at_hand(turn).items()]
     return plan, {

@@ -58,8 +58,7 @@ def floor(notebook):
 
 def journal(notebook):
     lines = (notebook.folder / "house/.moollm/journal.jsonl").read_text().splitlines()
-    commands = (json.loads(line)["command"] for line in lines)
-    return [each for each in commands if not each.startswith("select")]
+    return [json.loads(line)["command"].split(". ")[-1] for line in lines]
 
 
 def test_each_tool_by_mouse(notebook, floor):

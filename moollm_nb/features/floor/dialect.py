@@ -1,4 +1,4 @@
-"""The fields that the floor reads and writes: a thing's position and icon, and a room's links."""
+"""The fields that the floor reads and writes: a thing's position, and how a room is laid out."""
 
 from moollm_nb.extend import CommandError, Turn
 from moollm_nb.features.floor.placing import Point
@@ -9,6 +9,8 @@ from moollm_nb.world.things import Thing
 
 FURTHEST = 1_000_000
 LINKS = "floor_links"  # The field of a room that the linker writes.
+MAGNIFIED = "floor_magnified"  # The field of a room that says whose positions count paces.
+MOST_MAGNIFIED = 15
 
 
 def icon_of(thing: Thing) -> str:
@@ -34,6 +36,20 @@ def set_position(turn: Turn, thing: Thing, at: Point) -> None:
             building.set_field(turn, thing, ("position", key), value)
     else:
         building.set_field(turn, thing, ("position",), {**values.mapping(written), "x": x, "y": y})
+
+
+def magnified_in(room: Room) -> dict[str, float] | None:
+    """Read how much each small position is magnified, if the room says."""
+    written = room.sheet.fields.get(MAGNIFIED)
+    if not isinstance(written, dict):
+        return None
+    factors = {str(name): values.number(each) or 1 for name, each in written.items()}
+    return {name: min(max(factor, 1), MOST_MAGNIFIED) for name, factor in factors.items()}
+
+
+def set_magnified(turn: Turn, factors: dict[str, float]) -> None:
+    tidied = {name: values.tidy(factor) for name, factor in factors.items()}
+    building.set_field(turn, turn.here, (MAGNIFIED,), tidied)
 
 
 def links_in(room: Room) -> list[tuple[str, str]]:

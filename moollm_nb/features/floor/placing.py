@@ -1,9 +1,9 @@
 """Where things stand and doors hang when nobody has said. This is geometry, and knows no world."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import count
-from math import ceil, dist
+from math import ceil, dist, inf
 from zlib import crc32
 
 from moollm_nb.world.exits import BEARINGS
@@ -30,28 +30,47 @@ _LEANINGS = {"up": 0, "in": 1, "down": 2, "out": 3}
 
 @lru_cache(maxsize=16)
 def stand(wishes: tuple[tuple[str, Point | None], ...], scale: float) -> Mapping[str, Point]:
-    """Give each name a place: the one it asks for, unless it asks for none or that is taken.
+    """Give each name a place: the one it asks for, unless it asks for none or for a taken point.
 
     A name picks its own cell, so a thing stays put as others come and go.
     """
-    wanted = dict(wishes)
-    asked = _spread({name: at for name, at in wanted.items() if at})
-    cells = _cells(len(wanted) + len(asked), scale)
     placed: dict[str, Point] = {}
-    for name, at in asked.items():
-        if _is_clear(at, placed.values(), 0.5 * scale):
+    for name, at in wishes:
+        if at and at not in placed.values():
             placed[name] = at
-    free = [cell for cell in cells if _is_clear(cell, placed.values(), 0.8 * scale)]
-    for name in wanted:
-        if not free:
-            free = [cell for cell in _cells(8 * len(wanted), scale) if cell not in cells]
-        if name in asked and name not in placed:
-            cell = min(free, key=lambda each: dist(each, asked[name]))
+    cells = sorted(_cells(len(wishes), scale), key=lambda each: -_clearance(each, placed.values()))
+    clear = sum(_clearance(cell, placed.values()) >= 0.8 * scale for cell in cells)
+    free = cells[: max(clear, len(wishes) - len(placed))]  # In a full room, some have to squeeze.
+    for name, at in wishes:
+        if name in placed and len(free) <= len(wishes) - len(placed):
+            continue
+        if at and name not in placed:
+            cell = min(free, key=partial(dist, at))
         else:  # One that has a position still keeps its cell, or moving it would shuffle the rest.
             cell = min(free, key=lambda each: (_is_inner(each, scale), _stable_hash(name, each)))
         free.remove(cell)
         placed.setdefault(name, cell)
     return placed
+
+
+def scale_for(positions: Sequence[Point], things: int) -> int:
+    """Work out how large to draw things: larger in a wide room, but never so as to widen it."""
+    wall = wall_for(positions)
+    fitting = wall // wall_for(_cells(things, 1))
+    return int(max(1, min(ceil(wall / (2 * WALL)), fitting)))
+
+
+def is_small(at: Point) -> bool:
+    return max(map(abs, at)) <= HUDDLE
+
+
+def magnifications(positions: Mapping[str, Point]) -> dict[str, float]:
+    """Say how much to magnify small positions, if there are several, to show their pattern."""
+    small = {name: at for name, at in positions.items() if is_small(at)}
+    if len(small) < 2:
+        return {}
+    furthest = max(10, *(abs(part) for at in small.values() for part in at))
+    return dict.fromkeys(small, int(150 // furthest))
 
 
 def wall_for(points: Iterable[Point], doors: int = 0) -> float:
@@ -62,7 +81,7 @@ def wall_for(points: Iterable[Point], doors: int = 0) -> float:
 
 def hang(names: Sequence[str], wall: float) -> dict[str, Point]:
     """Give each door a place on the walls. Compass doors are at their bearings."""
-    most = max(2, ceil((len(names) - 4) / 8))
+    most = _doors_aside(len(names))
     slots = [(side, step) for side in range(4) for step in range(-most, most + 1)]
     hung = {}
     for name in sorted(names, key=lambda each: (each not in BEARINGS, each not in _LEANINGS, each)):
@@ -72,17 +91,17 @@ def hang(names: Sequence[str], wall: float) -> dict[str, Point]:
         else:
             slot = min(slots, key=lambda each: _slot_rank(name, *each))
         slots.remove(slot)
-        hung[name] = _on_wall(slot[0], slot[1] * wall * 2 / (2 * most + 1), wall)
+        hung[name] = _on_wall(slot[0], slot[1] * door_spacing(len(names), wall), wall)
     return hung
 
 
-def _spread(asked: dict[str, Point]) -> dict[str, Point]:
-    """Magnify small positions, if there are several, so that they keep their pattern."""
-    small = {name: at for name, at in asked.items() if max(map(abs, at)) <= HUDDLE}
-    if len(small) < 2:
-        return asked
-    factor = 150 // max(10, *(abs(part) for at in small.values() for part in at))
-    return asked | {name: (x * factor, y * factor) for name, (x, y) in small.items()}
+def door_spacing(doors: int, wall: float) -> float:
+    return wall * 2 / (2 * _doors_aside(doors) + 1)
+
+
+def _doors_aside(doors: int) -> int:
+    """Count the places for a door on each side of a wall's middle."""
+    return max(2, ceil((doors - 4) / 8))
 
 
 def _cells(wanted: int, scale: float) -> list[Point]:
@@ -95,8 +114,10 @@ def _cells(wanted: int, scale: float) -> list[Point]:
     ]
 
 
-def _is_clear(at: Point, others: Iterable[Point], room: float) -> bool:
-    return all(abs(at[0] - x) >= ACROSS * room or abs(at[1] - y) >= DOWN * room for x, y in others)
+def _clearance(at: Point, others: Iterable[Point]) -> float:
+    """Return how far it is to the nearest of some points, counted in cells."""
+    gaps = (max(abs(at[0] - x) / ACROSS, abs(at[1] - y) / DOWN) for x, y in others)
+    return min(gaps, default=inf)
 
 
 def _is_inner(cell: Point, scale: float) -> bool:

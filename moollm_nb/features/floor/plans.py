@@ -3,9 +3,9 @@
 (0, 0) is the centre, x grows eastward and y northward.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from math import ceil, dist
+from math import dist
 from typing import Literal
 
 from moollm_nb.extend import Turn
@@ -64,9 +64,10 @@ def plan_of(turn: Turn, room: Room | None = None) -> Plan:
     lit, exits = light.can_see(turn, room), ways.ways_from(turn, room)
     things = standing_in(turn, room)
     drawn = drawing_in(turn, room) if lit else Drawing()
-    spots, scale = _placed(turn, things)
+    spots, scale = _placed(turn, room, things)
     doors = exits[:MOST_DOORS]
-    corners = [(drawn.extent, drawn.extent), *(_outer_corner(each, scale) for each in spots)]
+    corners = [(drawn.extent, drawn.extent)]
+    corners += (_outer_corner(each, things[each.address], scale) for each in spots)
     wall = placing.wall_for(corners, len(doors))
     hung = placing.hang([way.name for way in doors], wall)
     spots += [_door(way, hung[way.name]) for way in doors]
@@ -90,7 +91,7 @@ def plan_of(turn: Turn, room: Room | None = None) -> Plan:
 
 def near(turn: Turn, point: Point) -> Spot | None:
     """Find the closest thing, character or door within a step of a point, turtles aside."""
-    spots, scale = _placed(turn, standing_in(turn, turn.here))
+    spots, scale = _placed(turn, turn.here, standing_in(turn, turn.here))
     if max(map(abs, point)) >= WALL - NEAR * scale:  # Only then can a door be near.
         spots = list(plan_of(turn).spots)
     others = [spot for spot in spots if spot.kind not in ("turtle", "you")]
@@ -114,18 +115,43 @@ def standing_in(turn: Turn, room: Room) -> dict[str, Thing]:
     }
 
 
+def put(turn: Turn, thing: Thing, at: Point) -> None:
+    """Move a thing to a point, where it is then drawn, and keep magnified positions as they are."""
+    positions = _positions(turn, standing_in(turn, turn.here).values())
+    factors = _magnifications(turn.here, positions)
+    factors.pop(thing.id, None)
+    dialect.set_position(turn, thing, at)
+    if _magnifications(turn.here, positions | _positions(turn, [thing], at)) != factors:
+        dialect.set_magnified(turn, factors)
+
+
+def _positions(turn: Turn, things: Iterable[Thing], at: Point | None = None) -> dict[str, Point]:
+    """Return the written positions by id, or `at` for each. A turtle's is never magnified."""
+    standing = (each for each in things if not figure_of.first(turn, each))
+    return {each.id: found for each in standing if (found := at or dialect.position_of(each))}
+
+
+def _magnifications(room: Room, positions: dict[str, Point]) -> dict[str, float]:
+    written = dialect.magnified_in(room)
+    return placing.magnifications(positions) if written is None else written
+
+
+def _wish(thing: Thing, factors: dict[str, float]) -> Point | None:
+    at, factor = dialect.position_of(thing), factors.get(thing.id, 1)
+    return (at[0] * factor, at[1] * factor) if at and placing.is_small(at) else at
+
+
 def _how_often_it_moves(thing: Thing) -> tuple[bool, ...]:
     return reach.is_somebody(thing), thing.is_activation, thing.portable
 
 
-def _placed(turn: Turn, things: dict[str, Thing]) -> tuple[list[Spot], float]:
+def _placed(turn: Turn, room: Room, things: dict[str, Thing]) -> tuple[list[Spot], float]:
     turtles = {a: figure for a, each in things.items() if (figure := figure_of.first(turn, each))}
     others = [address for address in things if address not in turtles]
     shown = sorted(others, key=lambda each: not reach.is_somebody(things[each]))[:MOST_THINGS]
-    wanted = {
-        address: dialect.position_of(things[address]) for address in others if address in shown
-    }
-    scale = ceil(placing.wall_for(filter(None, wanted.values())) / (2 * WALL))
+    factors = _magnifications(room, _positions(turn, map(things.__getitem__, others)))
+    wanted = {address: _wish(things[address], factors) for address in others if address in shown}
+    scale = placing.scale_for([at for at in wanted.values() if at], len(wanted))
     places = placing.stand(tuple(wanted.items()), scale)
     spots = [_standing(turn, address, things[address], places[address]) for address in wanted]
     return spots + [_steered(a, things[a], figure) for a, figure in turtles.items()], scale
@@ -153,7 +179,7 @@ def _door(way: Exit, at: Point) -> Spot:
     return Spot(f"door-{way.name}", way.name, "door", at, state="" if way.target else "nowhere")
 
 
-def _outer_corner(spot: Spot, scale: float) -> Point:
-    """Return how far out a thing reaches. A turtle may go right up to the wall."""
-    margin = 0 if spot.kind == "turtle" else 20 * scale
+def _outer_corner(spot: Spot, thing: Thing, scale: float) -> Point:
+    """Return how far out a thing reaches. What has a position may be right up to the wall."""
+    margin = 0 if spot.kind == "turtle" or dialect.position_of(thing) else 20 * scale
     return abs(spot.at[0]) + margin, abs(spot.at[1]) + margin

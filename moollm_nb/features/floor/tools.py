@@ -1,7 +1,8 @@
 """The cursor, and what each tool that it carries does to the floor."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from dataclasses import dataclass, field
+from itertools import pairwise, takewhile
 from math import copysign, dist
 from typing import Any
 
@@ -14,6 +15,7 @@ from moollm_nb.features.floor.blocks import Plan, Spot
 from moollm_nb.features.floor.placing import ACROSS, WALL, Point
 from moollm_nb.features.floor.strokes import Stroke
 from moollm_nb.rules import cards, reach
+from moollm_nb.rules.history.undoing import own_steps
 from moollm_nb.storage import records
 from moollm_nb.world.errors import either
 from moollm_nb.world.things import Thing
@@ -35,6 +37,35 @@ class Cursor(Struct, frozen=True):
     room: str = ""
     at: Point = (0, 0)
     on: str = ""  # The address of what it has snapped to.
+
+
+@dataclass
+class Picked:
+    """What has been chosen on the toolbar. It reaches the cursor's file only when it is used."""
+
+    actor_file: str = ""
+    step: int = 0  # The journal's latest, when it was chosen.
+    changes: dict[str, str] = field(default_factory=dict)
+
+
+def pick(turn: Turn, changes: dict[str, str]) -> None:
+    """Choose a tool without taking a step, so that there is nothing to undo."""
+    picked = turn.state(Picked)
+    picked.changes = _picked(turn) | changes
+    picked.actor_file, picked.step = turn.actor_file, turn.atlas.store.last_number()
+
+
+def _picked(turn: Turn) -> dict[str, str]:
+    """Return the toolbar's choices. RESTORE ends them, as a transcript begins with one."""
+    picked = turn.state(Picked)
+    if turn.game or not picked.changes or picked.actor_file != turn.actor_file:
+        return {}
+    since = takewhile(lambda step: step.number > picked.step, own_steps(turn))
+    return picked.changes if all(step.restores is None for step in since) else {}
+
+
+def cursor_as_picked(turn: Turn) -> Cursor:
+    return structs.replace(cursor_of(turn), **_picked(turn))
 
 
 def cursor_of(turn: Turn) -> Cursor:
@@ -110,14 +141,19 @@ def erase(turn: Turn, plan: Plan, trail: Sequence[Point]) -> tuple[int, int]:
     return sum(map(sum, rubbed)), len(cut)
 
 
-def beside(target: Target) -> Point:
+def beside(turn: Turn, target: Target, mover: Spot | None = None) -> Point:
     """Choose where to put something down: at a point, or next to whatever is there already."""
-    if not isinstance(target, Spot):
-        return target
-    x, y = target.at
-    return (
-        (round(0.8 * x), round(0.8 * y)) if target.kind == "door" else (x - copysign(ACROSS, x), y)
-    )
+    plan = plans.plan_of(turn)
+    x, y = point_of(target)
+    if isinstance(target, Spot) and target.kind == "door":
+        x, y = round(0.8 * x), round(0.8 * y)
+    elif isinstance(target, Spot):
+        x -= copysign(ACROSS, x)
+    others = (each for each in plan.spots if each != mover and each.kind not in ("door", "turtle"))
+    taken, step = {each.at for each in others}, copysign(ACROSS / 2, x)
+    while (x, y) in taken:
+        x -= step
+    return x, y
 
 
 def link(turn: Turn, one: Spot, other: Spot) -> None:
@@ -140,7 +176,7 @@ def stamp(turn: Turn, at: Point) -> Thing:
     if card is None:
         raise CommandError(f"Which card: {either(f'select stamper {each}' for each in held)}?")
     copy = cards.activate(turn, card, {})
-    dialect.set_position(turn, copy, at)
+    plans.put(turn, copy, at)
     return copy
 
 
@@ -150,7 +186,7 @@ def cards_at_hand(turn: Turn) -> dict[str, Thing]:
 
 def loaded_card(turn: Turn) -> str:
     """Return the address of the stamper's card: the chosen one, or else the only one at hand."""
-    held, chosen = list(cards_at_hand(turn)), cursor_of(turn).card
+    held, chosen = list(cards_at_hand(turn)), cursor_as_picked(turn).card
     return chosen if chosen in held else held[0] if len(held) == 1 else ""
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from moollm_nb.commands import hooks, slots
+from moollm_nb.commands import hooks, lines, slots
 from moollm_nb.commands.acting import quoted
 from moollm_nb.commands.describe.rooms import view_of_room
 from moollm_nb.commands.reply import Choice, Menu
@@ -92,27 +92,49 @@ def select(turn: Turn, tool: str, load: str | None) -> Reply:
 
     The pen can take a colour and the stamper a card: `select pen blue`, `select stamper goblin`.
     """
+    for name, value in choice_of(turn, tool, load).items():
+        cursor = tools.adjust(turn, **{name: value})
+    turn.state(tools.Picked).changes = {}
+    holds = {"pen": cursor.colour, "stamper": tools.loaded_card(turn) or "no card"}.get(tool)
+    return Reply(f"Cursor now carries: {tools.ICONS[tool]} {tool}" + f" ({holds})" * bool(holds))
+
+
+def choice_of(turn: Turn, tool: str, load: str | None) -> dict[str, str]:
+    """Check a choice of tool and load, and return what it changes in the cursor."""
+    choice = {"tool": _tool(turn, tool)}
     if load and tool == "pen":
         if not strokes.is_colour(load):
             raise CommandError(
                 f'"{load[:60]}" is not a colour. Try a name, or a code like #0a84ff.'
             )
-        tools.adjust(turn, colour=load.lower())
-    elif load and tool == "stamper":
+        return choice | {"colour": load.lower()}
+    if load and tool == "stamper":
         card = reach.find(turn, load)
         if not card.is_card:
             raise CommandError(f"{card.name} is not a card, and the stamper takes only cards.")
-        tools.adjust(turn, card=reach.address_of(turn, card))
-    elif load:
+        return choice | {"card": reach.address_of(turn, card)}
+    if load:
         raise CommandError(f"The {tool} takes no colour or card. Try: select {tool}")
-    cursor = tools.adjust(turn, tool=tool)
-    holds = {"pen": cursor.colour, "stamper": tools.loaded_card(turn) or "no card"}.get(tool)
-    return Reply(f"Cursor now carries: {tools.ICONS[tool]} {tool}" + f" ({holds})" * bool(holds))
+    return choice
+
+
+def _take_up_picked_tool(turn: Turn) -> None:
+    """Do the SELECT that the toolbar has put off, as part of the command that uses the tool."""
+    kept, picked = tools.cursor_of(turn), tools.cursor_as_picked(turn)
+    load = ""
+    if picked.tool == "pen" and picked.colour != kept.colour:
+        load = picked.colour
+    elif picked.tool == "stamper" and picked.card != kept.card:
+        load = picked.card if picked.card in tools.cards_at_hand(turn) else ""
+    if load or picked.tool != kept.tool:
+        tools.adjust(turn, **choice_of(turn, picked.tool, load))
+        turn.state(lines.Memory).implied = f"select {picked.tool} {load and quoted(load)}".strip()
 
 
 @command("click [at|on] SPOT")
 def click(turn: Turn, target: Target) -> Reply:
     """Put the cursor on a thing, a door or a point such as `30,-40`, and use its tool there."""
+    _take_up_picked_tool(turn)
     tool = tools.put_cursor(turn, target).tool
     arrival = f"{'*snap* ' * isinstance(target, Spot)}Cursor at {written(target)}."
     if tool == "eraser":
@@ -127,6 +149,7 @@ def click(turn: Turn, target: Target) -> Reply:
 @command("drag [from SPOT] to TRAIL", "drag SPOT to TRAIL", builds=True)
 def drag(turn: Turn, source: Target | None, stops: list[Target]) -> Reply:
     """Drag the cursor's tool, from where it is or from a spot: `drag lamp to 0,0 then 50,80`."""
+    _take_up_picked_tool(turn)
     cursor = tools.cursor_of(turn)
     start = source or tools.under(cursor, plans.plan_of(turn))
     end = stops[-1]
@@ -180,12 +203,13 @@ def _load(turn: Turn, target: Target) -> str:
     card = tools.thing_at(turn, target)
     if not (card and card.is_card):
         return ""
+    turn.state(tools.Picked).changes.pop("card", None)
     tools.adjust(turn, card=reach.address_of(turn, card))
     return f"Stamper loaded with {card.name}."
 
 
 def _stamp(turn: Turn, target: Target) -> str:
-    copy = tools.stamp(turn, tools.beside(target))
+    copy = tools.stamp(turn, tools.beside(turn, target))
     return f"Stamped {copy.name}, as {copy.id}."
 
 
@@ -194,8 +218,8 @@ def _move(turn: Turn, start: Target, end: Target) -> str:
     if isinstance(start, Spot) and thing:
         if start == end:
             raise CommandError(f"{thing.name} is there already.")
-        at = tools.beside(end)
-        dialect.set_position(turn, thing, at)
+        at = tools.beside(turn, end, start)
+        plans.put(turn, thing, at)
         tools.adjust(turn, at=at, on=start.address)
         return f"{thing.name} is at {written(at)} now."
     if isinstance(start, Spot):
