@@ -66,6 +66,15 @@ export class Camera {
     this.settle(clientWidth / 2 - x, clientHeight / 2 - y);
   }
 
+  /** Put a part in the middle of the window, near enough to be read. */
+  centre(part) {
+    const { clientWidth, clientHeight } = this.pane;
+    this.scale = Math.max(this.scale, COMFORTABLE * (clientWidth < NARROW ? 0.8 : 1));
+    this.moved = true;
+    const [x, y] = this.locate(part);
+    this.pan(clientWidth / 2 - x, clientHeight / 2 - y);
+  }
+
   /** Pan, but leave no more of the window empty than must be. */
   settle(across, down) {
     const snug = (at, extent, size) =>

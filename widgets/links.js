@@ -12,7 +12,7 @@ export function followLinks(frame, run) {
   frame.addEventListener("click", follow);
   frame.addEventListener("keydown", follow);
   function mark() {
-    for (const link of frame.querySelectorAll(".moollm-link:not([role])")) {
+    for (const link of frame.querySelectorAll(".moollm-link[data-command]:not([role])")) {
       Object.assign(link, { role: "link", tabIndex: 0, title: link.dataset.command });
     }
   }

@@ -2,9 +2,11 @@
 
 import { html, liveView } from "./base.js";
 import { Camera } from "./camera.js";
+import { RoomSearch } from "./room_search.js";
 
 const HEADINGS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
-const KEYS = "Arrows pick a room, Enter goes there, U unfolds it, + and - zoom, 0 shows all.";
+const KEYS =
+  "Arrows pick a room, Enter goes there, U unfolds it, / searches, + and - zoom, 0 shows all.";
 const LEGEND = "Click a room to go there, drag to pan. ● who is there, × exits to nowhere";
 
 class RoomMap {
@@ -12,6 +14,8 @@ class RoomMap {
   chart = {};
   picked = null; // The path of the room that the keyboard is on.
   anchor = null; // The path of the room that stays put when the drawing changes.
+  size = null; // The width and height of the window, when the drawing was last placed in it.
+  sought = null; // The path of a room to centre on, as soon as it is drawn.
 
   constructor(body, send) {
     this.send = send;
@@ -31,13 +35,23 @@ class RoomMap {
     this.unfold = tool("Unfold all", "Unfold all", () => this.refold(false));
     this.fold = tool("Fold", "Fold far rooms", () => this.refold(true));
     this.lenses = [
-      tool("★", "Find where you are", () => this.camera.frame(this.room(this.chart.here))),
+      tool("★", "Find where you are", () => this.centre(this.chart.here)),
       tool("Fit", "Fit the whole map", () => this.camera.frame()),
       tool("−", "Smaller", () => this.camera.zoom(1 / 1.3)),
       tool("+", "Larger", () => this.camera.zoom(1.3)),
     ];
+    this.search = new RoomSearch({
+      open: () => {
+        this.search.input.select();
+        this.offer([]);
+        send({ list: true });
+      },
+      find: (name) => this.find(name),
+      leave: () => this.pane.focus(),
+    });
     const title = html("span", { class: "moollm-heading" }, "Map");
-    const tools = [title, this.count, this.fold, this.unfold, ...this.lenses];
+    const lenses = html("div", { class: "moollm-lenses" }, this.lenses);
+    const tools = [title, this.count, this.search.element, this.fold, this.unfold, lenses];
     body.append(html("div", { class: "moollm-tools" }, tools), this.pane, this.legend);
   }
 
@@ -49,8 +63,48 @@ class RoomMap {
     return this.rooms.find((each) => each.dataset.room === path);
   }
 
+  /** Act on what the kernel says in answer to the search box. */
+  hear({ rooms, found }) {
+    if (rooms) this.offer(rooms);
+    if (found) this.seek(found[0]);
+  }
+
+  offer(folded) {
+    const drawn = this.rooms.map(({ dataset }) => [dataset.room, dataset.name]);
+    this.search.offer([...drawn, ...folded]);
+  }
+
+  /** Look for a room. One that is drawn is centred at once, even if the kernel is busy. */
+  find(name) {
+    if (this.room(name)) this.centre(name);
+    this.send({ find: name });
+  }
+
+  /** Centre on a room now if it is marked already, or else when the drawing comes that marks it. */
+  seek(path) {
+    const isMarked = this.chart.marked.includes(path) && this.pane.clientWidth > 0;
+    this.sought = isMarked ? null : path;
+    if (isMarked) this.centre(path);
+  }
+
+  centre(path) {
+    const room = this.room(path);
+    if (!room) return this.pane.querySelector(".moollm-sought")?.focus();
+    this.camera.centre(room);
+    this.size = [this.pane.clientWidth, this.pane.clientHeight];
+    this.pick(room);
+    this.trace(room);
+  }
+
+  /** Offer Fold only where it would take rooms away. */
+  offerFold(unfolded = this.unfolded) {
+    this.unfolded = unfolded;
+    this.fold.hidden = !unfolded || !(this.chart.folds || this.chart.partial);
+  }
+
   update(chart) {
     const before = this.chart;
+    if (!before.marked) [this.sought] = chart.marked;
     this.chart = chart;
     this.count.textContent = `${chart.rooms} ${chart.rooms === 1 ? "room" : "rooms"}`;
     if (chart.partial) this.count.append(", the rest folded");
@@ -60,6 +114,8 @@ class RoomMap {
     this.pane.classList.toggle("moollm-outline", !chart.svg);
     if (!chart.svg) this.list(chart.outline);
     else if (chart.svg !== before.svg) this.draw(chart, chart.here !== before.here);
+    this.offerFold();
+    if (this.sought) this.seek(this.sought);
   }
 
   list(outline) {
@@ -68,6 +124,9 @@ class RoomMap {
     this.camera.drawing = null;
     this.camera.dragged = false;
     this.pane.replaceChildren(...outline.map(row));
+    for (const { classList, dataset } of this.pane.children) {
+      classList.toggle("moollm-sought", this.chart.marked.includes(dataset.room));
+    }
   }
 
   draw({ svg, here }, hasMoved) {
@@ -91,9 +150,20 @@ class RoomMap {
     this.pick(this.room(hasMoved ? here : this.picked) ?? this.room(here));
   }
 
+  /** Keep the middle of the window on the same place, or else frame the drawing afresh. */
+  resized() {
+    const { camera, size: before } = this;
+    const now = [this.pane.clientWidth, this.pane.clientHeight];
+    if (now[0] === 0) return;
+    this.size = now;
+    if (!camera.moved) this.reframe();
+    else if (before && camera.drawing) camera.pan(...now.map((at, n) => (at - before[n]) / 2));
+  }
+
   reframe() {
     if (!this.camera.drawing || this.pane.clientWidth === 0) return;
     this.camera.frame(this.room(this.chart.here));
+    if (this.sought) this.seek(this.sought);
   }
 
   click({ target }) {
@@ -122,6 +192,7 @@ class RoomMap {
     else if (key === "u" || key === "U") this.unfoldAt(this.picked);
     else if (key === "+" || key === "=") this.camera.zoom(1.3);
     else if (key === "-") this.camera.zoom(1 / 1.3);
+    else if (key === "/") this.search.input.focus();
     else if (key === "0") this.camera.frame();
     else if (key === "Escape") this.pane.blur();
     else return;
@@ -167,9 +238,14 @@ function tool(text, name, onclick) {
 export default liveView("map", ({ model, body, watch }) => {
   const map = new RoomMap(body, (message) => model.send(message));
   watch("chart", (chart) => map.update(chart));
-  watch("unfolded", (rooms) => (map.fold.hidden = !rooms));
+  watch("unfolded", (rooms) => map.offerFold(rooms));
+  const hear = (message) => map.hear(message);
+  model.on("msg:custom", hear);
   // The window has no size until it is on the page.
-  const resizing = new ResizeObserver(() => map.camera.moved || map.reframe());
+  const resizing = new ResizeObserver(() => map.resized());
   resizing.observe(map.pane);
-  return () => resizing.disconnect();
+  return () => {
+    resizing.disconnect();
+    model.off("msg:custom", hear);
+  };
 });

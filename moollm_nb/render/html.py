@@ -57,10 +57,10 @@ def blocks_html(blocks: Iterable[Block]) -> str:
     return "".join(parts)
 
 
-def picture_html(svg: str, description: str) -> str:
+def picture_html(svg: str, description: str, size: str = "max-width:100%") -> str:
     """Wrap a drawing as an image, the one form in which an untrusted notebook keeps it."""
     source = "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
-    return f'<img src="{source}" alt="{escaped(description)}" style="max-width:100%">'
+    return f'<img src="{source}" alt="{escaped(description)}" style="{size}">'
 
 
 @singledispatch

@@ -50,3 +50,56 @@ def test_adventure_4_is_readable_and_can_be_explored(notebook, real_worlds):
     expect(view.locator(".moollm-unfold")).to_have_count(0)
     notebook.theme("dark")
     notebook.screenshot("map-unfolded-dark", cell=1)
+
+
+def test_a_search_centres_and_marks_a_room_even_in_a_narrow_pane(notebook, real_worlds):
+    opening = f"%load_ext moollm_nb\n%world play {real_worlds / 'adventure-4'}"
+    notebook.page.set_viewport_size({"width": 1366, "height": 768})
+    notebook.create([opening, "%zoom_out maze/room-e"]).run_all()
+    notebook.page.evaluate("jupyterapp.shell.expandLeft()")
+    view = notebook.output(1).locator(".moollm-view")
+    pane, box = view.get_by_role("application"), view.get_by_role("combobox")
+
+    def expect_centred(path):
+        room = view.locator(f'.moollm-room[data-room="{path}"] > rect')
+        expect(room).to_be_attached()
+        notebook.page.wait_for_function(
+            """([pane, path]) => {
+                const middle = (part) => {
+                    const { x, y, width, height } = part.getBoundingClientRect();
+                    return [x + width / 2, y + height / 2];
+                };
+                const room = pane.querySelector(`.moollm-room[data-room="${path}"] > rect`);
+                const mark = pane.querySelector(".moollm-mark");
+                const [x, y] = middle(pane);
+                const off = (part) => Math.hypot(middle(part)[0] - x, middle(part)[1] - y);
+                return mark && off(mark) < 12 && off(room) < 12;
+            }""",
+            arg=[pane.element_handle(), path],
+        )
+
+    notebook.page.wait_for_function("() => !document.querySelector('#jp-left-stack.lm-mod-hidden')")
+    expect_centred("maze/room-e")
+    pane.press("/")
+    notebook.page.keyboard.type("nap zo")
+    expect(view.get_by_role("option")).to_have_count(1)
+    notebook.screenshot("map-suggestions")
+    notebook.page.keyboard.press("Enter")
+    expect_centred("pub/bar/cat-cave/cat-cave/nap-zone")
+    expect(view.locator(".moollm-here")).to_have_attribute("data-room", "pub")
+
+    box.fill("nowhere at all")
+    box.press("Enter")
+    expect(view.get_by_role("alert")).to_contain_text("nowhere at all")
+    box.press("Escape")
+    expect(view.locator(".moollm-mark")).to_have_count(0)
+
+    view.evaluate("view => (view.style.width = '290px')")
+    box.fill("treasury")
+    view.get_by_role("option").first.click()
+    expect_centred("end")
+    frame = view.bounding_box()
+    for part in view.locator(".moollm-tools :is(button, input):visible").all():
+        at = part.bounding_box()
+        assert frame["x"] <= at["x"] and at["x"] + at["width"] <= frame["x"] + frame["width"]
+    notebook.screenshot("map-narrow")

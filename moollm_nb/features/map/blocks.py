@@ -43,6 +43,7 @@ class RoomMap(Block):
     rooms: tuple[MapRoom, ...]
     partial: bool = False
     engine: Engine | None = None
+    marked: tuple[str, ...] = ()  # The paths of the rooms that were asked for by name.
 
 
 @dataclass

@@ -1,118 +1,175 @@
-"""The usual layout engine: Graphviz places a map's rooms, links and groups.
+"""The usual layout engine: rooms are pinned to a grid, and Graphviz draws the graph among them.
 
 Only sizes and numbers go into the DOT source. So no name can break it, and one layout serves
 however the star and the characters move.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from contextlib import suppress
+from functools import lru_cache
+from math import dist
 
-from moollm_nb.features.map.blocks import SMALL_WORLD, RoomMap
+from moollm_nb.features.map.bearings import Piece
+from moollm_nb.features.map.blocks import RoomMap
 from moollm_nb.features.map.graphviz_engine import run_dot
-from moollm_nb.features.map.layout import ROOM_HEIGHT, Box, Layout, NoLayout, Point
-from moollm_nb.features.map.links import Link, Span, by_compass, by_distance, groups_of, links_of
+from moollm_nb.features.map.grid import Grid
+from moollm_nb.features.map.layout import (
+    ROOM_HEIGHT,
+    Box,
+    Layout,
+    NoLayout,
+    Point,
+    heading_size,
+    is_crowded,
+)
+from moollm_nb.features.map.links import Link, links_of
 from moollm_nb.storage import paths
 
-if TYPE_CHECKING:
-    from graphviz import Digraph
-
 _POINTS_PER_INCH = 72
-_CELL = (1000, 560)
-_READABLE = 0.8
+_SCREEN = (1000, 560)
+_SHAPES = (3.0, 1.7, 0.6, 1.0)  # Columns for each row.
+_MOST_EFFORT = 60_000  # About half a second. It is counted, not timed, so that every run is alike.
+_GAPS, _CROWDED_GAPS = (46.0, 36.0), (22.0, 22.0)  # Between columns, and between rows.
+_PADDING = 11.0  # Inside a frame.
+MOST_OBSTACLES = 150  # Leading lines round rooms takes time as the cube of their number.
+
+Curves = dict[tuple[str, str], list[Point]]
+Stretch = tuple[float, float]  # Where something begins and ends, along one axis.
 
 
 def lay_out(chart: RoomMap, widths: Mapping[str, float]) -> Layout:
-    """Lay out a map with north at the top, unless that sprawls. It may raise NoLayout."""
-    links, tried = links_of(chart), list[Layout]()
-    plans = [(by_compass, "TB")] if len(widths) <= SMALL_WORLD else []
-    for spans, flow in [*plans, (by_distance, "LR")]:
-        try:
-            tried.append(_arranged(widths, links, list(spans(links)), flow))
-        except NoLayout:
-            if spans is by_distance and not tried:
-                raise
-        if tried and _scale(tried[-1]) >= _READABLE:
+    """Lay out a map with north at the top, in the shape of a screen. It may raise NoLayout."""
+    links = tuple(links_of(chart))
+    placed = _placed(tuple(sorted(widths.items())), links)
+    return Layout(placed.page, placed.rooms, placed.groups, _curves(placed.rooms, links))
+
+
+@lru_cache(maxsize=64)
+def _placed(sizes: tuple[tuple[str, float], ...], links: tuple[Link, ...]) -> Layout:
+    """Place the rooms, trying other shapes for one folder after another and keeping what helps."""
+    widths = dict(sizes)
+    grid, shapes = Grid(widths, links), dict[str, float]()
+    best = _measured(grid.whole(shapes), widths)
+    folders = ["", *sorted(grid.folders, key=lambda folder: folder.count("/"))]
+    changes = [dict.fromkeys(folders, shape) for shape in _SHAPES]
+    changes += [{folder: shape} for folder in folders * 2 for shape in _SHAPES]
+    for change in changes if grid.folders else ():
+        if grid.effort > _MOST_EFFORT:
             break
-    return max(tried, key=_scale)
+        other = _measured(grid.whole(shapes | change), widths)
+        if _cost(other, links) < _cost(best, links):
+            best, shapes = other, shapes | change
+    return best
 
 
-def _scale(layout: Layout) -> float:
-    """Work out how big a layout can be drawn in a notebook's cell."""
-    return min(_CELL[0] / layout.page.width, _CELL[1] / layout.page.height)
+def _cost(layout: Layout, links: Sequence[Link]) -> float:
+    """Weigh how much a layout must shrink to fit a screen, its links' length, and its stairs."""
+    at = {path: (box.left, box.top) for path, box in layout.rooms.items()}
+    length = sum(dist(at[link.tail], at[link.head]) for link in links)
+    upside_down = sum(each.descent * (at[each.head][1] - at[each.tail][1]) < 0 for each in links)
+    shrinking = max(layout.page.width / _SCREEN[0], layout.page.height / _SCREEN[1], 0.9)
+    return float(shrinking * (1 + length) ** 0.25 * (1 + 3 * upside_down / len(at)))
 
 
-def _arranged(
-    widths: Mapping[str, float], links: Sequence[Link], spans: Sequence[Span], flow: str
-) -> Layout:
-    ids = {path: f"r{n}" for n, path in enumerate(sorted(widths))}
-    groups = groups_of(list(ids))
-    graph = _graph_of_rooms(ids, widths, groups, flow)
-    for n, (link, span) in enumerate(zip(links, spans, strict=True)):
-        tail, head = (link.head, link.tail) if span.backward else (link.tail, link.head)
-        graph.edge(ids[tail], ids[head], id=str(n), minlen=str(span.ranks))
-    found = run_dot(graph.source)
-    objects = {each["name"]: each for each in found["objects"]}
-    curves = {int(e["id"]): _curve(e["pos"]) for e in found.get("edges", ()) if "pos" in e}
-    return Layout(
-        _box(found["bb"]),
-        {path: _room_box(objects[node], widths[path]) for path, node in ids.items()},
-        {folder: _box(objects[f"cluster{n}"]["bb"]) for n, folder in enumerate(groups)},
-        {
-            (links[n].tail, links[n].head): curve[::-1] if spans[n].backward else curve
-            for n, curve in curves.items()
-        },
-    )
+def _measured(grid: Piece, widths: Mapping[str, float]) -> Layout:
+    """Turn cells into points, with space between them for the frames and their names."""
+    across, down = _CROWDED_GAPS if is_crowded(len(widths)) else _GAPS
+    heights, heading = dict.fromkeys(widths, ROOM_HEIGHT), 1.25 * heading_size(len(widths))
+    rooms_x, frames_x, width = _along(grid, 0, widths, across, _PADDING)
+    rooms_y, frames_y, height = _along(grid, 1, heights, down, _PADDING + heading)
+
+    def boxes(xs: Mapping[str, Stretch], ys: Mapping[str, Stretch]) -> dict[str, Box]:
+        return {
+            path: Box(left, ys[path][0], right - left, ys[path][1] - ys[path][0])
+            for path, (left, right) in sorted(xs.items())
+        }
+
+    return Layout(Box(0, 0, width, height), boxes(rooms_x, rooms_y), boxes(frames_x, frames_y), {})
 
 
-def _graph_of_rooms(
-    ids: Mapping[str, str], widths: Mapping[str, float], groups: Sequence[str], flow: str
-) -> Digraph:
-    from graphviz import Digraph
+def _along(
+    grid: Piece, axis: int, sizes: Mapping[str, float], gap: float, lead: float
+) -> tuple[dict[str, Stretch], dict[str, Stretch], float]:
+    """Place the rooms and the frames along one axis, and say how long it is.
 
-    def fill(inside: Digraph, group: str | None) -> Digraph:
-        for path, node in ids.items():
-            if _innermost(groups, path, *paths.ancestors(path)) == group:
-                inside.node(node, width=_inches(widths[path]), height=_inches(ROOM_HEIGHT))
-        for n, folder in enumerate(groups):
-            if _innermost(groups, *paths.ancestors(folder)) == group:
-                room_for_a_name = {"label": "x", "margin": "14", "fontsize": "8"}
-                inside.subgraph(fill(Digraph(f"cluster{n}", graph_attr=room_for_a_name), folder))
-        return inside
+    A frame begins `lead` before what it holds. An empty column or row takes only a gap.
+    """
+    lines = range(grid.size[axis])
+    thick, before, after = ([0.0 for _ in lines] for _ in range(3))
+    for room, cell in grid.rooms.items():
+        thick[cell[axis]] = max(thick[cell[axis]], sizes[room])
+    spans = {folder: (first[axis], last[axis]) for folder, (first, last) in grid.frames.items()}
+    margins: dict[str, Stretch] = {}
+    for folder in sorted(spans, key=len, reverse=True):
+        first, last = spans[folder]
+        inner = [each for each in margins if paths.within(each, folder)]
+        margins[folder] = (
+            lead + max([0, *(margins[each][0] for each in inner if spans[each][0] == first)]),
+            _PADDING + max([0, *(margins[each][1] for each in inner if spans[each][1] == last)]),
+        )
+        before[first] = max(before[first], margins[folder][0])
+        after[last] = max(after[last], margins[folder][1])
+    starts = [before[0]]
+    for line in lines[1:]:
+        between = max(gap, after[line - 1] + before[line] + gap / 2)
+        starts.append(starts[-1] + thick[line - 1] + between)
+    middles = {room: starts[at[axis]] + thick[at[axis]] / 2 for room, at in grid.rooms.items()}
+    rooms = {room: (at - sizes[room] / 2, at + sizes[room] / 2) for room, at in middles.items()}
+    frames = {
+        folder: (starts[first] - margins[folder][0], starts[end] + thick[end] + margins[folder][1])
+        for folder, (first, end) in spans.items()
+    }
+    return rooms, frames, starts[-1] + thick[-1] + after[-1]
 
-    side_by_side = "0.7" if len(ids) < 10 else "0.35"
-    between, across = (side_by_side, "0.6") if flow == "TB" else ("0.25", "0.8")
-    graph = Digraph(
-        graph_attr={"rankdir": flow, "nodesep": between, "ranksep": across},
+
+def _curves(rooms: Mapping[str, Box], links: Sequence[Link]) -> Curves:
+    """Lead the links round the rooms that are in their way, unless that would take too long."""
+    if not is_crowded(len(rooms)):
+        return _drawn(rooms, links, "spline")
+    curves = _drawn(rooms, links, "line")
+    if len(rooms) <= MOST_OBSTACLES and (blocked := [at for at in links if _is_blocked(at, rooms)]):
+        with suppress(NoLayout):
+            curves |= _drawn(rooms, blocked[: 2 * MOST_OBSTACLES], "spline")
+    return curves
+
+
+def _is_blocked(link: Link, rooms: Mapping[str, Box]) -> bool:
+    """Say whether a straight line between two rooms would touch a third."""
+    (ax, ay), (bx, by) = rooms[link.tail].middle, rooms[link.head].middle
+
+    def touches(box: Box) -> bool:
+        x, y = box.middle[0] - (ax + bx) / 2, box.middle[1] - (ay + by) / 2
+        across, down = bx - ax, by - ay
+        is_near = 2 * abs(x) < box.width + abs(across) and 2 * abs(y) < box.height + abs(down)
+        reach = box.width * abs(down) + box.height * abs(across)
+        return is_near and 2 * abs(x * down - y * across) < reach
+
+    return any(touches(box) for path, box in rooms.items() if path not in (link.tail, link.head))
+
+
+def _drawn(rooms: Mapping[str, Box], links: Sequence[Link], splines: str) -> Curves:
+    """Have Graphviz draw the graph with its rooms pinned, and return its edges."""
+    from graphviz import Graph
+
+    graph = Graph(
+        # The layout "nop" leaves each node where it is put.
+        graph_attr={"layout": "nop", "notranslate": "true", "splines": splines, "esep": "+7"},
         node_attr={"shape": "box", "fixedsize": "true", "label": ""},
-        edge_attr={"dir": "none"},
     )
-    return fill(graph, None)
-
-
-def _innermost(groups: Sequence[str], *folders: str) -> str | None:
-    return next((folder for folder in folders if folder in groups), None)
+    ids = {path: f"r{n}" for n, path in enumerate(rooms)}
+    for path, box in rooms.items():
+        middle = ",".join(f"{each:.1f}" for each in box.middle)
+        graph.node(ids[path], pos=middle, width=_inches(box.width), height=_inches(box.height))
+    for n, link in enumerate(links):
+        graph.edge(ids[link.tail], ids[link.head], id=str(n))
+    drawn = {int(each["id"]): each.get("pos") for each in run_dot(graph.source).get("edges", ())}
+    return {(links[n].tail, links[n].head): _curve(at) for n, at in sorted(drawn.items()) if at}
 
 
 def _inches(points: float) -> str:
     return f"{points / _POINTS_PER_INCH:.3f}"
 
 
-def _point(written: str) -> Point:
-    x, y = map(float, written.split(","))
-    return x, -y
-
-
 def _curve(written: str) -> list[Point]:
-    return [_point(each) for each in written.split(";")[0].split()]
-
-
-def _box(written: str) -> Box:
-    left, bottom, right, top = map(float, written.split(","))
-    return Box(left, -top, right - left, top - bottom)
-
-
-def _room_box(node: Mapping[str, Any], width: float) -> Box:
-    x, y = _point(node["pos"])
-    return Box(x - width / 2, y - ROOM_HEIGHT / 2, width, ROOM_HEIGHT)
+    pairs = (each.split(",") for each in written.split(";")[0].split())
+    return [(float(x), float(y)) for x, y in pairs]

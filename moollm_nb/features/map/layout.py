@@ -8,6 +8,16 @@ Point = tuple[float, float]
 ROOM_HEIGHT = 54
 
 
+def is_crowded(rooms: int) -> bool:
+    """Say whether a map is so big that it is seen from afar, and needs larger words."""
+    return rooms > 50
+
+
+def heading_size(rooms: int) -> float:
+    """Return the size of the folders' names on a map of so many rooms."""
+    return 22 if is_crowded(rooms) else 12
+
+
 class NoLayout(Exception):
     """The engine is missing, failed or took too long, so the map has to be shown as a list."""
 
@@ -18,6 +28,10 @@ class Box:
     top: float
     width: float
     height: float
+
+    @property
+    def middle(self) -> Point:
+        return self.left + self.width / 2, self.top + self.height / 2
 
 
 @dataclass(frozen=True)

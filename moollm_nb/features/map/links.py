@@ -1,16 +1,18 @@
 """The shape of a map: which rooms are linked, which are grouped, and which way each link runs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from moollm_nb.features.map.blocks import MapExit, RoomMap
+from moollm_nb.features.map.layout import is_crowded
 from moollm_nb.storage import paths
 
-_SOUTHWARD = {"south": 1, "southeast": 1, "southwest": 1, "down": 1}
-_SOUTHWARD |= {"north": -1, "northeast": -1, "northwest": -1, "up": -1}
-_EASTWARD = {"east": 1, "west": -1}
-_COLUMN = 6  # A room's dead-end neighbours go in columns of about this many.
+_STEPS = {"north": (0, -1), "south": (0, 1), "east": (1, 0), "west": (-1, 0)}
+_STEPS |= {"northeast": (1, -1), "northwest": (-1, -1), "southeast": (1, 1), "southwest": (-1, 1)}
+_DESCENTS = {"down": 1, "up": -1}
+_FEW = 4
 
 
 @dataclass(frozen=True)
@@ -26,13 +28,21 @@ class Link:
     def locked(self) -> bool:
         return any(way.locked for way in (*self.forth, *self.back))
 
+    @property
+    def descent(self) -> int:
+        """Is above zero if the head is down from the tail, and below zero if it is up."""
+        forth, back = (
+            sum(_DESCENTS.get(way.name, 0) for way in ways) for ways in (self.forth, self.back)
+        )
+        return forth - back
 
-@dataclass(frozen=True)
-class Span:
-    """How a link is to lie: how many ranks it crosses, and whether its head comes first."""
 
-    ranks: int
-    backward: bool = False
+class Bearing(NamedTuple):
+    """Which way one room lies from another: -1, 0 or 1 to the east, and the same to the south."""
+
+    start: str
+    end: str
+    step: tuple[int, int]
 
 
 def groups_of(rooms: Sequence[str]) -> list[str]:
@@ -40,7 +50,16 @@ def groups_of(rooms: Sequence[str]) -> list[str]:
     held = Counter(folder for path in rooms for folder in {path, *paths.ancestors(path)})
     merely_around = {paths.parent(each) for each in held if held[each] == held[paths.parent(each)]}
     several = {folder for folder, count in held.items() if count > 1}
-    return sorted(several - merely_around - {paths.ROOT})
+    groups = sorted(several - merely_around - {paths.ROOT})
+    if not is_crowded(len(rooms)):
+        return groups
+    # Frames take space, so a crowded map has none that holds few rooms, or leaves few outside it.
+    return [
+        folder
+        for folder in groups
+        if held[folder] > _FEW
+        and all(held[at] - held[folder] > 2 for at in paths.ancestors(folder) if at in groups)
+    ]
 
 
 def links_of(chart: RoomMap) -> list[Link]:
@@ -54,49 +73,11 @@ def links_of(chart: RoomMap) -> list[Link]:
     return [Link(a, b, tuple(between[a, b]), tuple(between[b, a])) for a, b in pairs]
 
 
-def by_compass(links: Sequence[Link]) -> Iterator[Span]:
-    """Give each link a span that puts north above, and east alongside on the right."""
-    depth = _depths(links)
+def bearings_of(links: Sequence[Link]) -> list[Bearing]:
+    """List what the compass exits say, beginning with what is said from both ends."""
+    said: Counter[Bearing] = Counter()
     for link in links:
-        if southward := _lean(link, _SOUTHWARD):
-            yield Span(1, southward < 0)
-        elif eastward := _lean(link, _EASTWARD):
-            yield Span(0, eastward < 0)
-        else:
-            yield Span(1, depth[link.head] < depth[link.tail])
-
-
-def by_distance(links: Sequence[Link]) -> Iterator[Span]:
-    """Give each link a span outward from the busiest room, staggering dead ends to save space."""
-    depth = _depths(links)
-    degree = Counter(path for link in links for path in (link.tail, link.head))
-    outward = [sorted((link.tail, link.head), key=depth.__getitem__) for link in links]
-    ends = Counter(near for near, far in outward if degree[far] == 1)
-    placed: Counter[str] = Counter()
-    for link, (near, far) in zip(links, outward, strict=True):
-        ranks = depth[far] - depth[near]
-        if degree[far] == 1:
-            ranks += placed[near] % min(3, 1 + (ends[near] - 1) // _COLUMN)
-            placed[near] += 1
-        yield Span(ranks, near == link.head)
-
-
-def _lean(link: Link, signs: dict[str, int]) -> int:
-    forth, back = (sum(signs.get(way.name, 0) for way in ways) for ways in (link.forth, link.back))
-    return forth - back
-
-
-def _depths(links: Sequence[Link]) -> dict[str, int]:
-    """Count how many links each room is from the busiest one that it is joined to."""
-    neighbours: defaultdict[str, list[str]] = defaultdict(list)
-    for link in links:
-        neighbours[link.tail].append(link.head)
-        neighbours[link.head].append(link.tail)
-    depth: dict[str, int] = {}
-    for hub in sorted(neighbours, key=lambda path: -len(neighbours[path])):
-        ring, distance = {hub} - depth.keys(), 0
-        while ring:
-            depth |= dict.fromkeys(ring, distance)
-            ring = {each for path in ring for each in neighbours[path]} - depth.keys()
-            distance += 1
-    return depth
+        for ways, sign in ((link.forth, 1), (link.back, -1)):
+            for across, down in (_STEPS[way.name] for way in ways if way.name in _STEPS):
+                said[Bearing(link.tail, link.head, (sign * across, sign * down))] += 1
+    return [bearing for bearing, _ in said.most_common()]

@@ -26,8 +26,14 @@ def _html(chart: RoomMap) -> str:
     except NoLayout as why:
         return blocks_html([Text(as_a_list(why), "aside"), Code(block_text(chart))])
     names = ", ".join(room.name for room in chart.rooms)
-    picture = picture_html(svg, one_line(f"A map of the rooms, starting from here: {names}", 2000))
+    about = one_line(f"A map of the rooms, starting from here: {names}", 2000)
+    # It fills the cell's width, unless that would make a few rooms taller than a window.
+    picture = picture_html(svg, about, f"width:100%;max-height:{_tallest(chart)}px")
     return f"<div>{picture}</div>{block_html(Text(_FOLDED, 'aside')) if chart.partial else ''}"
+
+
+def _tallest(chart: RoomMap) -> int:
+    return 120 + 60 * len(chart.rooms) if len(chart.rooms) < 8 else max(600, 20 * len(chart.rooms))
 
 
 def as_a_list(why: NoLayout) -> str:

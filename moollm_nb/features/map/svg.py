@@ -1,12 +1,14 @@
 """A map drawn as SVG. The same drawing is the saved picture and, restyled, the live view."""
 
 from collections.abc import Callable, Iterator, Sequence
-from math import atan2, cos, degrees, sin
+from functools import partial
+from itertools import product
+from math import atan2, degrees, dist
 from textwrap import wrap
 
 from moollm_nb.features.map import graphviz_layout
 from moollm_nb.features.map.blocks import MapExit, MapRoom, RoomMap
-from moollm_nb.features.map.layout import Box, Point
+from moollm_nb.features.map.layout import Box, Point, heading_size, is_crowded
 from moollm_nb.features.map.links import Link, links_of
 from moollm_nb.render.prose import escaped
 from moollm_nb.render.shapes import (
@@ -28,28 +30,33 @@ from moollm_nb.storage import paths
 from moollm_nb.world.exits import SHORT
 
 _NAME_SIZE, _NOTE_SIZE = 13, 10.5
-_WIDEST_NAME = 160
-_MARGIN = 18.0
+_WIDEST_NAME, _CROWDED_WIDTH = 160, 150.0
+_BOLD = 1.14  # How much wider than `width_of` says a name can be, in the widest of the fonts.
+_MARGIN, _SIGN_DISTANCE = 18.0, 34.0
 _PEOPLE, _SIGNPOST = "#1d7a4d", "#a86f00"
-_QUEUE = "#6b4fc4"
+_QUEUE, _MARK = "#6b4fc4", "#d6338a"
 _SIGNS = {name: short.upper() for short, name in SHORT.items()} | {"up": "up", "down": "down"}
 _PADLOCK = "M-5 -1h10v8h-10zM-3 -1v-3a3 3 0 0 1 6 0v3h-1.5v-3a1.5 1.5 0 0 0 -3 0v3z"
 
 
 def map_svg(chart: RoomMap, draw_room: Callable[[MapRoom, Box, bool], str] | None = None) -> str:
     """Draw a map. This raises NoLayout if its engine cannot lay it out."""
-    draw = draw_room or _room
+    crowded = is_crowded(len(chart.rooms))
+    draw = draw_room or partial(_room, crowded=crowded)
     lay_out = chart.engine or graphviz_layout.lay_out
-    layout = lay_out(chart, {room.path: _width(room) for room in chart.rooms})
+    widths = {room.path: _CROWDED_WIDTH if crowded else _width(room) for room in chart.rooms}
+    layout = lay_out(chart, widths)
     by_ends = {(link.tail, link.head): link for link in links_of(chart)}
     page, curves = layout.page, [(by_ends[ends], each) for ends, each in layout.curves.items()]
+    heading = heading_size(len(chart.rooms))
     return canvas(
         page.left - _MARGIN,
         page.top - _MARGIN,
         page.width + 2 * _MARGIN,
         page.height + 2 * _MARGIN,
-        *(_group(folder, box) for folder, box in layout.groups.items()),
+        *(_group(folder, box, heading) for folder, box in layout.groups.items()),
         *(_link(link, curve, chart.here) for link, curve in curves),
+        *(_mark(box) for path, box in layout.rooms.items() if path in chart.marked),
         *(draw(each, layout.rooms[each.path], each.path == chart.here) for each in chart.rooms),
         *(_signpost(link, curve, chart.here) for link, curve in curves),
         *(_traffic(link, curve, chart) for link, curve in curves),
@@ -69,26 +76,44 @@ def _name(room: MapRoom) -> list[str]:
     return [fit(line, _WIDEST_NAME, _NAME_SIZE) for line in lines]
 
 
+def _large_name(room: MapRoom, width: float, height: float) -> tuple[list[str], float]:
+    """Wrap a room's name to fill a space, and return its lines and their size."""
+    name = one_line(room.name, 200)
+    for size in range(20, 11, -1):
+        for columns in range(22, 7, -2):
+            lines = wrap(name, columns, break_long_words=False)
+            if len(lines) * size <= height and all(width_of(at, size) <= width for at in lines):
+                return lines, size
+    return [fit(line, width, 12) for line in _name(room)], 12
+
+
 def _width(room: MapRoom) -> float:
-    return max([112.0, *(width_of(line, _NAME_SIZE) + 20 for line in _name(room))])
+    return max([112.0, *(_BOLD * width_of(line, _NAME_SIZE) + 12 for line in _name(room))])
 
 
 def _rectangle(box: Box, **attributes: object) -> str:
     return tag("rect", x=box.left, y=box.top, width=box.width, height=box.height, **attributes)
 
 
-def _group(folder: str, box: Box) -> str:
-    name = fit(f"{paths.name(folder)}/", box.width - 24, 12)
+def _mark(box: Box) -> str:
+    """Draw a ring round a room that was asked for."""
+    ring = Box(box.left - 6, box.top - 6, box.width + 12, box.height + 12)
+    paint = {"fill": _MARK, "fill_opacity": "0.2", "stroke": _MARK, "stroke_width": 3}
+    return _rectangle(ring, rx=14, class_="moollm-mark", **paint)
+
+
+def _group(folder: str, box: Box, size: float) -> str:
+    name = fit(f"{paths.name(folder)}/", box.width - 16, size)
     return tag(
         "g",
         _rectangle(box, rx=14, fill=GREY, fill_opacity="0.1", stroke=GREY, stroke_opacity="0.35"),
-        label(name, box.left + 12, box.top + 14, 12, text_anchor="start", fill=GREY),
+        label(name, box.left + 12, box.top + 3 + 0.7 * size, size, text_anchor="start", fill=GREY),
         class_="moollm-group",
     )
 
 
-def _room(room: MapRoom, box: Box, is_here: bool) -> str:
-    middle, space = box.left + box.width / 2, box.width - 12
+def _room(room: MapRoom, box: Box, is_here: bool, crowded: bool) -> str:
+    middle, space = box.left + box.width / 2, box.width - (40 if room.folded else 16)
     note, colour, kind = fit(paths.name(room.path), space, _NOTE_SIZE), QUIET, "moollm-note"
     if is_here:
         note = "★ You are here" + (f" ●{len(room.people)}" if room.people else "")
@@ -97,21 +122,26 @@ def _room(room: MapRoom, box: Box, is_here: bool) -> str:
         first = fit(f"● {room.people[0]}", space - width_of(others, _NOTE_SIZE), _NOTE_SIZE)
         note, colour, kind = first + others, _PEOPLE, "moollm-people"
     fill, stroke, weight = (GOLD_CARD, GOLD, 2.5) if is_here else (CARD, EDGE, 1.2)
-    name = _name(room)
-    top = box.top + box.height / 2 - 7 * len(name)
+    name, size = _name(room), float(_NAME_SIZE)
+    note = note if is_here or room.people or not crowded else ""
+    if crowded:
+        name, size = _large_name(room, (box.width - 4) / _BOLD, box.height - (20 if note else 8))
+    top = box.top + (box.height - (size + 1) * (len(name) - 1)) / 2 - (7 if note else 0)
+    below = top + (size + 1) * (len(name) - 0.5) + 8.5
     about = "\n".join(_about(room, is_here))
     return tag(
         "g",
         tag("title", escaped(about)),
         _rectangle(box, rx=9, fill=fill, stroke=stroke, stroke_width=weight),
         *(
-            label(line, middle, top + 14 * row, _NAME_SIZE, font_weight="bold")
+            label(line, middle, top + (size + 1) * row, size, font_weight="bold")
             for row, line in enumerate(name)
         ),
-        label(note, middle, top + 14 * len(name) + 1.5, _NOTE_SIZE, fill=colour, class_=kind),
+        label(note, middle, below, _NOTE_SIZE, fill=colour, class_=kind) if note else "",
         _dead_ends(room, box),
         class_="moollm-room moollm-here" if is_here else "moollm-room",
         data_room=room.path,
+        data_name=one_line(room.name, 200),
         role="button",
         aria_label=one_line(about.replace("\n", ". ")),
     )
@@ -219,9 +249,10 @@ def _signpost(link: Link, curve: Sequence[Point], here: str) -> str:
     short = next((_SIGNS[way.name] for way in ways if way.name in _SIGNS), None)
     if short is None or link.locked:
         return ""
-    x, y, heading = _end(curve if link.tail == here else curve[::-1])
-    back = 12 + 3 * len(short) * abs(cos(heading))
-    sign = _badge(short, x - back * cos(heading), y - back * sin(heading), 15, _SIGNPOST)
+    points = _points(curve if link.tail == here else curve[::-1])
+    space = min(_SIGN_DISTANCE, dist(points[0], points[-1]) / 2)
+    x, y = next(each for each in reversed(points) if dist(each, points[-1]) >= space)
+    sign = _badge(short, x, y, 15, _SIGNPOST)
     return tag("g", sign, class_="moollm-signpost", pointer_events="none")
 
 
@@ -245,7 +276,16 @@ def _padlock(at: Point) -> str:
 
 
 def _midpoint(curve: Sequence[Point]) -> Point:
-    """Return the point halfway along the middle piece of a curve."""
-    start = 3 * ((len(curve) - 1) // 6)
-    (ax, ay), (bx, by), (cx, cy), (dx, dy) = curve[start : start + 4]
-    return (ax + 3 * bx + 3 * cx + dx) / 8, (ay + 3 * by + 3 * cy + dy) / 8
+    """Return the point of a curve that is as far from one end as from the other."""
+    return min(_points(curve), key=lambda at: abs(dist(at, curve[0]) - dist(at, curve[-1])))
+
+
+def _points(curve: Sequence[Point]) -> list[Point]:
+    """Return points all along a chain of cubic Béziers."""
+    points = []
+    for start, step in product(range(0, len(curve) - 1, 3), range(41)):
+        a, b, c, d = (complex(*each) for each in curve[start : start + 4])
+        t, u = step / 40, 1 - step / 40
+        point = u**3 * a + 3 * u * u * t * b + 3 * u * t * t * c + t**3 * d
+        points.append((point.real, point.imag))
+    return points

@@ -16,22 +16,34 @@ from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
 
 NEARBY = 14  # How many rooms are drawn of a bigger one, and how many more each unfolding adds.
-MOST_ROOMS = 200  # Past this, Graphviz is slow and nobody can read what it draws.
+MOST_ROOMS = 200  # Past this, the layout is slow and nobody can read the map.
+
+
+def room_on_the_map(turn: Turn, name: str) -> Room:
+    """Find a room that the player may see on the map."""
+    return _visible(turn, name, room_names.find_room(turn, name, nearby_first=False))
+
+
+def findable_rooms(turn: Turn) -> list[Room]:
+    """List the nearest of the rooms that the player may see on the map, to choose one by name."""
+    rooms = islice(_everywhere(turn), room_names.MOST_ROOMS_READ)
+    return [room for room in rooms if access.may_see(turn, room)]
+
+
+def _visible(turn: Turn, name: str, room: Room) -> Room:
+    if not access.may_see(turn, room):
+        raise NoMatch(f'"{name}" is not on your map.')
+    return room
 
 
 def _rooms_named(turn: Turn, text: str) -> list[Room]:
     """Find one room, whose name may have spaces, or else a room for each word."""
     words = Words(text)
     try:
-        names = [words.name(0)]
-        rooms = [room_names.find_room(turn, names[0], nearby_first=False)]
+        room = room_names.find_room(turn, words.name(0), nearby_first=False)
     except NoMatch:
-        names = [words.name(at, at + 1) for at in range(len(words))]
-        rooms = [room_names.find_room(turn, name, nearby_first=False) for name in names]
-    for name, room in zip(names, rooms, strict=True):
-        if not access.may_see(turn, room):
-            raise NoMatch(f'"{name}" is not on your map.')
-    return rooms
+        return [room_on_the_map(turn, words.name(at, at + 1)) for at in range(len(words))]
+    return [_visible(turn, words.name(0), room)]
 
 
 ROOMS = Slot("ROOMS", _rooms_named, room_names.room_words, most_words=None, label="ROOM...")
@@ -45,14 +57,15 @@ def zoom_out_all(turn: Turn) -> Reply:
 
 @command("zoom out [ROOMS]", reads=True)
 def zoom_out(turn: Turn, unfolded: Sequence[Room] | None) -> Reply:
-    """Draw a map of the rooms around you. Name rooms to unfold what lies around them too."""
+    """Draw a map of the rooms around you. Name rooms to mark them and unfold their neighbours."""
+    marked = tuple(room.path for room in unfolded or ())
     if _room_count(turn) <= SMALL_WORLD:
-        return zoom_out_all(turn)
+        return _map_of(turn, islice(_everywhere(turn), MOST_ROOMS), True, marked)
     drawn = dict.fromkeys(islice(_outward(turn, turn.here), NEARBY))
     for room in unfolded or ():
         folded = (each for each in (room, *_next_to(turn, room)) if each not in drawn)
         drawn |= dict.fromkeys(islice(folded, NEARBY))
-    return _map_of(turn, islice(drawn, MOST_ROOMS), whole=False)
+    return _map_of(turn, islice(drawn, MOST_ROOMS), False, marked)
 
 
 @world_pictures
@@ -97,11 +110,11 @@ def _next_to(turn: Turn, room: Room) -> Iterator[Room]:
     return filter(None, map(turn.atlas.room, targets))
 
 
-def _map_of(turn: Turn, rooms: Iterable[Room], whole: bool) -> Reply:
+def _map_of(turn: Turn, rooms: Iterable[Room], whole: bool, marked: tuple[str, ...] = ()) -> Reply:
     drawn = {room.path: room for room in rooms}
     shown = tuple(_map_room(turn, room, drawn) for room in drawn.values())
     partial = not whole or len(drawn) == MOST_ROOMS < _room_count(turn)
-    chart = RoomMap(turn.here.path, shown, partial, turn.state(MapSettings).engine)
+    chart = RoomMap(turn.here.path, shown, partial, turn.state(MapSettings).engine, marked)
     return Reply(chart, value=[room.live() for room in drawn.values()])
 
 
