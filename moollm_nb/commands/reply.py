@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Literal
+from typing import ClassVar, Literal
 
 from moollm_nb.world.errors import CommandError
 
 
 class Block:
     """One part of a reply."""
+
+    is_wide: ClassVar[bool] = False  # Whether it may fill a cell, which is too wide for prose.
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,8 @@ _TONES = {
 
 def as_html(reply: Reply) -> str:
     """Write a reply for a notebook. All of its text is escaped."""
-    style = "max-width:56em;line-height:1.5"
+    is_wide = any(block.is_wide for block in reply.blocks)
+    style = "line-height:1.5" if is_wide else "max-width:56em;line-height:1.5"
     return f'<div class="moollm-reply {NO_MATH}" style="{style}">{blocks_html(reply.blocks)}</div>'
 
 

@@ -32,6 +32,8 @@ MOST_NOTES = 5
 class Scene(Block):
     """The stage with the characters on it."""
 
+    is_wide = True
+
     svg: str
     description: str
 
@@ -43,7 +45,9 @@ def _text(scene: Scene) -> str:
 
 @block_html.register
 def _html(scene: Scene) -> str:
-    return f'<div style="max-width:36em">{picture_html(scene.svg, scene.description)}</div>'
+    tallest = 36 if scene.svg.count("moollm-lab-room") < 30 else 64
+    size = f"max-width:100%;max-height:{tallest}em"
+    return f"<div>{picture_html(scene.svg, scene.description, size)}</div>"
 
 
 class LabView(View):

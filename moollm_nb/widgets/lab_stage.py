@@ -15,11 +15,11 @@ from moollm_nb.features.floor.dialect import icon_of
 from moollm_nb.features.map import graphviz_layout
 from moollm_nb.features.map.blocks import MapRoom, RoomMap
 from moollm_nb.features.map.layout import Box, Layout, NoLayout
-from moollm_nb.features.map.svg import map_svg
+from moollm_nb.features.map.svg import BOLD, map_svg
 from moollm_nb.features.simulation.dialect import colour_of
 from moollm_nb.render.plot import COLOURS
 from moollm_nb.render.prose import escaped
-from moollm_nb.render.shapes import CARD, EDGE, canvas, fit, label, tag
+from moollm_nb.render.shapes import CARD, EDGE, canvas, fit, label, tag, width_of
 from moollm_nb.render.text import one_line
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.things import Thing
@@ -111,13 +111,15 @@ class Stage:
             box.width - 2 * margin,
             box.height - (caption or margin) - margin,
         )
-        name, middle = fit(room.name, box.width - 8, 13) if caption else "", box.width / 2
+        space, middle = (box.width - 6) / BOLD, box.width / 2
+        size = 13 if width_of(room.name, 13) <= space else 10.5
+        name = fit(room.name, space, size) if caption else ""
         frame = {"x": box.left, "y": box.top, "width": box.width, "height": box.height}
         return tag(
             "g",
             tag("title", escaped(one_line(room.name, 200))),
             tag("rect", **frame, rx=2 * margin, fill=CARD, stroke=EDGE if caption else None),
-            label(name, box.left + middle, box.top + 12, 13, font_weight="bold") if name else "",
+            label(name, box.left + middle, box.top + 12, size, font_weight="bold") if name else "",
             class_="moollm-lab-room" if caption else "moollm-lab-cell",
             data_room=room.path,
         )

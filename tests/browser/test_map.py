@@ -55,7 +55,7 @@ def test_adventure_4_is_readable_and_can_be_explored(notebook, real_worlds):
 def test_a_search_centres_and_marks_a_room_even_in_a_narrow_pane(notebook, real_worlds):
     opening = f"%load_ext moollm_nb\n%world play {real_worlds / 'adventure-4'}"
     notebook.page.set_viewport_size({"width": 1366, "height": 768})
-    notebook.create([opening, "%zoom_out maze/room-e"]).run_all()
+    notebook.create([opening, "%zoom_out maze/room-e", "%room zoom out"]).run_all()
     notebook.page.evaluate("jupyterapp.shell.expandLeft()")
     view = notebook.output(1).locator(".moollm-view")
     pane, box = view.get_by_role("application"), view.get_by_role("combobox")
@@ -80,6 +80,8 @@ def test_a_search_centres_and_marks_a_room_even_in_a_narrow_pane(notebook, real_
 
     notebook.page.wait_for_function("() => !document.querySelector('#jp-left-stack.lm-mod-hidden')")
     expect_centred("maze/room-e")
+    saved = notebook.output(2).get_by_role("img").bounding_box()
+    assert saved["width"] > 0.95 * view.bounding_box()["width"]
     pane.press("/")
     notebook.page.keyboard.type("nap zo")
     expect(view.get_by_role("option")).to_have_count(1)

@@ -30,6 +30,7 @@ CONSTANTS = {
     "Folders above a thing in containers": "rules.inventory:DEEPEST_NESTING",
     "Rooms read to find one by its `name`": "rules.room_names:MOST_ROOMS_READ",
     "Rooms on one map": "features.map.verbs:MOST_ROOMS",
+    "Rooms that a map's links go round": "features.map.graphviz_layout:MOST_OBSTACLES",
     "Things on one floor": "features.floor.plans:MOST_THINGS",
     "Doors on one floor": "features.floor.plans:MOST_DOORS",
     "Length of an observation": "gym.environment:LONGEST_OBSERVATION",

@@ -39,6 +39,8 @@ class MapRoom:
 class RoomMap(Block):
     """Some or all of the rooms that the player may know of, nearest first."""
 
+    is_wide = True
+
     here: str
     rooms: tuple[MapRoom, ...]
     partial: bool = False

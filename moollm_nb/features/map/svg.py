@@ -31,7 +31,7 @@ from moollm_nb.world.exits import SHORT
 
 _NAME_SIZE, _NOTE_SIZE = 13, 10.5
 _WIDEST_NAME, _CROWDED_WIDTH = 160, 150.0
-_BOLD = 1.14  # How much wider than `width_of` says a name can be, in the widest of the fonts.
+BOLD = 1.14  # How much wider than `width_of` says a name can be, in the widest of the fonts.
 _MARGIN, _SIGN_DISTANCE = 18.0, 34.0
 _PEOPLE, _SIGNPOST = "#1d7a4d", "#a86f00"
 _QUEUE, _MARK = "#6b4fc4", "#d6338a"
@@ -88,7 +88,7 @@ def _large_name(room: MapRoom, width: float, height: float) -> tuple[list[str], 
 
 
 def _width(room: MapRoom) -> float:
-    return max([112.0, *(_BOLD * width_of(line, _NAME_SIZE) + 12 for line in _name(room))])
+    return max([112.0, *(BOLD * width_of(line, _NAME_SIZE) + 12 for line in _name(room))])
 
 
 def _rectangle(box: Box, **attributes: object) -> str:
@@ -125,7 +125,7 @@ def _room(room: MapRoom, box: Box, is_here: bool, crowded: bool) -> str:
     name, size = _name(room), float(_NAME_SIZE)
     note = note if is_here or room.people or not crowded else ""
     if crowded:
-        name, size = _large_name(room, (box.width - 4) / _BOLD, box.height - (20 if note else 8))
+        name, size = _large_name(room, (box.width - 4) / BOLD, box.height - (20 if note else 8))
     top = box.top + (box.height - (size + 1) * (len(name) - 1)) / 2 - (7 if note else 0)
     below = top + (size + 1) * (len(name) - 0.5) + 8.5
     about = "\n".join(_about(room, is_here))
