@@ -1,31 +1,29 @@
 // What the front end of every live view shares: a frame, and the lines that report back.
 
+import { Activity } from "./activity.js";
+import { html, svg } from "./elements.js";
+import { Drafts, refuseInput, secondClicks } from "./guards.js";
+import { KernelLink } from "./kernel.js";
 import { followLinks } from "./links.js";
+import { Outbox } from "./outbox.js";
 
-const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
+export { html, svg };
 
-/** Make an HTML element. A string child becomes text, so it needs no escaping. */
-export function html(tag, attributes = {}, ...children) {
-  return fill(document.createElement(tag), attributes, children);
-}
-
-/** Make an SVG element, in the same way. */
-export function svg(tag, attributes = {}, ...children) {
-  return fill(document.createElementNS(SVG_NAMESPACE, tag), attributes, children);
-}
-
-function fill(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value !== false && value != null) element.setAttribute(name, value);
-  }
-  element.append(...children.flat().filter(Boolean));
-  return element;
-}
+const CUT_OFF = {
+  ended: "This view's world has been closed. Run the cell again to follow the current one.",
+  dead:
+    "The kernel has stopped, so this view is no longer live. " +
+    "To revive it, run the notebook's cells again, down to this one.",
+  lost:
+    "The connection to the kernel is lost. This view will go on when it is back. " +
+    "If it stays away, check that Jupyter is running, and reload the page.",
+};
+const REPEATABLE = /^(undo|redo)$/; // Two quick clicks on these are meant as two.
 
 /**
  * Make an anywidget module from `draw({ model, body, watch, run })`, which fills `body` and may
  * return a function that cleans up. `watch(trait, show)` calls `show` now and at each change.
+ * `model.send` and `run` return a promise of whether the kernel dealt with the message.
  */
 export function liveView(name, draw) {
   function render({ model, el }) {
@@ -43,19 +41,63 @@ export function liveView(name, draw) {
       onkeydown: claimKeys,
       onkeyup: claimKeys,
     });
-    frame.append(body, ...reports(watch));
+    const drafts = new Drafts(name, body);
+    const { send, notices, close } = connect({ model, el, frame, body, watch, drafts });
+    frame.append(body, ...reports(watch, notices));
     el.append(frame);
     watch("framed", (framed) => frame.classList.toggle("moollm-framed", framed));
-    watch("ended", (ended) => (body.inert = ended));
-    const run = (command) => model.send({ command });
-    const cleanUp = draw({ model, body, watch, run });
+    const run = (command) => send({ command });
+    const cleanUp = draw({ model: Object.assign(Object.create(model), { send }), body, watch, run });
     followLinks(frame, run);
+    drafts.takeOver();
     return () => {
       for (const [event, listener] of watched) model.off(event, listener);
+      close();
       cleanUp?.();
     };
   }
   return { render };
+}
+
+/** Join a view to its kernel. Returns how to send, and the notices that say how that is going. */
+function connect({ model, el, frame, body, watch, drafts }) {
+  const cutOff = html("div", { class: "moollm-notice moollm-ended", role: "status" });
+  const activity = new Activity(body);
+  const isSecondClick = secondClicks(frame);
+  const link = new KernelLink(model, el, (state) => {
+    if (state === "dead") outbox.abandon();
+    if (state === "live") outbox.resume();
+    showState();
+  });
+  const onUndone = (request, why) => {
+    activity.tell(request, why);
+    drafts.giveBack(request.message);
+  };
+  const outbox = new Outbox(model, link, () => activity.show(outbox), onUndone);
+  const whyCutOff = () => CUT_OFF[link.state] ?? (model.get("ended") ? CUT_OFF.ended : "");
+
+  function showState() {
+    cutOff.textContent = whyCutOff();
+    frame.classList.toggle("moollm-cut-off", Boolean(whyCutOff()));
+  }
+
+  function send(message) {
+    const choice = message.command ?? message.jump;
+    if (choice != null && !REPEATABLE.test(choice) && isSecondClick()) return Promise.resolve(false);
+    if (link.state === "live" && (choice ?? message.typed ?? message.say)) {
+      activity.undone.replaceChildren();
+    }
+    return outbox.add(message);
+  }
+
+  function close() {
+    if (whyCutOff()) drafts.handOn();
+    for (const each of [link, outbox, activity]) each.close();
+  }
+
+  watch("ended", showState);
+  refuseInput(body, whyCutOff, () => cutOff.animate({ opacity: [0.2, 1] }, 400));
+  return { send, close, notices: [cutOff, activity.undone, activity.busy] };
 }
 
 /** Keep the arrows and Enter from the notebook, but leave it Shift-Enter and Ctrl-S. */
@@ -68,15 +110,14 @@ function claimKeys(event) {
   if (type === "keydown" && isPlain) event.stopPropagation();
 }
 
-function reports(watch) {
+function reports(watch, notices) {
   const trouble = html("div", { class: "moollm-notice moollm-trouble", role: "status" });
-  const ended = html("div", { class: "moollm-notice moollm-ended", role: "status" });
+  const broken = html("div", { class: "moollm-notice moollm-broken", role: "status" });
   const error = html("div", { class: "moollm-notice moollm-error", role: "alert" });
   const answer = html("div", { class: "moollm-answer jp-RenderedHTMLCommon", role: "status" });
-  const closed = "This view's world has been closed. Run the cell again to follow the current one.";
   watch("trouble", (text) => (trouble.textContent = text));
-  watch("ended", (over) => (ended.textContent = over ? closed : ""));
+  watch("broken", (lines) => broken.replaceChildren(...lines.map((each) => html("div", {}, each))));
   watch("error", (text) => (error.textContent = text));
   watch("answer", (markup) => (answer.innerHTML = markup)); // The kernel has escaped it.
-  return [trouble, ended, error, answer];
+  return [trouble, ...notices, broken, error, answer];
 }

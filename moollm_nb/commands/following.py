@@ -3,7 +3,9 @@
 import logging
 import os
 import threading
+import time
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from moollm_nb.commands.background import MakeWatcher
 from moollm_nb.storage import paths
@@ -11,6 +13,13 @@ from moollm_nb.storage.watching.watcher import Watcher
 from moollm_nb.world.world import World
 
 MOST_WATCHED = 400  # In a bigger world, only the folders near the player are watched.
+
+
+class Moment(NamedTuple):
+    """A point in a world's life: its latest step, and the time."""
+
+    step: int
+    nanoseconds: int
 
 
 class Followers:
@@ -23,6 +32,7 @@ class Followers:
         self._watcher: Watcher | None = None
         self._aimed: tuple[Watcher, set[str]] | None = None
         self._guard = threading.Lock()
+        self._stirred: dict[str, int] = {}  # When the watcher last spoke of each folder.
 
     def add(self, callback: Callable[[], None], watcher: MakeWatcher | None) -> Callable[[], None]:
         """Add a callback, and return a function that removes it."""
@@ -37,6 +47,11 @@ class Followers:
     def are_watching_everything(self) -> bool:
         """Say whether every folder is watched, so that the index hears of every edit."""
         return self._watcher is not None and len(self._world.index.folders()) <= MOST_WATCHED
+
+    def saw_an_edit_since(self, nanoseconds: int) -> bool:
+        """Say whether a watched file was written after a time. The watcher tells of ours late."""
+        stirred = (folder for folder, when in self._stirred.items() if when > nanoseconds)
+        return any(_last_written(folder) > nanoseconds for folder in stirred)
 
     def notify(self) -> None:
         self._call_back()
@@ -82,7 +97,20 @@ class Followers:
         return {paths.ROOT, paths.HOME, *(known if len(known) <= MOST_WATCHED else self._nearby())}
 
     def _changed_outside(self, folders: set[str]) -> None:
+        latest = [*self._stirred.items()][-MOST_WATCHED:]
+        news = {each: time.time_ns() for each in folders if os.path.basename(each) != paths.HOME}
+        self._stirred = {each: when for each, when in latest if each not in news} | news
         inner = (folder.removeprefix(self._world.store.files.root)[1:] for folder in folders)
         with self._world.store.mutex:
             self._world.index.refresh(each.replace(os.sep, "/") or paths.ROOT for each in inner)
         self.notify()
+
+
+def _last_written(folder: str) -> int:
+    """Return when a folder or its visible files last changed. Its parent tells of its removal."""
+    try:
+        with os.scandir(folder) as entries:
+            times = [each.stat(follow_symlinks=False) for each in entries if each.name[0] != "."]
+        return max(each.st_mtime_ns for each in (os.stat(folder), *times))
+    except OSError:
+        return 0

@@ -1,5 +1,6 @@
 """The one path for every change: a line becomes a rule, run in a transaction, told to the views."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -11,7 +12,7 @@ from moollm_nb.chat import ChatError, ChatLog
 from moollm_nb.commands import completion, hooks, interpreter, lines
 from moollm_nb.commands.background import THREADS
 from moollm_nb.commands.feature import Rulebook
-from moollm_nb.commands.following import Followers
+from moollm_nb.commands.following import Followers, Moment
 from moollm_nb.commands.reply import Block, Deferred, Reply, Text, settled
 from moollm_nb.commands.vocabulary import Command, Vocabulary
 from moollm_nb.rules import do_lists
@@ -186,6 +187,14 @@ class Session:
     def follow(self, callback: Callable[[], None]) -> Callable[[], None]:
         """Call back, from any thread, when the world may have changed. Returns how to stop."""
         return self._followers.add(callback, self.background.watcher)
+
+    def moment(self) -> Moment:
+        return Moment(self.world.store.last_number(), time.time_ns())
+
+    def has_changed_since(self, moment: Moment) -> bool:
+        """Say whether a step was taken after a moment, or a file that is followed was edited."""
+        is_later = self.world.store.last_number() != moment.step
+        return is_later or self._followers.saw_an_edit_since(moment.nanoseconds)
 
     def notify(self) -> None:
         """Tell the views of a change that no command made."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import wraps
+from functools import partial, wraps
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from IPython.core.magic import no_var_expand
 from moollm_nb.commands.comments import uncommented
 from moollm_nb.magics import playing, worlds
 from moollm_nb.magics.arguments import unquoted
-from moollm_nb.world.errors import CommandError
+from moollm_nb.world.errors import CommandError, interruption
 
 if TYPE_CHECKING:
     from moollm_nb.player import Result
@@ -137,8 +137,22 @@ def _ignoring_a_comment(magic: Callable[..., object]) -> Callable[..., object]:
     return magic if magic in (room, say) else call
 
 
+def _interrupted_in_one_line(magic: Callable[..., object]) -> Callable[..., object]:
+    """Wrap a magic so that an interrupt still stops the cell, but shows no traceback."""
+
+    @wraps(magic)
+    def call(*text: str) -> object:
+        try:
+            return magic(*text)
+        except KeyboardInterrupt as interrupt:
+            vars(interrupt)["_render_traceback_"] = partial(list, [interruption(interrupt)])
+            raise
+
+    return call
+
+
 MAGICS = {
-    magic.__name__: _ignoring_a_comment(magic)
+    magic.__name__: _interrupted_in_one_line(_ignoring_a_comment(magic))
     for magic in (
         world,
         room,

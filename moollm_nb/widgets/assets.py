@@ -4,21 +4,31 @@ import re
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+)\.js";$', re.MULTILINE)
+_IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+)\.js";$', re.MULTILINE)
+_EXPORT = re.compile(r"^export (?:\{ ([^}]*) \};|(?=(?:async )?\w+\*? (\w+)))", re.MULTILINE)
 _CSS_IMPORT = re.compile(r'^@import "\./([\w-]+\.css)";$', re.MULTILINE)
 
 
 def script(name: str) -> str:
-    """Return a module with its imports set in line, since a widget is sent one piece of text."""
-    included = set()
+    """Return a module after all that it imports, since a widget is sent one piece of text.
 
-    def inline(module: str) -> str:
-        if module in included:
-            return ""
-        included.add(module)
-        return _IMPORT.sub(lambda found: inline(found[1]), _read(f"{module}.js"))
+    Each imported module is the body of a function, so that its names stay its own.
+    """
+    included: dict[str, str] = {}
 
-    return inline(name)
+    def include(found: re.Match[str]) -> str:
+        names, module = found[1].replace(" as ", ": "), found[2]
+        if module not in included:
+            text = _read(f"{module}.js")
+            exported = ", ".join(several or one for several, one in _EXPORT.findall(text))
+            body = _EXPORT.sub("", _IMPORT.sub(include, text))
+            included[module] = (
+                f"const ${module} = (() => {{\n{body}return {{ {exported} }};\n}})();"
+            )
+        return f"const {names} = ${module};"
+
+    main = _IMPORT.sub(include, _read(f"{name}.js"))
+    return "\n".join([*included.values(), main])
 
 
 def styles(name: str) -> str:

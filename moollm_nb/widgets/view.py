@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Self
 
@@ -12,13 +12,16 @@ from anywidget import AnyWidget
 from IPython.display import display
 
 from moollm_nb.commands.background import THREADS
+from moollm_nb.commands.following import Moment
 from moollm_nb.commands.reply import Reply
 from moollm_nb.commands.session import Session, in_a_view
 from moollm_nb.render.html import as_html
 from moollm_nb.render.text import as_text, one_line
-from moollm_nb.widgets import assets, cells
+from moollm_nb.rules.turn import Turn
+from moollm_nb.widgets import assets, broken_files, cells, interrupts
 from moollm_nb.widgets.cells import close_all
-from moollm_nb.world.errors import CommandError
+from moollm_nb.world.dialects.sheets import Sheet
+from moollm_nb.world.errors import CommandError, interruption
 
 __all__ = ["CommandView", "View", "close_all"]
 
@@ -28,6 +31,11 @@ GATHER_SECONDS = 0.03  # The first change is drawn at once. Those this soon afte
 _HIDE_DEAD_VIEW = (
     "<style>.jp-OutputArea-child:has(.moollm-still) + .jp-OutputArea-child"
     ":has(>.lm-Panel.jp-OutputArea-output):not(:has(.moollm-view)){display:none}</style>"
+)
+
+_CAPTION = (
+    '<p style="opacity:.7"><small>This is a picture of the view, as it was. '
+    "For the live view, run the notebook's cells down to this one.</small></p>"
 )
 
 _log = logging.getLogger(__name__)
@@ -43,6 +51,8 @@ class View(AnyWidget):
     answer = traitlets.Unicode().tag(sync=True)  # The reply to what was last chosen, as HTML.
     error = traitlets.Unicode().tag(sync=True)  # Why what was last chosen failed.
     trouble = traitlets.Unicode().tag(sync=True)  # Why the view cannot be drawn just now.
+    broken = traitlets.List[str]().tag(sync=True)  # What is wrong in the files that it shows.
+    place = traitlets.Unicode().tag(sync=True)  # The room that it was drawn in.
     ended = traitlets.Bool().tag(sync=True)  # Its world has been closed.
     framed = traitlets.Bool(True).tag(sync=True)  # False inside a widget that has its own frame.
 
@@ -55,6 +65,8 @@ class View(AnyWidget):
         self._following = threading.Lock()
         self._drawing = threading.RLock()
         self._stale, self._stopped = threading.Event(), False
+        self._telling = threading.Lock()
+        self._told_at: dict[str, Moment] = {}  # When the answer and the error were true.
         super().__init__()
         self.on_msg(self._on_message)
 
@@ -65,6 +77,10 @@ class View(AnyWidget):
     def picture(self) -> Reply:
         """Return what the last refresh saw, to leave in the saved notebook."""
         raise NotImplementedError
+
+    def sheets(self, turn: Turn) -> Iterable[Sheet]:
+        """Return the files whose faults the view should show. It is called after `refresh`."""
+        return broken_files.around_the_player(turn)
 
     def receive(self, message: dict[str, Any]) -> None:
         """Act on a message from the front end. What this raises is shown in the view."""
@@ -88,7 +104,7 @@ class View(AnyWidget):
             if self.session is not None:
                 self._unfollow = self.session.follow(self.refresh_soon)
             with self._drawing:
-                self.refresh()
+                self._draw_all()
             if self._start_thread:
                 self._start_thread("moollm-view", self._keep_drawing)
         except BaseException:
@@ -106,7 +122,7 @@ class View(AnyWidget):
     def still(self) -> dict[str, str]:
         """Return the picture as text and as HTML, by media type."""
         picture = self.picture()
-        html = f'<div class="moollm-still">{_HIDE_DEAD_VIEW}{as_html(picture)}</div>'
+        html = f'<div class="moollm-still">{_HIDE_DEAD_VIEW}{as_html(picture)}{_CAPTION}</div>'
         return {"text/plain": as_text(picture), "text/html": html}
 
     def leave(self, still: dict[str, str]) -> None:
@@ -153,10 +169,38 @@ class View(AnyWidget):
     def _redraw(self) -> None:
         with self._drawing, self._reporting_to("trouble"):
             if self.session is None or not self.session.closed:
-                self.refresh()
+                self._draw_all()
         if self.session is not None and self.session.closed:
             self._stop_following()
             self.trouble, self.ended = "", True
+
+    def _draw_all(self) -> None:
+        if (session := self.session) is None:
+            return self.refresh()
+        try:
+            self.place = session.read(_place, keeping_up=False)
+            self.refresh()
+        finally:  # A broken file may be the very reason why it cannot be drawn.
+            self._drop_old_news(session)
+            if self.framed:  # Otherwise the widget around it speaks for it.
+                self.broken = session.read(
+                    lambda turn: broken_files.faults_in(self.sheets(turn)), keeping_up=False
+                )
+
+    @traitlets.validate("answer", "error")
+    def _note_when_told(self, proposal: Any) -> Any:
+        if proposal.value and self.session:
+            with self._telling:
+                self._told_at[proposal.trait.name] = self.session.moment()
+        return proposal.value
+
+    def _drop_old_news(self, session: Session) -> None:
+        """Take away an answer or an error that the world has moved on from."""
+        with self._telling:
+            for trait, moment in list(self._told_at.items()):
+                if session.has_changed_since(moment):
+                    del self._told_at[trait]
+                    setattr(self, trait, "")
 
     def _stop_following(self) -> None:
         with self._following:
@@ -165,9 +209,32 @@ class View(AnyWidget):
             unfollow()
 
     def _on_message(self, _view: object, message: dict[str, Any], _buffers: object) -> None:
-        self.error = ""
-        with self._reporting_to("error"), in_a_view():
-            self.receive(message)
+        """Act on a message. One in an envelope gets a receipt as it begins, and as it ends."""
+        envelope = message.pop("envelope", {})
+        try:
+            if not envelope.get("knock"):
+                self.error = ""
+                with self._reporting_to("error"), in_a_view(), interrupts.stoppable() as means:
+                    self._send_receipt(envelope, means=means)
+                    self._refuse_if_moved(message.get("command"), envelope.get("place"))
+                    self.receive(message)
+        finally:
+            self._send_receipt(envelope, done=True)
+
+    def _send_receipt(self, envelope: dict[str, Any], **news: object) -> None:
+        if envelope:
+            self.send({"receipt": {"id": envelope["id"], **news}})
+
+    def _refuse_if_moved(self, command: str | None, place: str | None) -> None:
+        """Refuse what was chosen on a picture of another room, where it meant something else."""
+        is_tied = place and command and command not in ("undo", "redo")
+        if (
+            is_tied
+            and self.session
+            and not self.session.closed
+            and (self.session.read(_place, keeping_up=False) != place)
+        ):
+            raise CommandError(f"Not run: {command}. You chose it in a room that you have left.")
 
     @contextmanager
     def _reporting_to(self, trait: str) -> Iterator[None]:
@@ -177,10 +244,18 @@ class View(AnyWidget):
             yield
         except CommandError as refusal:
             problem = str(refusal)
+        except KeyboardInterrupt as interrupt:
+            if trait != "error":  # It was meant for the cell that set off this refresh.
+                raise
+            problem = interruption(interrupt)
         except Exception as fault:
             _log.debug("A view failed", exc_info=True)
             problem = f"{type(fault).__name__}: {fault}"
         setattr(self, trait, one_line(problem))
+
+
+def _place(turn: Turn) -> str:
+    return turn.here.path
 
 
 class CommandView(View):

@@ -33,6 +33,16 @@ def refusing_on(*errors: type[Exception]) -> Iterator[None]:
         raise CommandError(str(error)) from None
 
 
+def interruption(interrupt: KeyboardInterrupt) -> str:
+    """Return the one line that tells of an interrupt: its own, if it has one."""
+    own = getattr(interrupt, "_render_traceback_", None)
+    return (
+        str(own()[0])
+        if own
+        else "Interrupted. What had finished is kept, and the rest was not done."
+    )
+
+
 def harmless(text: str) -> str:
     """One line, with nothing in it that a terminal would obey."""
     return _CONTROLS.sub(" ", text).strip()
