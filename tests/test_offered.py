@@ -10,8 +10,9 @@ import re
 from importlib import import_module
 
 import moollm_nb
-from moollm_nb.magics.vocabulary import LIVE_VIEWS, MAGICS
+from moollm_nb.magics.vocabulary import MAGICS
 from moollm_nb.magics.worlds import SUBCOMMANDS
+from moollm_nb.widgets.notebook_lines import LIVE_VIEWS
 from tests.vocabulary import VOCABULARY
 
 PACKAGES = ["moollm_nb", "moollm_nb.chat", "moollm_nb.conversation", "moollm_nb.extend"]

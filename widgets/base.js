@@ -37,6 +37,7 @@ export function liveView(name, draw) {
     const body = html("div", { class: "moollm-body" });
     const frame = html("div", {
       class: `moollm-view moollm-${name} tex2jax_ignore mathjax_ignore`,
+      tabindex: -1, // So that a click anywhere in the view takes the keys from the notebook.
       onfocusin: claimKeys,
       onkeydown: claimKeys,
       onkeyup: claimKeys,
@@ -103,7 +104,8 @@ function connect({ model, el, frame, body, watch, drafts }) {
 /** Keep the arrows and Enter from the notebook, but leave it Shift-Enter and Ctrl-S. */
 function claimKeys(event) {
   const { currentTarget, target, type, key, shiftKey, ctrlKey, metaKey } = event;
-  const claimed = target.matches("input, textarea") || !(shiftKey || ctrlKey || metaKey);
+  const isSave = (ctrlKey || metaKey) && key?.toLowerCase() === "s";
+  const claimed = target.matches("input, textarea") ? !isSave : !(shiftKey || ctrlKey || metaKey);
   currentTarget.toggleAttribute("data-lm-suppress-shortcuts", claimed);
   // The attribute is not always heeded, and then a bare letter inserts, cuts or converts a cell.
   const isPlain = !(ctrlKey || metaKey || key === "Escape" || (shiftKey && key === "Enter"));

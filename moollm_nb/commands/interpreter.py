@@ -85,8 +85,14 @@ def can_be_read(turn: Turn, line: str) -> bool:
     return call is not None and not call.ignores_words
 
 
-def is_code(turn: Turn, text: str) -> bool:
-    """Say whether a feature would take this text as a program, such as a line of Logo."""
+def goes_on(turn: Turn, text: str) -> bool:
+    """Say whether text that is left open is a program which could run here, once it is whole."""
+    vocabulary = turn.state(Vocabulary)
+    forms = vocabulary.forms.get(text.lower().split()[0], ())
+    if checks := {form.command.is_unfinished for form in forms} - {None}:
+        language = (each for each in vocabulary.commands if each.is_unfinished in checks)
+        is_usable = all(all(hooks.is_usable.answers(turn, each)) for each in language)
+        return is_usable and vocabulary.is_unfinished(text)
     call = reading(turn, text)
     return call is not None and _takes_code(call)
 

@@ -176,9 +176,8 @@ class Session:
 
     def is_unfinished(self, text: str) -> bool:
         """Say whether the next line will go on with this one, as things stand now."""
-        return self.vocabulary.is_unfinished(text) or (
-            self.vocabulary.may_be_unfinished(text)
-            and self.read(lambda turn: interpreter.is_code(turn, text))
+        return self.vocabulary.may_be_unfinished(text) and self.read(
+            lambda turn: interpreter.goes_on(turn, text)
         )
 
     def chat_log(self) -> ChatLog:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,12 +17,12 @@ from moollm_nb.world.errors import CommandError, NoMatch
 
 if TYPE_CHECKING:
     from moollm_nb.commands.session import Session
-    from moollm_nb.commands.vocabulary import View
     from moollm_nb.player import Player, Result
 
 
 def run(command: str) -> Result:
     from moollm_nb.player import current_or_none
+    from moollm_nb.widgets.notebook_lines import throw_variable
 
     if current_or_none() is None and (folder := _room_folder_entered_by(command)):
         return _enter_in_place(folder)
@@ -32,32 +30,11 @@ def run(command: str) -> Result:
     try:
         return _offering_cells(show(player().do(command)))
     except NoMatch:
-        if thrown := _variable_thrown_by(command):
-            return show(player().throw(*thrown))
+        if thrown := throw_variable(command, player()):
+            return show(thrown)
         raise
     finally:
         session().progress = lambda done, total: None
-
-
-def declared_view(line: str) -> View | None:
-    """Return the view that a feature has declared for a line, unless an exit has that name."""
-    from moollm_nb.commands.vocabulary import view_name
-    from moollm_nb.features.installed import rulebook
-
-    view = rulebook().vocabulary.views.get(view_name(line))
-    return view if view and view_name(line) not in player().here.exits else None
-
-
-def lab_plots(line: str) -> str | None:
-    """Return what follows `lab`, if a line asks for that view and means nothing in the world."""
-    from moollm_nb.commands import answers, interpreter, lines
-
-    if not (found := re.fullmatch(r"(?i)lab(?:\s+view)?(?:\s+(?!then\s|and\s)(.*))?", line)):
-        return None
-    asked = session().states.get(lines.Memory).recalled.question
-    if asked and session().read(lambda turn: answers.choices_meant(turn, asked, line)[0]):
-        return None
-    return None if session().read(lambda turn: interpreter.reading(turn, line)) else found[1] or ""
 
 
 def given_back(command: str, result: Result) -> object:
@@ -74,20 +51,6 @@ def _offering_cells(result: Result) -> Result:
     if isinstance(result.value, Cell):
         InteractiveShell.instance().set_next_input(str(result.value))
     return result
-
-
-def _variable_thrown_by(command: str) -> tuple[object, str, str] | None:
-    """Return the value, exit and name if a THROW names a notebook's variable and no thing."""
-    from moollm_nb.rules import reach
-
-    found = re.fullmatch(r"(?i:throw)\s+(\w+)\s+(?:(?i:to|through)\s+)?(.+)", uncommented(command))
-    shell = InteractiveShell.instance()
-    if not found or found[1] not in shell.user_ns:
-        return None
-    with suppress(NoMatch):
-        session().read(lambda turn: reach.find(turn, found[1]))
-        return None
-    return shell.user_ns[found[1]], unquoted(found[2]), found[1]
 
 
 def run_script(first_line: str, rest: str) -> Result | None:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial, wraps
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -13,13 +13,11 @@ from IPython.core.magic import no_var_expand
 
 from moollm_nb.commands.comments import uncommented
 from moollm_nb.magics import playing, worlds
-from moollm_nb.magics.arguments import unquoted
+from moollm_nb.magics.arguments import subject_and_options, unquoted
 from moollm_nb.world.errors import CommandError, interruption
 
 if TYPE_CHECKING:
     from moollm_nb.player import Result
-
-LIVE_VIEWS = ("console", "floor", "goals", "timeline")
 
 
 def world(line: str) -> Result:
@@ -37,26 +35,24 @@ def room(line: str, cell: str | None = None) -> object:
     """Run a command, as in `%room get lamp`. Alone, look around. `%room help` lists the commands.
 
     `%room console`, `floor`, `goals` and `timeline` are live views. A feature may add more.
+    `%room console --side` docks the console beside the notebook, in JupyterLab.
     `%room lab [NAME=EXPRESSION ...]` runs a fork of the world, with sliders and plots.
     `%%room` runs one command a line, and stops at a mistake. Lines that begin with # are skipped.
     `%%room --from NAME` restores a checkpoint first, so the cell can be run again and again.
     """
-    word = uncommented(line).lower()
-    if cell is None and word in LIVE_VIEWS and word not in playing.player().here.exits:
-        view = getattr(import_module(f"moollm_nb.widgets.{word}"), f"{word.title()}View")
-        view(playing.session()).show()
-        return None
+    from moollm_nb.widgets.notebook_lines import live_view
+
     if cell is not None:
         return playing.run_script(line, cell)
-    if (plots := playing.lab_plots(uncommented(line))) is not None:
-        from moollm_nb.widgets.lab import LabView
+    word = uncommented(line).lower()
+    if re.match(r"console\s+--", word):
+        from moollm_nb.widgets.dock import DockView
 
-        LabView(playing.player(), plots).show()
+        subject_and_options(word, ["--side"], switches=["--side"])
+        DockView(playing.session()).show()
         return None
-    if declared := playing.declared_view(word):
-        from moollm_nb.widgets.feature import FeatureView
-
-        FeatureView(playing.session(), declared).show()
+    if view := live_view(line, playing.player):
+        view.show()
         return None
     return playing.given_back(word, playing.run(line.strip() if word else "look"))
 

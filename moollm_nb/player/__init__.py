@@ -11,7 +11,7 @@ from moollm_nb.player.opening import (
     play,
     play_instead_of,
 )
-from moollm_nb.player.player import Player, Result, session_of
+from moollm_nb.player.player import Player, Result, reply_of, session_of
 
 __all__ = [
     "Player",
@@ -25,5 +25,6 @@ __all__ = [
     "opening_of",
     "play",
     "play_instead_of",
+    "reply_of",
     "session_of",
 ]

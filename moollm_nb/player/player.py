@@ -310,6 +310,10 @@ class Player:
         return self._session.states.get(Conversations)
 
 
+def reply_of(result: Result) -> Reply:
+    return result._reply
+
+
 def session_of(player: Player) -> Session:
     return player._session
 

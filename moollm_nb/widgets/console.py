@@ -1,29 +1,48 @@
 """The console: every view of the room in one layout, round a command line."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Any, Self
 
 import traitlets
-from ipywidgets import Box
+from ipywidgets import Box, Widget
 
 from moollm_nb.commands.reply import Block, Frames, Item, Listing, Menu, Reply, Text, Title
+from moollm_nb.commands.scripts import commands_in
 from moollm_nb.commands.session import Session
-from moollm_nb.features.floor.blocks import FloorPlan
+from moollm_nb.commands.verbs.transcript import Cell
+from moollm_nb.player import Player, reply_of
 from moollm_nb.render.html import as_html
 from moollm_nb.render.text import one_line
+from moollm_nb.widgets import notebook_lines
 from moollm_nb.widgets.chat import ChatView
 from moollm_nb.widgets.floor import FloorView
 from moollm_nb.widgets.inventory import InventoryView
 from moollm_nb.widgets.map import MapView
 from moollm_nb.widgets.view import View
-from moollm_nb.world.errors import CommandError
+from moollm_nb.world.errors import CommandError, NoMatch
 
 MOST_ENTRIES = 40
 MOST_HISTORY = 200
 MOST_COMPLETIONS = 200
+LONGEST_RECALLED = 10_000  # Characters.
 
-_ON_THE_FLOOR = ("Things", "In play", "Characters", "Exits")
+_MAGIC = re.compile(r"^[ \t]*%%?room\b[ \t]*(--from[ =])?", re.MULTILINE)
+
+
+class Frame(Box):  # type: ignore[misc]
+    """A box of widgets, laid out by the styles of one class."""
+
+    def __init__(self, children: list[Widget], css_class: str) -> None:
+        super().__init__(children, _dom_classes=[css_class])
+
+    def close(self) -> None:
+        super().close()
+        self.layout.close()
+
+    def __repr__(self) -> str:
+        return "(Run this cell for the live console.)"
 
 
 class ConsoleView(View):
@@ -35,6 +54,9 @@ class ConsoleView(View):
     stack = traitlets.List[dict[str, str]]().tag(sync=True)
     transcript = traitlets.List[dict[str, Any]]().tag(sync=True)
     history = traitlets.List[str]().tag(sync=True)  # What was typed, as opposed to clicked.
+    unfinished = traitlets.Unicode().tag(sync=True)  # Logo that the next line will go on with.
+    progress = traitlets.List[float]().tag(sync=True)  # Of a long command: done, and in all.
+    guest_name = traitlets.Unicode().tag(sync=True)  # The view that a typed line has opened.
 
     def __init__(self, session: Session) -> None:
         super().__init__("console", session)
@@ -42,9 +64,9 @@ class ConsoleView(View):
         self.inventory, self.chat = InventoryView(session), ChatView(session)
         self._panes: list[View] = [self.floor, self.map, self.inventory, self.chat]
         self._numbers = count()
-        self._unfinished = ""
-        self._frame = _Frame([self, *self._panes])
-        self._frame.add_class("moollm-desk")
+        self.guest: View | None = None
+        self._desk = Frame([self, *self._panes], "moollm-desk")
+        self._frame = Frame([self._desk], "moollm-desk-space")
         self.framed = False
         for pane in self._panes:
             pane.framed, pane.relay = False, self.run
@@ -58,15 +80,14 @@ class ConsoleView(View):
             raise
         return super().start()
 
-    def whole(self) -> object:
+    def whole(self) -> Frame:
         return self._frame
 
     def refresh(self) -> None:
         look, stack = self.session.glance("look"), self.session.glance("stack")
-        told = (each for each in look.blocks if not _is_on_the_floor(each))
         frames = next(each for each in stack.blocks if isinstance(each, Frames)).frames
         with self.hold_sync():
-            self.description = as_html(Reply(*told))
+            self.description = as_html(look)
             self.stack = [
                 {"name": one_line(each.name), "locals": one_line(", ".join(each.locals), 400)}
                 for each in frames
@@ -80,60 +101,112 @@ class ConsoleView(View):
             case {"complete": str(line)}:
                 fragment, words = self.session.complete(line)
                 self.send({"line": line, "fragment": fragment, "words": words[:MOST_COMPLETIONS]})
-            case {"typed": str(line)}:
-                earlier = [each for each in self.history if each != line]
-                self.history = [*earlier, line][-MOST_HISTORY:]
-                self._enter(line)
+            case {"typed": str(text)}:
+                if len(text) <= LONGEST_RECALLED:
+                    earlier = [each for each in self.history if each != text]
+                    self.history = [*earlier, text][-MOST_HISTORY:]
+                self._enter(text)
+            case {"cancel": True}:
+                self.unfinished = ""
+            case {"dismiss": True}:
+                self._host(None)
+            case _:
+                super().receive(message)
 
     def run(self, command: str) -> None:
         """Run a command from any pane, and add it to the transcript with its reply."""
-        try:
-            reply = self.session.run(command)
-        except CommandError as refusal:
-            self._log(command, refusal=one_line(str(refusal)))
-        else:
-            news = _news(reply.blocks, self.session.glance("look"))
-            self._log(command, reply=as_html(Reply(*news)))
+        self._carry_out(command, is_typed=False)
 
     def close(self) -> None:
         if hasattr(self, "_frame") and not self._stopped:
-            for pane in self._panes:
-                pane.close()
-            self._frame.close()
-            self._frame.layout.close()
+            for part in filter(None, [*self._panes, self.guest, self._desk, self._frame]):
+                part.close()
         super().close()
 
-    def _enter(self, line: str) -> None:
-        """Run a typed line, unless it is Logo that the next line will go on with."""
-        text = f"{self._unfinished}\n{line}".strip()
-        self._unfinished = text if self.session.is_unfinished(text) else ""
-        if self._unfinished:
-            self._log(line, reply=as_html(Reply(Text("Go on. END or ] finishes it.", "aside"))))
-        else:
-            self.run(text)
+    def _enter(self, text: str) -> None:
+        """Run typed lines as a `%%room` cell would, but keep back Logo that is still open."""
+        text = _MAGIC.sub(lambda magic: "restore " if magic[1] else "", text)
+        lines, self.unfinished = [*self.unfinished.splitlines(), *text.splitlines()], ""
+        for number, command in commands_in(lines, self.session):
+            if self.session.is_unfinished(command):
+                self.unfinished = command
+                if command.count("\n") == 0:
+                    self._log(command, reply=_aside("Go on. END or a closing bracket finishes it."))
+            elif not self._carry_out(command, is_typed=True):
+                if "".join(lines[number + command.count("\n") :]).strip():
+                    stop = f"Stopped at line {number}. The lines after it were not run."
+                    self._log("", reply=_aside(stop))
+                return
+
+    def _carry_out(self, command: str, is_typed: bool) -> bool:
+        """Run a command and log what came of it. Returns whether all of it was done."""
+        try:
+            reply = (is_typed and self._open_view(command)) or self._reply_to(command)
+        except (CommandError, AssertionError) as refusal:  # EXPECT fails as an assertion does.
+            self._log(command, refusal=one_line(str(refusal)))
+            return False
+        self._log(command, reply=as_html(reply))
+        if isinstance(reply.value, Cell):
+            self.send({"cell": str(reply.value)})
+        return not isinstance(reply.value, CommandError)
+
+    def _reply_to(self, command: str) -> Reply:
+        session, was_in = self.session, self._room()
+        usual, session.progress = session.progress, self._show_progress
+        try:
+            reply = session.run(command)
+        except NoMatch:
+            if thrown := notebook_lines.throw_variable(command, session.states.get(Player)):
+                return reply_of(thrown)
+            raise
+        finally:
+            session.progress, self.progress = usual, []
+        described = () if self._room() == was_in else session.glance("look").blocks
+        return Reply(*_news(reply.blocks, described), value=reply.value)
+
+    def _room(self) -> str:
+        return self.session.read(lambda turn: turn.here.path)
+
+    def _show_progress(self, done: int, total: int) -> None:
+        self.progress = [done, total]
+
+    def _open_view(self, line: str) -> Reply | None:
+        """Open the live view that a line asks for, and return its picture for the transcript."""
+        if not (view := notebook_lines.live_view(line, lambda: self.session.states.get(Player))):
+            return None
+        if isinstance(view, ConsoleView | FloorView):  # These are here already.
+            view.close()
+            self.send({"show": "Floor"})
+            return None
+        view.framed, view.relay = False, self.run
+        self._host(view.start(), name=line.split()[0].title())
+        return view.picture()
+
+    def _host(self, guest: View | None, name: str = "") -> None:
+        earlier, self.guest, self.guest_name = self.guest, guest, name
+        self._desk.children = [self, *self._panes, *filter(None, [guest])]
+        self.send({"show": name or "Floor"})
+        if earlier:
+            earlier.close()
 
     def _log(self, command: str, **outcome: str) -> None:
         with self._drawing:
-            entry = {"number": next(self._numbers), "command": one_line(command, 300), **outcome}
+            echo = "\n".join(one_line(each, 300) for each in command.splitlines()[:MOST_ENTRIES])
+            entry = {"number": next(self._numbers), "command": echo, **outcome}
             self.transcript = [*self.transcript, entry][-MOST_ENTRIES:]
 
 
-class _Frame(Box):  # type: ignore[misc]
-    def __repr__(self) -> str:
-        return "(Run this cell for the live console.)"
+def _aside(text: str) -> str:
+    return as_html(Reply(Text(text, "aside")))
 
 
-def _is_on_the_floor(block: Block) -> bool:
-    return isinstance(block, Listing) and block.label in _ON_THE_FLOOR
-
-
-def _news(blocks: Iterable[Block], look: Reply) -> Iterator[Block]:
-    """Yield a reply's blocks, less what the other panes already show."""
+def _news(blocks: Iterable[Block], described: tuple[Block, ...]) -> Iterator[Block]:
+    """Yield a reply's blocks, less the description of a room that has just been entered."""
     for block in blocks:
-        if isinstance(block, Title) and block in look.blocks:
+        if isinstance(block, Title) and block in described:
             yield Text(f"You are in {block.text}.")
         elif isinstance(block, Menu):
             offered = (each.command or each.label for each in block.choices if each.enabled)
             yield Listing("", tuple(map(Item, offered)))
-        elif block not in look.blocks and not isinstance(block, FloorPlan):
+        elif block not in described:
             yield block

@@ -57,7 +57,7 @@ def test_every_view_and_output_shows_a_trap_as_text(notebook):
     page.keyboard.press("Enter")
     expect(views["%chat"]).to_contain_text("typed \"]'><trap>")
     views["%chat"].get_by_placeholder("Search").fill("<trap")
-    prompt = views["%room console"].locator(".moollm-prompt input")
+    prompt = views["%room console"].locator(".moollm-prompt textarea")
     for line in ("get nothing", "examine imp", "north"):
         prompt.fill(line)
         prompt.press("Enter")

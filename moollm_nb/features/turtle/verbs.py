@@ -33,6 +33,7 @@ LOGO = {
     "if|ifelse|make|print INPUTS": "Logo's conditions, variables and output.",
     "to INPUTS": "Teach the turtle a word: `to square :side repeat 4 [fd :side rt 90] end`.",
 }
+_HEADS_FOR_A_PLACE = re.compile(r"\s*\w+ +to(?!\S)", re.IGNORECASE)  # As in `back to the hall`.
 
 
 def _inputs(_: Turn, text: str) -> str:
@@ -145,18 +146,25 @@ def needs_a_rider(turn: Turn, command: Command) -> bool | None:
     return riding.ridden(turn) is not None if needs_one else None
 
 
+def _is_open_logo(text: str) -> bool:
+    return not _HEADS_FOR_A_PLACE.match(text) and reading.is_unfinished(text)
+
+
 def _logo_command(pattern: str, help: str) -> Command:
     def run(turn: Turn, inputs: str | None) -> Reply:
+        if needs_inputs and _HEADS_FOR_A_PLACE.match(f"{turn.verb} {inputs}"):
+            raise NoMatch(f"{turn.verb.upper()} cannot take TO. To walk there, try: go to ROOM")
         return logo(turn, f"{turn.verb} {inputs or ''}")
 
     run.__doc__, defines = help, pattern.startswith("to ")
+    needs_inputs = pattern.endswith(" INPUTS") and not defines
     return Command(
         run,
         (pattern,),
         character=True,
         builds=defines,
         topic="Turtle",
-        is_unfinished=reading.is_unfinished,
+        is_unfinished=_is_open_logo if needs_inputs else reading.is_unfinished,
     )
 
 
