@@ -114,7 +114,7 @@ def _next_door(chart: RoomMap) -> RoomMap:
         return replace(room, exits=ways, folded=room.folded + len(beyond))
 
     near = tuple(folded(room) for room in chart.rooms if room.path not in far)
-    return replace(chart, rooms=near, partial=chart.partial or bool(far))
+    return replace(chart, rooms=near, partial=chart.partial or bool(far), grouped=False)
 
 
 def _address(path: str, in_full: bool = False) -> str:

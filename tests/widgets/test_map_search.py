@@ -1,5 +1,7 @@
 """Finding a room on the live map."""
 
+from xml.etree import ElementTree
+
 import pytest
 
 import moollm_nb
@@ -87,3 +89,11 @@ def test_a_search_gives_away_no_hidden_room(house_with, opened, visibility):
     view, ask = opened(me)
     assert "den" not in dict(ask(list=True)[0]["rooms"])
     assert ask(find="den") == [] and view.error and view.chart["marked"] == ()
+
+
+def test_a_small_map_has_the_rooms_next_door_all_round_and_no_frames(players, opened):
+    players.append(me := moollm_nb.play("tour"))
+    me.do("north")
+    svg = ElementTree.fromstring(opened(me, small=True)[0].chart["svg"])
+    assert svg.find(".//{*}g[@class='moollm-group']") is None
+    assert float(svg.get("width")) < 500 and float(svg.get("height")) < 300

@@ -46,6 +46,9 @@ class RoomMap(Block):
     partial: bool = False
     engine: Engine | None = None
     marked: tuple[str, ...] = ()  # The paths of the rooms that were asked for by name.
+    grouped: bool = (
+        True  # Whether a folder's rooms are kept together in a frame, which takes space.
+    )
 
 
 @dataclass

@@ -22,7 +22,7 @@ from moollm_nb.features.map.layout import (
     heading_size,
     is_crowded,
 )
-from moollm_nb.features.map.links import Link, links_of
+from moollm_nb.features.map.links import Link, groups_of, links_of
 from moollm_nb.storage import paths
 
 _POINTS_PER_INCH = 72
@@ -40,20 +40,21 @@ Stretch = tuple[float, float]  # Where something begins and ends, along one axis
 def lay_out(chart: RoomMap, widths: Mapping[str, float]) -> Layout:
     """Lay out a map with north at the top, in the shape of a screen. It may raise NoLayout."""
     links = tuple(links_of(chart))
-    placed = _placed(tuple(sorted(widths.items())), links)
+    placed = _placed(tuple(sorted(widths.items())), links, chart.grouped)
     return Layout(placed.page, placed.rooms, placed.groups, _curves(placed.rooms, links))
 
 
 @lru_cache(maxsize=64)
-def _placed(sizes: tuple[tuple[str, float], ...], links: tuple[Link, ...]) -> Layout:
+def _placed(sizes: tuple[tuple[str, float], ...], links: tuple[Link, ...], grouped: bool) -> Layout:
     """Place the rooms, trying other shapes for one folder after another and keeping what helps."""
     widths = dict(sizes)
-    grid, shapes = Grid(widths, links), dict[str, float]()
+    groups = groups_of(list(widths)) if grouped else []
+    grid, shapes = Grid(widths, links, groups), dict[str, float]()
     best = _measured(grid.whole(shapes), widths)
-    folders = ["", *sorted(grid.folders, key=lambda folder: folder.count("/"))]
+    folders = ["", *sorted(groups, key=lambda folder: folder.count("/"))]
     changes = [dict.fromkeys(folders, shape) for shape in _SHAPES]
     changes += [{folder: shape} for folder in folders * 2 for shape in _SHAPES]
-    for change in changes if grid.folders else ():
+    for change in changes if groups else ():
         if grid.effort > _MOST_EFFORT:
             break
         other = _measured(grid.whole(shapes | change), widths)

@@ -10,7 +10,7 @@ from itertools import product
 from math import hypot
 
 from moollm_nb.features.map.bearings import Cell, Piece, agreeing, by_bearing
-from moollm_nb.features.map.links import Bearing, Link, bearings_of, groups_of
+from moollm_nb.features.map.links import Bearing, Link, bearings_of
 from moollm_nb.storage import paths
 
 _CELL_WIDTH = 1.7  # In heights of a cell.
@@ -21,7 +21,7 @@ _SPRAWL, _EMPTINESS, _IN_THE_WAY, _UPSIDE_DOWN = 1.5, 0.4, 5.0, 8.0
 class Grid:
     """Arranges a map's rooms. A shape is a number of columns for each row."""
 
-    def __init__(self, rooms: Iterable[str], links: Sequence[Link]) -> None:
+    def __init__(self, rooms: Iterable[str], links: Sequence[Link], groups: Sequence[str]) -> None:
         self.effort = 0  # About how many places, and pairs of pieces, have been weighed.
         self._shapes: Mapping[str, float] = {}
         self._known: dict[tuple[str, tuple[tuple[str, float], ...]], Piece] = {}
@@ -34,12 +34,10 @@ class Grid:
         for link in links:
             self._next_to[link.tail].append((link.head, link.descent))
             self._next_to[link.head].append((link.tail, -link.descent))
-        rooms = sorted(rooms)
-        self.folders = groups = groups_of(rooms)
         # The rooms and the folders that are directly in each folder. The whole map is "".
         self._rooms: defaultdict[str, list[str]] = defaultdict(list)
         self._folders: defaultdict[str, list[str]] = defaultdict(list)
-        for room in rooms:
+        for room in sorted(rooms):
             self._rooms[_innermost(groups, room, *paths.ancestors(room))].append(room)
         for folder in groups:
             self._folders[_innermost(groups, *paths.ancestors(folder))].append(folder)
