@@ -21,6 +21,24 @@ function colourOf(agent) {
   return `--hue: ${hues.get(agent)}`;
 }
 
+/** The log knows people by ids. Returns how to label one, and keeps the labels up to date. */
+function labeller({ body, watch }) {
+  const names = new Map(); // The kernel sends only those of its page, and older rows may remain.
+  const nameOf = (id) => names.get(id) ?? id;
+  function relabel(element) {
+    const id = element.dataset.agent;
+    element.textContent = nameOf(id);
+    element.title = nameOf(id) === id ? id : `${nameOf(id)}, whose id in the log is ${id}`;
+    return element;
+  }
+  watch("names", (latest) => {
+    const changed = Object.entries(latest).filter(([id, name]) => names.get(id) !== name);
+    for (const [id, name] of changed) names.set(id, name);
+    if (changed.length) body.querySelectorAll("[data-agent]").forEach(relabel);
+  });
+  return (id, attributes = {}) => relabel(html("span", { ...attributes, "data-agent": id }));
+}
+
 function highlighted(text, query) {
   if (!query) return [text];
   const phrase = new RegExp(`(${query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")})`, "i");
@@ -29,14 +47,20 @@ function highlighted(text, query) {
 
 const dateOf = (line) => (line?.at == null ? null : new Date(line.at * 1000));
 
-function row(line, before, { me, query }) {
+function whisperNote({ to, open }, label) {
+  const targets = to.split(", ").flatMap((id, place) => [place && ", ", label(id)]);
+  const audience = open && " · every human here can read it";
+  return html("span", { class: "moollm-chat-to" }, "whispers to ", targets, audience);
+}
+
+function row(line, before, { me, query, label }) {
   const date = dateOf(line);
   const newDay = date && date.toDateString() !== dateOf(before)?.toDateString();
   const spoken = line.kind === "msg";
   const sameSpeaker = spoken && before?.kind === "msg" && before.agent === line.agent;
   const classes = [
     "moollm-chat-line",
-    `moollm-chat-${spoken || line.kind === "system" ? line.kind : "meta"}`,
+    `moollm-chat-${["msg", "system", "gift"].includes(line.kind) ? line.kind : "meta"}`,
     line.to && "moollm-chat-whisper",
     line.agent === me && "moollm-chat-mine",
     sameSpeaker && !newDay && line.at - before.at < RUN_SECONDS && "moollm-chat-run",
@@ -46,12 +70,12 @@ function row(line, before, { me, query }) {
     { class: classes.filter(Boolean).join(" "), style: colourOf(line.agent) },
     newDay && html("div", { class: "moollm-chat-day" }, DAY.format(date)),
     html("time", { title: date?.toLocaleString() }, date && CLOCK.format(date)),
-    html("span", { class: "moollm-chat-who", title: line.agent }, line.agent),
+    label(line.agent, { class: "moollm-chat-who" }),
     html(
       "span",
       { class: "moollm-chat-text" },
       !spoken && html("span", { class: "moollm-chat-kind" }, line.kind),
-      line.to && html("span", { class: "moollm-chat-to" }, `whispers to ${line.to}`),
+      line.to && whisperNote(line, label),
       highlighted(line.text, query),
       line.source && html("span", { class: "moollm-chat-source" }, line.source),
     ),
@@ -81,7 +105,7 @@ function sparingly(work) {
 }
 
 /** Below the lines: whoever is speaking, with their words so far, or else why nobody is. */
-function floor({ model, watch }) {
+function floor({ model, watch, label }) {
   const element = html("div", { class: "moollm-chat-floor" });
   const dots = html("span", { class: "moollm-chat-dots", "aria-label": "is typing" }, "•••");
   const speaker = ([who, words]) =>
@@ -89,7 +113,7 @@ function floor({ model, watch }) {
       "div",
       { class: "moollm-chat-line moollm-chat-typing", style: colourOf(who) },
       html("time"),
-      html("span", { class: "moollm-chat-who" }, who),
+      label(who, { class: "moollm-chat-who" }),
       html("span", { class: "moollm-chat-text" }, words, dots),
     );
   function draw() {
@@ -103,15 +127,15 @@ function floor({ model, watch }) {
 }
 
 /** The lines. It keeps to the newest, unless the reader has scrolled back. */
-function transcript({ model, watch }) {
-  const button = (name, onclick, label) =>
-    html("button", { class: `moollm-button moollm-chat-${name}`, onclick }, label);
+function transcript({ model, watch, label }) {
+  const button = (name, onclick, words) =>
+    html("button", { class: `moollm-button moollm-chat-${name}`, onclick }, words);
   const earlier = button("earlier", () => model.send({ before: first() }), "Show earlier");
   const unread = button("unread", () => follow());
   earlier.hidden = unread.hidden = true;
   const note = html("div", { class: "moollm-chat-note moollm-quiet" });
   const rows = html("div", { role: "log", "aria-label": "Messages" });
-  const below = floor({ model, watch });
+  const below = floor({ model, watch, label });
   const about = { class: "moollm-chat-pane", tabindex: 0 };
   const pane = html("div", about, earlier, note, rows, below);
   let page = { lines: [] };
@@ -126,7 +150,7 @@ function transcript({ model, watch }) {
   const atEnd = () => pane.scrollHeight - pane.scrollTop - pane.clientHeight < 8;
 
   function build(lines, before) {
-    const reader = { me: model.get("room").me, query: page.query };
+    const reader = { me: model.get("room").me, query: page.query, label };
     return lines.map((line, place) => row(line, lines[place - 1] ?? before, reader));
   }
 
@@ -211,7 +235,7 @@ function transcript({ model, watch }) {
   return { element, follow, close: () => resizing.disconnect() };
 }
 
-function header({ model, watch }) {
+function header({ model, watch, label }) {
   const title = html("span", { class: "moollm-heading" });
   const active = html("ul", { class: "moollm-chat-active", "aria-label": "Active now" });
   const search = html("input", { type: "search", placeholder: "Search", "aria-label": "Search" });
@@ -222,30 +246,46 @@ function header({ model, watch }) {
     pause = setTimeout(() => model.send({ search: search.value }), 200);
   });
   const chip = (agent) =>
-    html("li", { style: colourOf(agent), title: "Spoke in the last two minutes" }, agent);
+    html("li", { style: colourOf(agent), title: "Spoke in the last two minutes" }, label(agent));
   watch("room", (room) => (title.textContent = room.title));
   watch("active", (agents) => active.replaceChildren(...agents.map(chip)));
-  return html("header", {}, title, active, search);
+  function endSearch() {
+    clearTimeout(pause);
+    search.value = ""; // The kernel ends its own when it is given something to say.
+  }
+  return { element: html("header", {}, title, active, search), endSearch };
 }
 
-function composer({ model, watch }, follow) {
+function composer({ model, watch }, onSent) {
   const box = html("textarea", { rows: 1, "aria-label": "Message" });
+  const note = html("div", { class: "moollm-chat-warning", role: "status" });
   let sent = "";
   function say() {
     if (!box.value.trim()) return;
     [sent, box.value] = [box.value, ""];
     model.send({ say: sent });
-    follow();
+    warnOfWhispers();
+    onSent();
   }
+  function warnOfWhispers() {
+    note.textContent = /^\s*\/\s*wh/i.test(box.value) ? model.get("room").whispering : "";
+  }
+  function invite() {
+    const { me, whispering } = model.get("room");
+    const hint = whispering ? ", or /whisper NAME …" : "";
+    box.placeholder = `Say something as ${model.get("names")[me] ?? me}${hint}`;
+  }
+  box.addEventListener("input", warnOfWhispers);
   box.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     say();
   });
-  watch("room", (room) => (box.placeholder = `Say something as ${room.me}${room.hint ?? ""}`));
+  watch("room", invite);
+  watch("names", invite);
   watch("error", (error) => error && (box.value ||= sent)); // What was refused is not lost.
   const send = html("button", { class: "moollm-button", onclick: say }, "Send");
-  return html("div", { class: "moollm-chat-composer" }, box, send);
+  return html("div", { class: "moollm-chat-composer" }, box, send, note);
 }
 
 function shellLines({ watch }) {
@@ -263,10 +303,15 @@ function shellLines({ watch }) {
   return html("footer", about, shellLine("listen", "Listen"), shellLine("speak", "Speak"));
 }
 
-function drawChat(view) {
-  const { element, follow, close } = transcript(view);
-  view.body.append(header(view), element, composer(view, follow), shellLines(view));
-  return close;
+function drawChat(parts) {
+  const view = { ...parts, label: labeller(parts) };
+  const [top, lines] = [header(view), transcript(view)];
+  function showOwnLine() {
+    top.endSearch();
+    lines.follow();
+  }
+  view.body.append(top.element, lines.element, composer(view, showOwnLine), shellLines(view));
+  return lines.close;
 }
 
 export default liveView("chat", drawChat);

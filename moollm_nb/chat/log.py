@@ -72,12 +72,19 @@ class ChatLog:
             return error.errno
         return found.st_ino, found.st_size, found.st_mtime_ns
 
+    def _size(self) -> int:
+        """Return the log's length in bytes, or 0 if it cannot be measured."""
+        try:
+            return os.path.getsize(self._path)
+        except OSError:
+            return 0
+
     def tail(self, n: int = 20, *, agent: str | None = None) -> list[Record]:
-        """Return the last n records, or the last n of one agent's, oldest first."""
-        if n < 0:
-            raise ChatError(f"cannot show the last {n} records: use 0 or more")
+        """Return the last n records, or the last n of one agent's, oldest first. -1 is all."""
+        if n < -1:
+            raise ChatError(f"cannot show the last {n} records: use 0 or more, or -1 for all")
         newest = (each for each in self._newest_first() if agent in (None, each.agent))
-        return list(islice(newest, min(n, 2**31 - 1)))[::-1]
+        return list(islice(newest, None if n == -1 else min(n, 2**31 - 1)))[::-1]
 
     def grep(
         self, phrase: str, *, agent: str | None = None, since_seq: int | None = None

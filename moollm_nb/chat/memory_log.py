@@ -45,8 +45,10 @@ class MemoryLog(ChatLog):
             self._store.files.put(self.file, earlier + b"\n" * is_torn + line)
         return line
 
-    def _stamp(self) -> object:
+    def _size(self) -> int:
         return len(self._content())
+
+    _stamp = _size
 
     def _blocks(self) -> Iterator[bytes]:
         if content := self._content():

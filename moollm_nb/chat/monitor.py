@@ -1,6 +1,7 @@
 """simple-room-monitor: print a room's messages as they come, until killed."""
 
 import argparse
+import json
 import queue
 import re
 import sys
@@ -42,7 +43,8 @@ def _monitor(args: argparse.Namespace) -> None:
 
     def show(record: Record) -> None:
         line = record.json if args.json else str(record)
-        if wanted.search(line) and not (args.exclude_self and record.agent == me):
+        is_wanted = wanted.search(line) or (args.json and wanted.search(_spaced(line)))
+        if is_wanted and not (args.exclude_self and record.agent == me):
             program.show(line)
             sys.stdout.flush()
 
@@ -54,6 +56,14 @@ def _monitor(args: argparse.Namespace) -> None:
     program.mark_folder(args.room)
     with log.listen(show, backfill=args.backfill, on_error=note):
         _outlast(errors)
+
+
+def _spaced(line: str) -> str:
+    """Respell JSON with a space after each colon and comma, as people write it in a pattern."""
+    try:
+        return json.dumps(json.loads(line), ensure_ascii=False)
+    except (ValueError, RecursionError):  # A number of thousands of digits, say.
+        return line
 
 
 def _outlast(errors: queue.SimpleQueue[Exception]) -> None:

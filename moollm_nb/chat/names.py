@@ -7,6 +7,7 @@ from moollm_nb.chat.errors import ChatError
 LONGEST = 64
 _WORD = frozenset("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-")
 _NAME = _WORD | {"."}
+_HEX = frozenset("0123456789abcdef")
 
 
 def is_valid(name: str) -> bool:
@@ -23,9 +24,7 @@ def checked(name: str, what: str) -> str:
 
 def agent_or_default(agent: str | None) -> str:
     """Return the given id, else $SIMPLE_AGENT_ID, else one for this process alone."""
-    if agent is None:
-        agent = os.environ.get("SIMPLE_AGENT_ID") or _process_id()
-    return checked(agent, "agent id")
+    return checked(agent or os.environ.get("SIMPLE_AGENT_ID") or _process_id(), "agent id")
 
 
 def log_name(room_path: str) -> str:
@@ -43,11 +42,24 @@ def agent_id(name: str) -> str:
     return name if is_valid(name) else f"{_slug(name, 57) or 'someone'}-{_digest(name, 6)}"
 
 
+def is_hashed(id: str) -> bool:
+    """Say whether an id ends as those do that `agent_id` has had to make up."""
+    return id[-7:-6] == "-" and _HEX.issuperset(id[-6:])
+
+
+def shell_id(id: str) -> str:
+    """Return the id under which somebody speaks from a shell."""
+    return agent_id(f"{id}-shell")
+
+
+def login() -> str:
+    return os.environ.get("USER") or os.environ.get("USERNAME") or "agent"
+
+
 def _process_id() -> str:
-    user = os.environ.get("USER") or os.environ.get("USERNAME") or "agent"
     host = os.uname().nodename if hasattr(os, "uname") else os.environ.get("COMPUTERNAME", "")
     process = f"-{os.getpid()}"
-    who = "".join(letter if letter in _NAME else "_" for letter in f"{user}-{host}")
+    who = "".join(letter if letter in _NAME else "_" for letter in f"{login()}-{host}")
     return who[: LONGEST - len(process)] + process
 
 

@@ -64,7 +64,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("subcommand", help=", ".join(SUBCOMMANDS))
     add("pattern", nargs="?", help="the text for grep to find, taken literally")
-    add("-n", type=int, default=20, help="how many records (default: 20)")
+    add("-n", type=int, default=20, help="how many records; -1: all (default: 20)")
     add("-a", "--agent", help="only this agent's records")
     add("--window", type=float, default=120, metavar="SECONDS", help="how lately (default: 120)")
     add("--since-seq", type=int, metavar="N", help="leave out records whose seq is below N")

@@ -9,14 +9,16 @@ from functools import partial
 from typing import Any, TypeVar
 
 from moollm_nb.chat import ChatError, ChatLog
+from moollm_nb.chat.names import agent_id
 from moollm_nb.commands import completion, hooks, interpreter, lines
 from moollm_nb.commands.background import THREADS
 from moollm_nb.commands.feature import Rulebook
 from moollm_nb.commands.following import Followers, Moment
 from moollm_nb.commands.reply import Block, Deferred, Reply, Text, settled
 from moollm_nb.commands.vocabulary import Command, Vocabulary
-from moollm_nb.rules import do_lists
+from moollm_nb.rules import do_lists, speech
 from moollm_nb.rules.history import undoing
+from moollm_nb.rules.history.gifts import GiftNews
 from moollm_nb.rules.state import States
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths
@@ -67,7 +69,8 @@ class Session:
         self._why_closed = "This world has been closed."
         self._turn: Turn | None = None
         self._followers = Followers(world, self._nearby_folders)
-        self._stale_saves = StaleSaves()
+        self._stale_saves, self._gift_news = StaleSaves(), GiftNews()
+        self._gifts: list[Block] = []  # Those that the player has yet to be told of.
         after_fork(self, Session._leave_the_parents_work)
 
     @classmethod
@@ -78,7 +81,7 @@ class Session:
             session = cls(world, rulebook, opening.player_file(world.atlas, player), seed, States())
         session.game = game
         world.store.notices += rulebook.problems
-        session.read(lambda turn: turn.here)
+        session.read(speech.note_arrival if game else lambda turn: turn.here)
         world.rule_words = session.read(do_lists.rule_words)
         return session
 
@@ -138,6 +141,7 @@ class Session:
             if self.world.patrol:
                 self._stale_saves.follow(self.world.store.recent_steps())
                 self.world.store.notices += self._stale_saves.news(turn.files, turn.here.path)
+                self._note_gifts(turn)
             return lines.run(turn, line, recalled)
 
         try:
@@ -150,7 +154,8 @@ class Session:
     def take_notices(self) -> list[Block]:
         """Return, once, what the player has to be told though no command of theirs did it."""
         notices, self.world.store.notices = self.world.store.notices, []
-        return [Text(each, "warning") for each in notices[:MOST_NOTICES]]
+        gifts, self._gifts = self._gifts, []
+        return [*(Text(each, "warning") for each in notices[:MOST_NOTICES]), *gifts[-MOST_NOTICES:]]
 
     def finish(self, reply: Reply) -> Reply:
         """Do the slow work that a reply has put off. The lock is free meanwhile."""
@@ -259,6 +264,11 @@ class Session:
         )
         self.close()
 
+    def _note_gifts(self, turn: Turn) -> None:
+        for giver, deed in self._gift_news.take(turn):
+            name = speech.names_by_id(turn).get(agent_id(giver), giver)
+            self._gifts.append(Text(f"{name} {deed}"))
+
     def _use(self, rulebook: Rulebook) -> None:
         self._rulebook = rulebook
         self.states.provide(Vocabulary, rulebook.vocabulary)
@@ -289,6 +299,8 @@ class Session:
         store = self.world.store
         if (turn.files.touched() or turn.afterwards) and not turn.marks:
             turn.give_actor_a_file()
+        if turn.gifts:
+            turn.marks["gifts"] = tuple(turn.gifts)
         step = store.commit(
             turn.files,
             undoing.player_id(turn),

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from pathlib import Path
 
-from moollm_nb.chat.names import agent_id
+from moollm_nb.chat.names import agent_id, is_hashed
 from moollm_nb.conversation.messages import Message
 from moollm_nb.storage import paths
 from moollm_nb.world.dialects import values
@@ -87,11 +87,18 @@ def named(agents: Sequence[Agent], name: str) -> Agent | None:
     return exact or (loose[0] if len(loose) == 1 else None)
 
 
+def address(agents: Sequence[Agent], agent: Agent) -> str:
+    """Return one word to type for an agent: its id or, where that has a hash in it, its name."""
+    word = values.fold(agent.name)
+    is_its_alone = is_hashed(agent.id) and sum(each.answers_to(word) for each in agents) == 1
+    return word if is_its_alone and _MENTION.fullmatch(f"@{word}") else agent.id
+
+
 def find(agents: Sequence[Agent], name: str) -> Agent:
     if agent := named(agents, name):
         return agent
-    ids = [each.id for each in agents]
-    hint = did_you_mean(name, ids) + offer("Here", ids)
+    here = [address(agents, each) for each in agents]
+    hint = did_you_mean(name, here) + offer("Here", here)
     raise NoMatch(f'Nobody here is called "{name[:60]}".{hint}')
 
 

@@ -7,6 +7,7 @@ from typing import Self
 
 from moollm_nb.chat import Record
 from moollm_nb.conversation.exchanges import Exchange
+from moollm_nb.conversation.lending import LentVoices
 from moollm_nb.conversation.transcript import message_of
 from moollm_nb.conversation.turns import TurnTaking
 
@@ -21,8 +22,15 @@ class Attendant:
         self._waiting: deque[Record] = deque(maxlen=MOST_WAITING)
         self._lock = threading.Lock()
         self._working = False
+        self._lent: LentVoices | None = LentVoices(turns.room)
+        self._lending = threading.Lock()
         logs = (self._venue.script.log, self._venue.script.whispers)
         self._listeners = [log.listen(self._hear) for log in logs]
+        try:
+            self.lend_voices()
+        except BaseException:
+            self.close()
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -36,6 +44,17 @@ class Attendant:
             listener.close()
         with self._lock:
             self._waiting.clear()
+        with self._lending:
+            if self._lent:
+                self._lent.close()
+            self._lent = None
+
+    def lend_voices(self) -> None:
+        """Let other kernels know which agents this one can speak for, as things are now."""
+        agents = self._turns.room.agents
+        with self._lending:
+            if self._lent:
+                self._lent.update(agents)
 
     def _hear(self, record: Record) -> None:
         if record.kind != "msg" or record.id in self._venue.script.own:

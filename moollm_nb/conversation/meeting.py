@@ -5,11 +5,13 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import dropwhile, islice
 from weakref import WeakSet
 
 from msgspec import structs
 
+from moollm_nb.chat.names import is_hashed
 from moollm_nb.conversation import addressing
 from moollm_nb.conversation.agents import Agent
 from moollm_nb.conversation.messages import Message
@@ -98,7 +100,8 @@ class Meeting:
         return artifact
 
     def post(self, message: Message) -> Message:
-        posted = self.venue.post(message)
+        names = {each.id: each.name for each in self.roster.added if is_hashed(each.id)}
+        posted = self.venue.post(replace(message, name=names.get(message.sender, "")))
         self.subscribers.notify()
         return posted
 

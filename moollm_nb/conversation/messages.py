@@ -1,6 +1,6 @@
 """What was said, by whom, and for whose ears."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,7 @@ class Message:
     kind: str = "msg"  # Or "system", for a notice; or "scene", for a simulated line.
     id: str = ""
     was: str = ""  # In the notice of a rename, the sender's id until then.
+    name: str = field(default="", compare=False, repr=False)  # The sender's, if no file has it.
 
     def reaches(self, id: str) -> bool:
         return not self.to or id == self.sender or id in self.to

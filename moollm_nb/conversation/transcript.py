@@ -42,6 +42,7 @@ class Transcript:
             "scene": int(message.kind == "scene"),
             "to": " ".join(message.to),
             "was": message.was,
+            "name": message.name,
         }
         with refusing_on(ChatError):
             if message.to:  # Timestamps are too coarse to give it its place.

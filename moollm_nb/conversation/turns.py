@@ -1,12 +1,14 @@
 """Taking turns. Only one exchange runs at a time, across every kernel in the room."""
 
 import threading
+import time
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
 from moollm_nb.conversation import addressing, routing
 from moollm_nb.conversation.agents import Agent, names_somebody
 from moollm_nb.conversation.exchanges import Exchange
+from moollm_nb.conversation.lending import is_lent_a_voice
 from moollm_nb.conversation.meeting import Meeting
 from moollm_nb.conversation.messages import Message
 from moollm_nb.conversation.models import HOW_TO_SET
@@ -14,6 +16,7 @@ from moollm_nb.conversation.speaking import Cue
 from moollm_nb.world.errors import CommandError
 
 ROUTED = "*"  # Stands for whoever is chosen, so that two kernels do not both choose.
+PATIENCE_SECONDS = 3.0  # For another kernel to begin its answer. It may poll every 2 seconds.
 
 # The thread that runs each exchange, by the room's folder. A rerun cell makes a second Conversation
 # for the same room, and a thread that began an exchange through both would wait for ever.
@@ -37,11 +40,10 @@ class TurnTaking:
         if room.setup.adjourned:
             exchange.remark("The conversation is adjourned, so nobody answers. Try: resume")
             return exchange
-        for each in addressing.addressed_by(message, agents):
-            mute = not Cue(room, each, message, exchange).can_be_taken()
-            if mute and each.improvises and not each.human:
-                exchange.remark(f"{each.name} has no line for that without a model. {HOW_TO_SET}")
-        if by or self._is_answerable(message, agents, exchange):
+        addressed = (each for each in addressing.addressed_by(message, agents) if not each.human)
+        mute = [e for e in addressed if not Cue(room, e, message, exchange).can_be_taken()]
+        is_answered_elsewhere = self._leave_to_others(mute, message, exchange)
+        if by or is_answered_elsewhere or self._is_answerable(message, agents, exchange):
             with self.held(exchange):
                 self._offer(message, exchange, by)
                 while exchange.unanswered:
@@ -86,6 +88,32 @@ class TurnTaking:
         agents = self.room.agents
         asked = (addressing.addressed_by(each, agents) for each in self.room.since_a_human())
         return any(each.human for some in asked for each in some)
+
+    def _leave_to_others(self, mute: list[Agent], message: Message, exchange: Exchange) -> bool:
+        """Say whether another kernel has begun to answer for those whom we have no voice for."""
+        room, has_begun = self.room, False
+        is_own = not message.id or message.id in room.venue.script.own
+        if mute and not is_own and any(each.id == message.sender for each in room.agents):
+            return False  # Whoever said it is told by their own kernel.
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        for agent in mute:
+            if not (message.id and is_lent_a_voice(room, agent)):
+                if agent.improvises:
+                    lack = f"{agent.name} has no line for that without a model."
+                    exchange.remark(f"{lack} {HOW_TO_SET}")
+            elif is_own and self._is_taken(f"{message.id} {agent.id}", deadline):
+                has_begun = True
+            elif is_own:
+                later = "Any answer will be in the chat."
+                exchange.remark(f"{agent.name} speaks through another player's kernel. {later}")
+        return has_begun
+
+    def _is_taken(self, turn: str, deadline: float) -> bool:
+        while turn not in self.room.state.taken:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.05)
+        return True
 
     def _is_ours(self) -> bool:
         return _holders.get(self.room.venue.storage.key) == threading.get_ident()

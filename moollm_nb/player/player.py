@@ -288,6 +288,7 @@ class Player:
         """Let characters speak through an OpenAI-compatible endpoint. See `Model.use`."""
         self._conversations.model.use(name, base_url, **options)
         self._conversations.offer_model(self._session.states.get(ModelAccess))
+        self._session.notify()
 
     def record(self, file: str | Path) -> None:
         """Save every exchange with the model from now on."""
@@ -297,6 +298,7 @@ class Player:
         """Serve a recording in place of a model. It needs no key and no network."""
         self._conversations.model.replay(file)
         self._conversations.offer_model(self._session.states.get(ModelAccess))
+        self._session.notify()
 
     def dungeon_master(self, on: bool = True, build: bool = False) -> Result:
         """Send the model every line that is not a command. With `build`, it may make things too."""

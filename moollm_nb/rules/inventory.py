@@ -5,6 +5,7 @@ from msgspec import Struct
 from moollm_nb.rules import hooks, inline_things, parcels, reach, stacks
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
+from moollm_nb.storage.steps import Gift
 from moollm_nb.world import compass, contents, folders, pictures
 from moollm_nb.world.dialects import prototypes
 from moollm_nb.world.errors import CommandError
@@ -42,6 +43,9 @@ def give(turn: Turn, thing: Thing, to: Character, count: int = 1) -> Thing:
     if to.path == turn.actor_file:
         raise CommandError(f"You already have {thing.name}.")
     given = _hand_over(turn, thing, count, to, to.inventory_folder)
+    if not turn.is_trial:
+        what = f"{count} {thing.id}" if thing.is_stack and count > 1 else thing.name
+        turn.gifts.append(Gift(turn.actor.id, what, to.path))
     hooks.after_gift.run(turn, given, to)
     return given
 

@@ -5,6 +5,8 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from moollm_nb.chat import ChatLog
+from moollm_nb.chat.later_log import LaterLog
 from moollm_nb.chat.names import agent_id
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.rooms import Room
@@ -18,6 +20,27 @@ class Spoken:
 
     def __deepcopy__(self, _: object) -> "Spoken":
         return Spoken()
+
+
+class Arrivals(dict[str, int]):
+    """How long each room's log was, in bytes, when the player of a game last came in."""
+
+
+def note_arrival(turn: Turn) -> None:
+    if not turn.is_trial:
+        turn.state(Arrivals)[turn.here.path] = turn.chat_log._size()
+
+
+def heard_here(turn: Turn) -> ChatLog:
+    """Return this room's log to read. In a game, it begins when the player came in."""
+    start = turn.state(Arrivals).get(turn.here.path) if turn.game else 0
+    return LaterLog(turn.chat_log, start) if start else turn.chat_log
+
+
+def names_by_id(turn: Turn) -> dict[str, str]:
+    """Return the name of every character who may have spoken here, by their id in the log."""
+    everyone = (*turn.atlas.characters(), *turn.here.characters, turn.actor)
+    return {agent_id(each.id): each.name for each in everyone}
 
 
 def say(turn: Turn, words: str, speaker: str = "") -> str:

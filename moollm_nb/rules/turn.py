@@ -18,6 +18,7 @@ from moollm_nb.storage import paths, records
 from moollm_nb.storage.cache import remembered
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.memory_store import MemoryStore
+from moollm_nb.storage.steps import Gift
 from moollm_nb.storage.transaction import Transaction
 from moollm_nb.storage.yaml import drafts, splice
 from moollm_nb.storage.yaml.documents import Document, Keys
@@ -70,6 +71,7 @@ class Turn(Struct, frozen=True, eq=False):
     marks: dict[str, Any] = field(default_factory=dict)  # What the journal is to say of this step.
     afterwards: list[Callable[[], object]] = field(default_factory=list)  # Run once committed.
     is_trial: bool = False  # Whether a command is run only to see if it is accepted.
+    gifts: list[Gift] = field(default_factory=list)
 
     @property
     def actor(self) -> Character:
@@ -145,12 +147,12 @@ class Turn(Struct, frozen=True, eq=False):
     @contextmanager
     def attempt(self) -> Iterator[None]:
         """Do part of a turn. If it fails, the turn is as it was before, and can go on."""
-        told, afterwards = len(self.told), len(self.afterwards)
+        told, afterwards, gifts = len(self.told), len(self.afterwards), len(self.gifts)
         try:
             with self.files.savepoint():
                 yield
         except BaseException:
-            del self.told[told:], self.afterwards[afterwards:]
+            del self.told[told:], self.afterwards[afterwards:], self.gifts[gifts:]
             raise
 
     def tell(self, text: str) -> None:

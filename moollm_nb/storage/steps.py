@@ -13,6 +13,14 @@ from moollm_nb.storage.errors import StorageError
 RECENT = 300  # Steps. It is ten each for a class of thirty.
 
 
+class Gift(NamedTuple):
+    """Something that one character handed to another, who is to be told of it."""
+
+    giver: str  # An id.
+    what: str
+    to: str  # A character's file.
+
+
 class Step(msgspec.Struct, frozen=True, omit_defaults=True):
     """Who did what, and what it did to the files."""
 
@@ -26,6 +34,7 @@ class Step(msgspec.Struct, frozen=True, omit_defaults=True):
     checkpoint: str = ""
     restores: int | None = None  # The step of the checkpoint that it went back to.
     in_view: bool = False  # It was given in a view, so no cell would take it again.
+    gifts: tuple[Gift, ...] = ()
 
 
 class Flaw(NamedTuple):

@@ -3,34 +3,33 @@
 from __future__ import annotations
 
 import os
-import shlex
 import threading
-from collections import deque
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
-from pathlib import Path
 from typing import Any
 
 import traitlets
 
 from moollm_nb.chat import ChatError, ChatLog
-from moollm_nb.chat.files import usual_folder
-from moollm_nb.chat.names import agent_id, agent_or_default
-from moollm_nb.chat.records import printable
-from moollm_nb.commands.reply import Block, Code, Folded, Reply, Text, Title
+from moollm_nb.chat.names import agent_id, agent_or_default, login, shell_id
+from moollm_nb.chat.speakers import Speakers
+from moollm_nb.commands.reply import Block, Reply, Text, Title
 from moollm_nb.commands.session import Session
-from moollm_nb.commands.verbs.chat import MOST_MATCHES, RECENT, SILENCE, excerpt, transcript
+from moollm_nb.commands.verbs.chat import RECENT, SILENCE, excerpt, transcript
 from moollm_nb.conversation import Conversation
 from moollm_nb.conversation.attending import Attendant
 from moollm_nb.conversation.exchanges import Exchange
 from moollm_nb.features.conversation.dialogue import Dialogue, aftermath
-from moollm_nb.features.conversation.talking import conversation_of
+from moollm_nb.features.conversation.talking import TABLE_TALK, conversation_of
 from moollm_nb.render.html import as_html
 from moollm_nb.render.text import one_line
+from moollm_nb.rules import speech
+from moollm_nb.rules.history.gifts import GiftNews
 from moollm_nb.rules.turn import Turn
-from moollm_nb.widgets.hearing import KEPT, Hearing, line_of
+from moollm_nb.widgets import shell_lines
+from moollm_nb.widgets.hearing import KEPT, Hearing
 from moollm_nb.widgets.view import View
 from moollm_nb.world.errors import CommandError, refusing_on
 
@@ -56,7 +55,10 @@ class ShownLog:
     log: ChatLog
     title: str
     me: str
+    in_a_shell: str  # Our id there.
+    readable: ChatLog
     conversation: Conversation | None = None
+    names: dict[str, str] = field(default_factory=dict)
 
 
 class ChatView(View):
@@ -64,12 +66,16 @@ class ChatView(View):
 
     room = traitlets.Dict().tag(sync=True)  # title, me, and the shell lines.
     page = traitlets.Dict().tag(sync=True)  # The lines, and what they are a page of.
+    names = traitlets.Dict().tag(sync=True)  # By id, of those who are not shown by their id.
     active = traitlets.List[str]().tag(sync=True)
     typing = traitlets.List[list[str]]().tag(sync=True)  # Who is speaking, and the words so far.
     mood = traitlets.Unicode().tag(sync=True)  # Why nobody is.
 
     def __init__(self, session: Session | None = None, log: ChatLog | None = None) -> None:
-        self._fixed = ShownLog(log, log.room, agent_or_default(None)) if log else None
+        self._fixed = _shown_alone(log) if log else None
+        self._speakers: Speakers | None = None
+        self._attendant: Attendant | None = None
+        self._gift_news = GiftNews()
         self._hearing: Hearing | None = None
         self._attending = ExitStack()
         self._awaiting_expiry, self._closing = False, threading.Event()
@@ -84,30 +90,39 @@ class ChatView(View):
         with refusing_on(ChatError), self.hold_sync():
             shown_log = self._shown_log()
             hearing = self._listen_to(shown_log)
-            hint = ", or /whisper NAME …" if shown_log.conversation else ""
+            self._add_gifts(hearing)
             self.room = {
                 "title": shown_log.title,
                 "me": shown_log.me,
-                "hint": hint,
-                **_shell_lines(shown_log.log),
+                "whispering": TABLE_TALK if shown_log.conversation else "",
+                **shell_lines.for_any_shell(shown_log.log, shown_log.in_a_shell),
             }
             self._draw_page(hearing)
             self._draw_active(hearing)
             self._draw_typing(shown_log.conversation)
+            self._draw_names(shown_log)
+            if self._attendant:
+                self._attendant.lend_voices()
             if hearing.failure:
                 raise hearing.failure
 
     def picture(self) -> Reply:
         shown_log = self._shown_log()
         with refusing_on(ChatError):
-            said = shown_log.log.tail(RECENT)
-            joining = _shell_lines(shown_log.log, relative=True)
-        shell = Folded("Join from a shell", (Code("\n".join(joining.values())),))
-        return Reply(Title(shown_log.title, "chat"), transcript(said) if said else SILENCE, shell)
+            said, speakers = (
+                shown_log.readable.tail(RECENT),
+                Speakers(shown_log.log, shown_log.names),
+            )
+            return Reply(
+                Title(shown_log.title, "chat"),
+                transcript(said, speakers) if said else SILENCE,
+                shell_lines.for_a_saved_notebook(shown_log.log, shown_log.in_a_shell),
+            )
 
     def receive(self, message: dict[str, Any]) -> None:
         match message:
             case {"say": str(words)}:
+                self._query = ""  # Or the search would hide the line.
                 self._say(words)
             case {"search": str(query)}:
                 self._query = query
@@ -125,7 +140,7 @@ class ChatView(View):
     def _stop_listening(self, _change: object = None) -> None:
         with self._drawing:
             self._attending.close()
-            self._hearing = None
+            self._hearing = self._speakers = self._attendant = None
 
     def _shown_log(self) -> ShownLog:
         if self.session:
@@ -134,15 +149,19 @@ class ChatView(View):
         return self._fixed
 
     def _say(self, words: str) -> None:
+        typed = words.lstrip()
+        is_command = typed.startswith("/") and not typed.startswith("//")
         if self.session:
-            is_command = words.startswith("/") and not words.startswith("//")
-            line = words[1:] if is_command else f"say {words.removeprefix('/')}"
+            line = typed[1:].lstrip() if is_command else f"say {typed.removeprefix('/')}"
             self.answer, reply = "", self.session.start(line)
-            is_speech = line.lower().startswith(("say ", "whisper "))
-            rest = Reply(*reply.blocks[is_speech:])  # The log will show the words themselves.
+            is_speech = line.lower().split()[:1] in (["say"], ["whisper"])
+            me = self.session.read(lambda turn: turn.actor.name)
+            rest = Reply(*_after_the_words(reply, me)) if is_speech else reply
             finish = partial(self._finish, self.session, rest)
             self._start_thread("moollm-answers", finish) if self._start_thread else finish()
             return
+        if typed.lower().split()[:1] == ["/whisper"]:
+            raise CommandError("Nothing was sent. Only the chat of a world's room has whispers.")
         with refusing_on(ChatError):
             shown_log = self._shown_log()
             shown_log.log.send(words, agent=shown_log.me)
@@ -172,13 +191,29 @@ class ChatView(View):
             self._stop_listening()
             self._edition, self._depth = next(self._editions), PAGE
             self.page, self.active, self.answer = {}, [], ""
-            self._hearing = heard = Hearing(shown_log.log, shown_log.me, room, self.refresh_soon)
+            self._hearing = heard = Hearing(
+                shown_log.log, shown_log.me, room, self.refresh_soon, shown_log.readable
+            )
             self._attending.callback(heard.close)
             if room:
-                self._attending.enter_context(Attendant(room.turns, self._answered))
+                attendant = Attendant(room.turns, self._answered)
+                self._attendant = self._attending.enter_context(attendant)
                 room.on_change[key := f"view {id(self)}"] = self.refresh_soon
                 self._attending.callback(room.on_change.pop, key, None)
         return heard
+
+    def _add_gifts(self, hearing: Hearing) -> None:
+        if self.session:
+            for giver, deed in self.session.read(self._gift_news.take, keeping_up=False):
+                hearing.tell(agent_id(giver), "gift", deed)
+
+    def _draw_names(self, shown_log: ShownLog) -> None:
+        if not self._speakers or self._speakers.known != shown_log.names:
+            self._speakers = Speakers(shown_log.log, shown_log.names)
+        ids = {shown_log.me, *self.active, *(id for id, _ in self.typing)}
+        for line in self.page["lines"]:
+            ids.update([line["agent"], *filter(None, line["to"].split(", "))])
+        self.names = {id: name for id in ids if (name := self._speakers.name(id)) != id}
 
     def _draw_typing(self, room: Conversation | None) -> None:
         if room is None:
@@ -195,11 +230,7 @@ class ChatView(View):
         state = (self._edition, query, depth, heard)
         if state == self._drawn:
             return
-        if query:
-            found = deque(enumerate(hearing.log.grep(query)), maxlen=MOST_MATCHES)
-            lines = [line_of(record, number) for number, record in found]
-        else:
-            lines = hearing.latest(depth)
+        lines = hearing.search(query) if query else hearing.latest(depth)
         oldest = max(heard - KEPT, 0)
         self.page = {"edition": self._edition, "query": query, "lines": lines, "oldest": oldest}
         self._drawn = state
@@ -220,26 +251,25 @@ class ChatView(View):
 
 
 def _shown_log_of_player(turn: Turn) -> ShownLog:
-    return ShownLog(
-        turn.chat_log, one_line(turn.here.name), agent_id(turn.actor.id), conversation_of(turn)
-    )
+    me, room, log = agent_id(turn.actor.id), conversation_of(turn), turn.chat_log
+    names = speech.names_by_id(turn) | {each.id: each.name for each in room.meeting.roster.added}
+    readable = speech.heard_here(turn)
+    return ShownLog(log, one_line(turn.here.name), me, shell_id(me), readable, room, names)
+
+
+def _shown_alone(log: ChatLog) -> ShownLog:
+    me = agent_or_default(None)
+    steady = me if os.environ.get("SIMPLE_AGENT_ID") else login()  # The default has a PID in it.
+    return ShownLog(log, log.room, me, shell_id(steady), log)
+
+
+def _after_the_words(reply: Reply, speaker: str) -> list[Block]:
+    """Return what SAY or WHISPER replied, less the words and the note that the log shows too."""
+    echoes = (f"{speaker}: ", f"{speaker} (whispers to ", TABLE_TALK)
+    return [e for e in reply.blocks if not (isinstance(e, Text) and e.text.startswith(echoes))]
 
 
 def _id_of(room: Conversation, name: str) -> str:
     """Return an agent's id, which heads and colours its lines."""
     agent = room.agent(name)
     return agent.id if agent else one_line(name)
-
-
-def _shell_lines(log: ChatLog, relative: bool = False) -> dict[str, str]:
-    """Return the shell commands that join a log. A saved notebook gets a relative path."""
-    folder = log.path.parent
-    is_usual = folder == Path(usual_folder()) and not os.environ.get("SIMPLE_AGENT_ROOM_DIR")
-    if relative and folder.is_relative_to(Path.cwd()):
-        folder = folder.relative_to(Path.cwd())
-    where = "" if is_usual else f"SIMPLE_AGENT_ROOM_DIR={shlex.quote(printable(str(folder)))} "
-    room = f"-- {log.room}" if log.room.startswith("-") else log.room
-    return {
-        "listen": f"{where}simple-room-monitor -b 20 {room}",
-        "speak": f"{where}simple-room-send {room} hello",
-    }

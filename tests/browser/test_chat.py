@@ -43,7 +43,7 @@ def test_chat_follows_the_player_and_hears_outsiders_during_a_busy_cell(notebook
     hall.send("Waiting by the vault door.", agent="scout")
     expect(rows.last).to_contain_text("Waiting by the vault door.")
     expect(view.get_by_label("Active now").locator("li")).to_have_text(
-        ["scout", "ann", "planner", "bob"]
+        ["scout", "Ann", "planner", "Bob"]
     )
     (notebook.folder / "stop").touch()
     notebook.wait()
@@ -143,7 +143,7 @@ def test_a_reply_streams_without_blocking_the_kernel(notebook, expect):
         first, second = service.gate(), service.gate()
         service.will_say(Streamed([first, "Begin with <b>Aesop</b>, ", second, "@guest. Shall I?"]))
         type_in("@owl What should I read?")
-        expect(typing).to_have_text("owl•••")
+        expect(typing).to_have_text("Owl•••")
         first.set()
         expect(typing).to_contain_text("Begin with <b>Aesop</b>,")
         expect(typing).to_be_in_viewport()

@@ -108,7 +108,7 @@ def test_the_agent_and_the_folder_have_defaults(run, monkeypatch, tmp_path, log)
         ("scan kitchen dance", "unknown subcommand"),
         ("scan kitchen grep", "needs a PATTERN"),
         ("scan kitchen tail 5", "takes no argument"),
-        ("scan kitchen tail -n -1", "0 or more"),
+        ("scan kitchen tail -n -2", "0 or more"),
         ("scan kitchen active --window nan", "invalid window"),
         ("monitor kitchen --grep (", "invalid --grep pattern"),
         ("monitor kitchen -b -2", "invalid backfill"),
@@ -189,6 +189,25 @@ def test_the_monitor_filters_by_regex_and_can_include_itself(start_monitor, log)
         "-a", "me", "--no-exclude-self", "-b", "-1", "--json", "--grep", r"e \d"
     )
     assert process.stdout.readline() == mine.decode()
+
+
+@pytest.mark.parametrize("pattern", ['"agent": "bo"', '"agent":"bo"'])
+def test_the_monitor_matches_json_with_or_without_spaces(start_monitor, log, pattern):
+    log.send('"agent": "bo"', agent="ann")
+    wanted = log.send("hi", agent="bo")
+    process = start_monitor("-b", "-1", "--json", "--grep", pattern)
+    assert process.stdout.readline() == wanted.json + "\n"
+
+
+def test_a_tail_of_minus_one_is_the_whole_log(run, log):
+    append(log.path, lines(*range(30)))
+    assert len(run("scan kitchen tail -n -1")[1].splitlines()) == 30
+
+
+def test_an_empty_agent_is_the_default_one(run, log, monkeypatch):
+    monkeypatch.setenv("SIMPLE_AGENT_ID", "coder")
+    assert run("send kitchen hi -a", "")[0] == 0
+    assert log.ids() == ["coder"]
 
 
 @pytest.mark.parametrize("backlog", [1, 5000])

@@ -18,7 +18,7 @@ def test_the_scans_answer_for_this_room(house, log):
     assert house.do("chat path").value == house.world.root / ".moollm/chat/hall.log"
     assert list(house.do("chat active").value) == ["ann"]
     assert list(house.do("chat active --window 99999999999").value) == ["ann", "bob"]
-    assert "05:22:18  [system] bob  gone" in house.do("chat").text
+    assert "05:22:18  [system] Bob  gone" in house.do("chat").text
     assert do(house, "north; chat count").value == 0
 
 

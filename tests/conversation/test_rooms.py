@@ -139,7 +139,7 @@ def test_the_cached_part_survives_play(voiced):
 
 
 def test_publishing_and_deleting(salon):
-    assert salon.do("publish plan --to owl,hare Meet at nine").text.endswith("for owl, hare.")
+    assert salon.do("publish plan --to owl,hare Meet at nine").text.endswith("for Owl, Hare.")
     assert "Meet at nine" in salon.do("artifacts").text
     salon.do("publish plan")
     assert salon.do("artifacts").value == []

@@ -1,8 +1,5 @@
-import os
 import subprocess
-import sys
 import threading
-from pathlib import Path
 
 import pytest
 
@@ -67,8 +64,7 @@ def test_the_shell_line_joins_the_room(house_with, tmp_path):
     me = house_with({"it's $here/ROOM.yml": "room: {name: Odd}\n"})
     me.do("zoom in odd")
     view = ChatView(session_of(me)).start()
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    subprocess.run(view.room["speak"], shell=True, check=True, env=os.environ | {"PATH": path})
+    subprocess.run(view.room["speak"], shell=True, check=True)
     eventually(lambda: shown(view) == ["hello"])
     still = as_text(view.picture())
     assert "hello" in still

@@ -101,9 +101,10 @@ def _words(turn: Turn, aloud: list[Record], whispers: list[Record]) -> list[Hear
     records = following.pop("", [])
     for record in aloud:
         records += [record, *following.pop(id_of(record), ())]
+    own_ids = {agent_id(each.id): each.id for each in turn.atlas.characters()} if records else {}
     return [
         Heard(
-            each.sender,
+            own_ids.get(each.sender, each.sender),
             "whispered" if each.to else "notice" if each.kind == "system" else "said",
             each.text,
         )

@@ -9,13 +9,16 @@ from moollm_nb.commands import hooks
 from moollm_nb.commands.reply import Later
 from moollm_nb.commands.session import Session
 from moollm_nb.conversation import Conversation
-from moollm_nb.conversation.agents import Agent, find, named
+from moollm_nb.conversation.addressing import is_table_talk
+from moollm_nb.conversation.agents import Agent, address, find, named
 from moollm_nb.conversation.exchanges import Exchange
 from moollm_nb.conversation.messages import Message
-from moollm_nb.extend import CommandError, NoMatch, Reply, Slot, Turn, command
+from moollm_nb.extend import CommandError, NoMatch, Reply, Slot, Text, Turn, command
 from moollm_nb.features.conversation.dialogue import reply_to
 from moollm_nb.features.conversation.voices import Conversations, venue_of
 from moollm_nb.rules import speech
+
+TABLE_TALK = "Every human in the room can read a whisper between humans."
 
 
 def conversation_of(turn: Turn) -> Conversation:
@@ -33,14 +36,19 @@ def _agents(turn: Turn, text: str) -> list[Agent]:
     return [find(present, each) for each in names]
 
 
-def _ids(turn: Turn) -> list[str]:
-    return [each.id for each in conversation_of(turn).agents]
+def _addresses(turn: Turn) -> list[str]:
+    present = conversation_of(turn).agents
+    return [address(present, each) for each in present]
 
 
 AGENT = Slot(
-    "AGENT", lambda turn, text: find(conversation_of(turn).agents, text), _ids, 5, label="NAME"
+    "AGENT",
+    lambda turn, text: find(conversation_of(turn).agents, text),
+    _addresses,
+    5,
+    label="NAME",
 )
-AGENTS = Slot("AGENTS", _agents, _ids, most_words=5, label="NAMES")
+AGENTS = Slot("AGENTS", _agents, _addresses, most_words=5, label="NAMES")
 
 
 @hooks.after_say
@@ -50,14 +58,19 @@ def answer(turn: Turn, words: str, id: str) -> Reply:
 
 @command("whisper [to] AGENTS TEXT", character=True)
 def whisper(turn: Turn, targets: list[Agent], words: str) -> Reply:
-    """Say something to one person only, or to a few: `whisper ada,bob the key is under the mat`."""
+    """Speak aside: `whisper ada,bob hush`. Every human here can read a whisper between humans.
+
+    Such a whisper reaches no model. One to or from an agent is shown only to its targets.
+    """
     me = agent_id(turn.actor.id)
     if all(each.id == me for each in targets):
         raise CommandError("Whisper to somebody else.")
     said = Message(me, words, tuple(each.id for each in targets), id=speech.new_id())
     turn.afterwards.append(partial(conversation_of(turn).script.post, said))
     to = ", ".join(each.name for each in targets)
-    return Reply(f"{turn.actor.name} (whispers to {to}): {words}", *_answers(turn, said).blocks)
+    note = Text(TABLE_TALK, "aside") if is_table_talk(said, conversation_of(turn).agents) else ""
+    echo = f"{turn.actor.name} (whispers to {to}): {words}"
+    return Reply(echo, note, *_answers(turn, said).blocks)
 
 
 def _answers(turn: Turn, said: Message) -> Later:

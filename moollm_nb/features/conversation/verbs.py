@@ -11,7 +11,8 @@ from moollm_nb.chat.names import agent_id
 from moollm_nb.commands import slots
 from moollm_nb.commands.reply import Later
 from moollm_nb.conversation import Conversation, prompts
-from moollm_nb.conversation.agents import Agent, find
+from moollm_nb.conversation.agents import Agent, address, find
+from moollm_nb.conversation.lending import is_lent_a_voice
 from moollm_nb.conversation.state import Artifact, Settings
 from moollm_nb.conversation.usage import Usage, dollars, tokens_in
 from moollm_nb.extend import (
@@ -29,6 +30,7 @@ from moollm_nb.extend import (
 )
 from moollm_nb.features.conversation.dialogue import Illustration, reply_to
 from moollm_nb.features.conversation.talking import conversation_of
+from moollm_nb.rules import speech
 from moollm_nb.world.dialects import values
 from moollm_nb.world.errors import offer
 
@@ -57,12 +59,14 @@ def afterwards(turn: Turn, work: Callable[[Conversation], Reply]) -> Later:
 def conversation(turn: Turn) -> Reply:
     """Show who is in this room's conversation, what speaks for each, and its settings."""
     room = conversation_of(turn)
+    present = room.agents
     moderator = room.moderator.id if room.moderator and not room.moderator.human else ""
     roster = tuple(
-        (each.name, f"@{each.id}", _voice(room, each), "moderator" * (each.id == moderator))
-        for each in room.agents
+        (e.name, f"@{address(present, e)}", _voice(room, e), "moderator" * (e.id == moderator))
+        for e in present
     )
     facts = {**structs.asdict(room.settings), "situation": room.situation, "time": room.time}
+    facts["moderator"] = _typed_as(room, facts["moderator"])
     shown = tuple(Item(name, str(each)) for name, each in facts.items() if each != "")
     state = "adjourned" if room.adjourned else "waiting for a human" * room.waiting_for_human
     return Reply(
@@ -87,7 +91,8 @@ def configure(turn: Turn, name: str, text: str | None) -> Reply:
             is_agent = name == "moderator" and text
             room.configure(**{name: find(room.agents, text or "").id if is_agent else text})
         now = getattr(room if name in STORY else room.settings, name)
-        return Reply(f"{name} is {'not set' if now == '' else f'now: {now}'}", value=now)
+        shown = _typed_as(room, now) if name == "moderator" else now
+        return Reply(f"{name} is {'not set' if now == '' else f'now: {shown}'}", value=now)
 
     return afterwards(turn, change)
 
@@ -139,13 +144,15 @@ def publish(turn: Turn, title: str, text: str | None) -> Reply:
     if text and not body:
         raise CommandError(f"The text is missing. To delete the note, type only: publish {title}")
 
+    name = _namer(turn)
+
     def put(room: Conversation) -> Reply:
         if not body and not room.artifact(title):
             known = offer("Published", map(_name, room.artifacts_for(me)))
             raise CommandError(f'Nothing called "{title}" is published here.{known}')
         kept = room.publish(title, body, by=me, to=to, transient=transient)
-        done = f'Published "{title}" for {_audience(kept)}.' if kept else f'Deleted "{title}".'
-        return Reply(done, value=kept)
+        done = f'Published "{title}" for {_audience(kept, name)}.' if kept else ""
+        return Reply(done or f'Deleted "{title}".', value=kept)
 
     return afterwards(turn, put)
 
@@ -153,10 +160,10 @@ def publish(turn: Turn, title: str, text: str | None) -> Reply:
 @command("artifacts", reads=True)
 def artifacts(turn: Turn) -> Reply:
     """List what has been published here for you to read."""
-    readable = _readable(turn)
+    readable, name = _readable(turn), _namer(turn)
     rows = tuple(
-        (each.name, each.creator, _audience(each) + " (transient)" * each.transient, each.body)
-        for each in readable
+        (e.name, name(e.creator), _audience(e, name) + " (transient)" * e.transient, e.body)
+        for e in readable
     )
     table = Table(("Title", "By", "For", "Text"), rows)
     return Reply(table if rows else "Nothing has been published for you here.", value=readable)
@@ -166,7 +173,8 @@ def artifacts(turn: Turn) -> Reply:
 def rename(turn: Turn, agent: Agent, name: str) -> Reply:
     """Give somebody here a new name. What was said before stays as it was, and the room is told."""
     if name.lower() in ("to", "as"):
-        raise CommandError(f"The new name is missing. Try: rename {agent.id} to NAME")
+        who = _typed_as(conversation_of(turn), agent.id)
+        raise CommandError(f"The new name is missing. Try: rename {who} to NAME")
 
     def do(room: Conversation) -> Reply:
         renamed = room.rename(agent.id, name)
@@ -232,6 +240,8 @@ def _voice(room: Conversation, agent: Agent) -> str:
     if agent.human or agent.function:
         return "human" if agent.human else "Python"
     voices = ["script"] * bool(agent.retorts) + [room.model.name] * agent.improvises
+    if not (room.model and agent.improvises) and is_lent_a_voice(room.meeting, agent):
+        voices.append("another player's kernel")
     return ", then ".join(filter(None, voices)) or "silent, with no model"
 
 
@@ -244,8 +254,19 @@ def _name(artifact: Artifact) -> str:
     return artifact.name
 
 
-def _audience(artifact: Artifact) -> str:
-    return ", ".join(artifact.audience) or "everybody"
+def _namer(turn: Turn) -> Callable[[str], str]:
+    """Return a function from an id to the name that is shown for it."""
+    names = speech.names_by_id(turn) | {each.id: each.name for each in conversation_of(turn).agents}
+    return lambda id: names.get(id, id)
+
+
+def _typed_as(room: Conversation, id: str) -> str:
+    present = room.agents
+    return next((address(present, each) for each in present if each.id == id), id)
+
+
+def _audience(artifact: Artifact, name: Callable[[str], str]) -> str:
+    return ", ".join(map(name, artifact.audience)) or "everybody"
 
 
 def _without_flags(text: str) -> tuple[list[str], bool, str]:

@@ -74,6 +74,7 @@ class Conversations:
             self._functions[agent.file, agent.id] = function
         else:
             agent.function = function
+        session.notify()
 
     def _ask(self, prompt: str) -> str:
         # A stage would take an empty reply as an order to drop the item.

@@ -9,7 +9,7 @@ from moollm_nb.commands.possible import Possible, Seen, possible_commands
 from moollm_nb.commands.vocabulary import Command
 from moollm_nb.extend import Reply, Turn, after_move, command
 from moollm_nb.features.games import darkness, limits, scoring
-from moollm_nb.rules import clock, knowledge, light, reach
+from moollm_nb.rules import clock, knowledge, light, reach, speech
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Character
 
@@ -62,6 +62,7 @@ def take_a_move(turn: Turn, command: Command, _: list[object]) -> Reply | None:
 def note_visit(turn: Turn, left: Room) -> None:
     if turn.game and turn.actor_file == turn.as_played().actor_file:
         knowledge.note_visits(turn, left, turn.here)
+        speech.note_arrival(turn)
 
 
 def _seen_of_a_tick(turn: Turn) -> list[str]:
