@@ -13,10 +13,8 @@ expect = pytest.importorskip("playwright.sync_api").expect
 
 def test_names_whispers_gifts_and_the_line_for_a_shell(notebook, tmp_path):
     start = {"ADVENTURE.yml": "navigation: {starting_room: hall}"}
-    root = write_files(notebook.folder / 'Li\'s  "school"', HOUSE | start)
-    opening = (
-        f"%load_ext moollm_nb\nimport moollm_nb\nme = moollm_nb.open_world({root.name!r}, '李明')"
-    )
+    root = write_files(notebook.folder / "Li's  school", HOUSE | start)
+    opening = f'%load_ext moollm_nb\n%world open "{root.name}" --player 李明'
     notebook.create([opening, "%chat"]).run_all()
     view = notebook.output(1).locator(".moollm-chat")
     rows, box = view.locator(".moollm-chat-line"), view.get_by_label("Message", exact=True)

@@ -156,9 +156,9 @@ def test_a_reply_streams_while_the_world_stays_free(house, service):
 
 def test_an_outsider_is_answered_and_a_failure_is_shown(house, service):
     view, log = ChatView(session_of(house)).start(), session_of(house).chat_log()
-    service.will_say(Raw("{}", 429), "Welcome.")
+    service.will_say(Raw("{}", 500), "Welcome.")
     log.send("knock", agent="scout")
-    eventually(lambda: "429" in view.answer)
+    eventually(lambda: "500" in view.answer)
     log.send("knock again", agent="scout")
     eventually(lambda: shown(view)[-1:] == ["Welcome."])
     eventually(lambda: view.answer == "")
