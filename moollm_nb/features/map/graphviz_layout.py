@@ -29,7 +29,8 @@ _POINTS_PER_INCH = 72
 _SCREEN = (1000, 560)
 _SHAPES = (3.0, 1.7, 0.6, 1.0)  # Columns for each row.
 _MOST_EFFORT = 60_000  # About half a second. It is counted, not timed, so that every run is alike.
-_GAPS, _CROWDED_GAPS = (46.0, 36.0), (22.0, 22.0)  # Between columns, and between rows.
+# Between columns and between rows: as a rule, in a small pane, and on a crowded map.
+_GAPS, _CLOSE_GAPS, _CROWDED_GAPS = (46.0, 36.0), (28.0, 30.0), (22.0, 22.0)
 _PADDING = 11.0  # Inside a frame.
 MOST_OBSTACLES = 150  # Leading lines round rooms takes time as the cube of their number.
 
@@ -50,14 +51,15 @@ def _placed(sizes: tuple[tuple[str, float], ...], links: tuple[Link, ...], group
     widths = dict(sizes)
     groups = groups_of(list(widths)) if grouped else []
     grid, shapes = Grid(widths, links, groups), dict[str, float]()
-    best = _measured(grid.whole(shapes), widths)
+    gaps = _CROWDED_GAPS if is_crowded(len(widths)) else _GAPS if grouped else _CLOSE_GAPS
+    best = _measured(grid.whole(shapes), widths, gaps)
     folders = ["", *sorted(groups, key=lambda folder: folder.count("/"))]
     changes = [dict.fromkeys(folders, shape) for shape in _SHAPES]
     changes += [{folder: shape} for folder in folders * 2 for shape in _SHAPES]
     for change in changes if groups else ():
         if grid.effort > _MOST_EFFORT:
             break
-        other = _measured(grid.whole(shapes | change), widths)
+        other = _measured(grid.whole(shapes | change), widths, gaps)
         if _cost(other, links) < _cost(best, links):
             best, shapes = other, shapes | change
     return best
@@ -72,9 +74,9 @@ def _cost(layout: Layout, links: Sequence[Link]) -> float:
     return float(shrinking * (1 + length) ** 0.25 * (1 + 3 * upside_down / len(at)))
 
 
-def _measured(grid: Piece, widths: Mapping[str, float]) -> Layout:
+def _measured(grid: Piece, widths: Mapping[str, float], gaps: Point) -> Layout:
     """Turn cells into points, with space between them for the frames and their names."""
-    across, down = _CROWDED_GAPS if is_crowded(len(widths)) else _GAPS
+    across, down = gaps
     heights, heading = dict.fromkeys(widths, ROOM_HEIGHT), 1.25 * heading_size(len(widths))
     rooms_x, frames_x, width = _along(grid, 0, widths, across, _PADDING)
     rooms_y, frames_y, height = _along(grid, 1, heights, down, _PADDING + heading)
