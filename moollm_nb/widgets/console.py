@@ -21,7 +21,7 @@ from moollm_nb.widgets.floor import FloorView
 from moollm_nb.widgets.inventory import InventoryView
 from moollm_nb.widgets.map import MapView
 from moollm_nb.widgets.view import View
-from moollm_nb.world.errors import CommandError, NoMatch
+from moollm_nb.world.errors import CommandError, NoMatch, interruption
 
 MOST_ENTRIES = 40
 MOST_HISTORY = 200
@@ -144,6 +144,9 @@ class ConsoleView(View):
             reply = (is_typed and self._open_view(command)) or self._reply_to(command)
         except (CommandError, AssertionError) as refusal:  # EXPECT fails as an assertion does.
             self._log(command, refusal=one_line(str(refusal)))
+            return False
+        except KeyboardInterrupt as interrupt:
+            self._log(command, refusal=interruption(interrupt))
             return False
         self._log(command, reply=as_html(reply))
         if isinstance(reply.value, Cell):

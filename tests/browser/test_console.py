@@ -71,6 +71,7 @@ def test_the_console_in_a_cell_and_then_docked(notebook):
     enter(docked, "west")
     expect(docked.get_by_label("Description")).to_contain_text("The Round Hall")
     expect(docked.get_by_label("Command", exact=True)).to_be_in_viewport(ratio=1)
+    assert docked.bounding_box()["width"] > 300
     expect(docked.locator(".moollm-map")).to_be_hidden()
     assert docked.evaluate(CUT_OFF) == []
     docked.get_by_role("tab", name="Map").click()

@@ -116,6 +116,17 @@ def test_a_long_tick_shows_its_progress(console):
     assert seen[-2:] == [[500, 500], []]
 
 
+def test_an_interrupt_is_logged_and_stops_the_lines_after_it(me, console):
+    def interrupt(_change):
+        console.unobserve(interrupt, "progress")
+        raise KeyboardInterrupt
+
+    console.observe(interrupt, "progress")
+    assert "Stopped at line 1" in typed(console, "tick 500\nnorth")
+    assert console.transcript[0]["refusal"].startswith("Interrupted")
+    assert (me.here.path, console.progress) == ("jetty", [])
+
+
 def test_a_variable_is_thrown(console, monkeypatch):
     shell = type("Shell", (), {"user_ns": {"primes": [2, 3]}})
     monkeypatch.setattr(notebook_lines, "get_ipython", lambda: shell)
