@@ -158,7 +158,8 @@ class Floor {
   ask(message, then) {
     const ticket = Math.random();
     this.expected.set(ticket, then);
-    this.model.send({ ...message, ticket });
+    const unheard = () => message.command && this.hear({ ticket }); // Its sketch must go.
+    this.model.send({ ...message, ticket }).then((wasHeard) => wasHeard || unheard());
   }
 
   hear(answer) {

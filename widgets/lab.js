@@ -62,11 +62,7 @@ function drawLab({ model, body, watch }) {
     speed.setAttribute("aria-valuetext", words);
     tick.setAttribute("aria-live", driver.playing ? "off" : "polite");
     body.style.setProperty("--glide", `${Math.min(0.45, 0.8 / driver.speed)}s`);
-    for (const each of body.children) each.inert = driver.isCutOff && each !== about;
-    const problem =
-      (driver.isCutOff && "The kernel has stopped. Run the cell again for a new lab.") ||
-      (driver.isWaiting && "Waiting for the kernel…") ||
-      model.get("error");
+    const problem = model.get("error");
     const world = model.get("setup").world;
     const fork = `This is a fork of ${world}. Nothing done here changes the world that your cells see.`;
     about.className = problem ? "moollm-lab-problem" : "moollm-quiet";

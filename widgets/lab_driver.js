@@ -5,7 +5,6 @@ export const SPEEDS = [1, 2, 5, 10, 20, 50, 100, 200, Infinity]; // Ticks a seco
 
 const MOST_FRAMES = 20; // A second. Faster speeds take several ticks in a frame.
 const MOST_TICKS_A_FRAME = 1000;
-const PATIENCE = 3000; // Milliseconds before we say that the kernel has not answered.
 const PICTURE_AFTER = 400; // Milliseconds at rest before the saved picture is renewed.
 const PICTURE_EVERY = 10000; // And how often it is renewed during play.
 
@@ -13,8 +12,6 @@ export class Driver {
   playing = false;
   speed = 5;
   achieved = Infinity; // Ticks a second, as last measured.
-  isWaiting = false;
-  isCutOff = false;
   queue = new Map(); // Requests by subject. A newer one takes the place of an older.
   steps = 0; // Presses of Step that are still to be carried out.
   sent = null;
@@ -24,7 +21,6 @@ export class Driver {
 
   constructor(model, onChange) {
     Object.assign(this, { model, onChange });
-    model.on("comm_live_update", this.cutOff);
   }
 
   toggle() {
@@ -68,7 +64,6 @@ export class Driver {
     this.isPictureStale = this.sent.subject !== "picture";
     if (this.playing && this.sent.subject === "ticks") this.measure();
     this.sent = null;
-    this.isWaiting = false;
     this.later(0, () => (this.frame = requestAnimationFrame(() => this.next())));
   }
 
@@ -87,17 +82,10 @@ export class Driver {
   stop() {
     this.playing = false;
     this.later(0, () => {});
-    this.model.off("comm_live_update", this.cutOff);
   }
 
-  cutOff = () => {
-    [this.isCutOff, this.isWaiting] = [true, false];
-    this.stop();
-    this.onChange();
-  };
-
   next() {
-    if (!this.sent && !this.isCutOff) this.choose(performance.now());
+    if (!this.sent) this.choose(performance.now());
     this.onChange();
   }
 
@@ -130,12 +118,18 @@ export class Driver {
   }
 
   send(subject, request) {
-    this.sent = { subject, id: Math.random().toString(36) };
-    this.model.send({ ...request, id: this.sent.id });
-    this.later(PATIENCE, () => {
-      this.isWaiting = true;
-      this.onChange();
-    });
+    const id = Math.random().toString(36);
+    this.sent = { subject, id };
+    this.later(0, () => {});
+    this.model.send({ ...request, id }).then((wasHeard) => wasHeard || this.giveUp());
+  }
+
+  /** Pause, as the kernel has not answered. */
+  giveUp() {
+    this.queue.clear();
+    [this.sent, this.steps, this.isPictureStale] = [null, 0, false];
+    this.stop();
+    this.onChange();
   }
 
   /** Do one thing later, in place of whatever was to be done. */

@@ -1,7 +1,7 @@
 // What a view has asked of the kernel, from the moment of asking until it is done.
 //
 // A message cannot be recalled once it is sent. So a command stays here until the kernel is free,
-// which it shows by answering a knock. Any other message is harmless, and goes at once.
+// which it shows by answering a knock. Any other message is harmless, and needs no knock.
 
 const GRACE = 2000; // Milliseconds for an answer to arrive, once the kernel has gone idle.
 
@@ -11,7 +11,8 @@ function wordsOf({ command, typed, say, jump }) {
 }
 
 export class Outbox {
-  // Oldest first. A request's stage is "held", "sent" or "running".
+  // Oldest first. A request's stage is "held", "sent" or "running". One that runs aside holds
+  // up no other.
   requests = [];
   knock = null; // The id of the knock that has yet to be answered.
   overtaken = []; // Requests that went before it, over a connection that has since been lost.
@@ -30,29 +31,37 @@ export class Outbox {
       const request = { id, message, words, place, resolve, stage: "held", at: performance.now() };
       this.requests.push(request);
       if (this.link.isDead) this.abandon();
-      else if (words) this.next(this.link.isIdle);
-      else this.send(request);
+      else this.next();
       this.onChange();
     });
   }
 
-  /** Send the next command if the kernel is free, and otherwise knock. */
-  next(isFree) {
-    const first = this.requests.find((each) => each.words);
-    if (first?.stage !== "held" || this.knock || this.link.state !== "live") return;
-    if (isFree) this.send(first);
-    else this.post({}, { id: (this.knock = Math.random().toString(36)), knock: true });
+  /** Send what can go, in order. `free` is the kernel's receipt, if it has just said so. */
+  next(free) {
+    let isBusy = Boolean(this.knock) || this.link.state !== "live";
+    for (const request of this.requests) {
+      if (request.stage === "held") {
+        if (request.words && isBusy) return;
+        if (request.words && !free && !this.link.isIdle) return this.knockNow();
+        request.stage = "sent";
+        const { id, message, place, words } = request;
+        this.post(message, { id, place, cells: words ? free?.cells : null });
+      }
+      isBusy ||= Boolean(request.words) && !request.aside;
+    }
   }
 
-  send(request) {
-    request.stage = "sent";
-    this.post(request.message, { id: request.id, place: request.place });
+  knockNow() {
+    this.knock = Math.random().toString(36);
+    this.post({}, { id: this.knock, knock: true });
   }
 
   /** A kernel that goes idle without having answered has never heard of this view. */
   post(message, envelope) {
     const status = ({ content }) => {
-      if (content.execution_state === "idle") setTimeout(() => this.giveUp(envelope.id), GRACE);
+      const isAside = () => this.requests.some((each) => each.id === envelope.id && each.aside);
+      if (content.execution_state !== "idle") return;
+      setTimeout(() => isAside() || this.giveUp(envelope.id), GRACE);
     };
     this.model.send({ ...message, envelope }, { iopub: { status } });
   }
@@ -66,10 +75,13 @@ export class Outbox {
     } else if (!request) return;
     else if (receipt.done) this.settle(request);
     else {
-      Object.assign(request, { stage: "running", means: receipt.means });
+      // A command comes back unrun if a cell got in between the knock and it.
+      const { free, means, aside } = receipt;
+      Object.assign(request, { stage: free ? "held" : "running", means, aside });
+      if (free) request.id = Math.random().toString(36);
       if (request.isStopping) this.stop(request);
     }
-    if (receipt.done) this.next(true);
+    this.next(receipt.free && receipt);
     this.onChange();
   };
 
@@ -79,19 +91,21 @@ export class Outbox {
     else request.isStopping = true;
     if (request.stage === "running" && this.link.canStop(request.means)) {
       // What waits behind it was meant to follow from it.
-      for (const each of this.held().reverse()) this.settle(each, "withdrawn");
+      const behind = this.requests.filter((each) => each.words && each.stage === "held");
+      for (const each of behind) this.settle(each, "withdrawn");
       this.link.stop(request.means).catch(() => {
         Object.assign(request, { isStopping: false, means: null });
         this.onChange();
       });
     }
+    this.next();
     this.onChange();
   }
 
   /** After a lost connection, a knock finds out which answers were lost with it. */
   resume() {
     this.overtaken = this.requests.filter((each) => each.stage !== "held");
-    this.post({}, { id: (this.knock = Math.random().toString(36)), knock: true });
+    this.knockNow();
   }
 
   giveUp(id) {
@@ -99,7 +113,7 @@ export class Outbox {
     if (id === this.knock) this.abandon();
     else if (request) {
       this.settle(request, "unanswered");
-      this.next(false);
+      this.next();
       this.onChange();
     }
   }
@@ -111,10 +125,6 @@ export class Outbox {
       this.settle(each, each.stage === "held" ? "unsent" : "unanswered");
     }
     this.onChange();
-  }
-
-  held() {
-    return this.requests.filter((each) => each.stage === "held");
   }
 
   settle(request, why) {

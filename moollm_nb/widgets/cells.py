@@ -37,6 +37,11 @@ def close_all() -> None:
         events.unregister("pre_run_cell", _before_cell)
 
 
+def count() -> int:
+    """Return a number that changes whenever a cell is run."""
+    return int(getattr(_shell(), "execution_count", 0))
+
+
 def _before_cell(_info: object) -> None:
     gone = {_running_cell(), *_request().get("metadata", {}).get("deletedCells", ())} - {None}
     for view, cell in list(_cell_of.items()):

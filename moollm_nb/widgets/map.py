@@ -17,6 +17,7 @@ from moollm_nb.render.text import one_line
 from moollm_nb.rules.turn import Turn
 from moollm_nb.rules.ways import way_named
 from moollm_nb.widgets.view import View
+from moollm_nb.world.dialects.sheets import Sheet
 from moollm_nb.world.errors import CommandError
 
 
@@ -55,6 +56,10 @@ class MapView(View):
             facts = {"here": chart.here, "rooms": len(chart.rooms), "partial": chart.partial}
             facts |= {"marked": chart.marked, "folds": self._small or len(drawn) > SMALL_WORLD}
             self.chart, self._drawn = facts | _drawing(chart), chart
+
+    def sheets(self, turn: Turn) -> list[Sheet]:
+        drawn = (turn.atlas.room(each.path) for each in (self._drawn.rooms if self._drawn else ()))
+        return [turn.here.sheet, *(room.sheet for room in drawn if room)]
 
     def picture(self) -> Reply:
         return Reply(self._drawn or "")

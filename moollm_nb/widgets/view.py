@@ -65,6 +65,7 @@ class View(AnyWidget):
         self._following = threading.Lock()
         self._drawing = threading.RLock()
         self._stale, self._stopped = threading.Event(), False
+        self._envelope: dict[str, Any] = {}  # That of the message in hand.
         self._telling = threading.Lock()
         self._told_at: dict[str, Moment] = {}  # When the answer and the error were true.
         super().__init__()
@@ -96,6 +97,26 @@ class View(AnyWidget):
         self.answer = ""
         reply = self.session.run(command)
         self.answer = as_html(reply) if reply.blocks else ""
+
+    def finish_aside(self, name: str, work: Callable[[], None]) -> None:
+        """Finish the message in hand on a thread. It still shows as running, and can be stopped."""
+        if not self._start_thread:
+            return work()
+        envelope = self._envelope.copy()
+        self._envelope.clear()
+
+        def finish() -> None:
+            try:
+                with interrupts.stoppable() as means:
+                    self._send_receipt(envelope, means=means, aside=True)
+                    work()
+            except KeyboardInterrupt as interrupt:
+                self.error = interruption(interrupt)
+            finally:
+                self._send_receipt(envelope, done=True)
+
+        self._send_receipt(envelope, aside=True)
+        self._start_thread(name, finish)
 
     def start(self) -> Self:
         """Draw the view and follow the world. If it cannot be drawn, close it and raise."""
@@ -210,14 +231,16 @@ class View(AnyWidget):
 
     def _on_message(self, _view: object, message: dict[str, Any], _buffers: object) -> None:
         """Act on a message. One in an envelope gets a receipt as it begins, and as it ends."""
-        envelope = message.pop("envelope", {})
+        self._envelope = envelope = message.pop("envelope", {})
+        if envelope.get("knock") or envelope.get("cells") not in (None, cells.count()):
+            # It had to wait, and may have been withdrawn meanwhile. If not, it is sent now.
+            return self._send_receipt(envelope, free=True, cells=cells.count())
+        self.error = ""
         try:
-            if not envelope.get("knock"):
-                self.error = ""
-                with self._reporting_to("error"), in_a_view(), interrupts.stoppable() as means:
-                    self._send_receipt(envelope, means=means)
-                    self._refuse_if_moved(message.get("command"), envelope.get("place"))
-                    self.receive(message)
+            with self._reporting_to("error"), in_a_view(), interrupts.stoppable() as means:
+                self._send_receipt(envelope, means=means)
+                self._refuse_if_moved(message.get("command"), envelope.get("place"))
+                self.receive(message)
         finally:
             self._send_receipt(envelope, done=True)
 

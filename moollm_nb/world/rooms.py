@@ -10,7 +10,7 @@ from moollm_nb.storage.cached_property import cached
 from moollm_nb.storage.encodings import text_of
 from moollm_nb.world import compass
 from moollm_nb.world.dialects import inheritance, nesting, values
-from moollm_nb.world.dialects.exits import exits_written_in
+from moollm_nb.world.dialects.exits import TARGET_KEYS, exits_written_in
 from moollm_nb.world.dialects.fields import RoomFields
 from moollm_nb.world.dialects.sheets import Sheet, blank_sheet
 from moollm_nb.world.errors import harmless
@@ -147,6 +147,10 @@ class Room(RoomFields):
             name: self._exit(name, to, own, "declared")
             for name, to, own in exits_written_in(self.sheet)
         }
+        if self.sheet.document.broken:  # An exit's own fields may have been salvaged as exits.
+            exits = {
+                name: way for name, way in exits.items() if way.target and name not in TARGET_KEYS
+            }
         for name, path, kind in _automatic_exits(self):
             if name not in exits and all(
                 way.target != path for way in exits.values() if way.locked

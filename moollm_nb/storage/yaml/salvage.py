@@ -12,6 +12,7 @@ Lines = dict[int, str]
 _ITEM = re.compile(r" *-(?: |$)")
 _ITEM_WITH_KEY = re.compile(r"( *-)( +[\w-]+:(?: .*)?)")
 _KEY = re.compile(r".*?:(?: |$)")
+_BARE_KEY = re.compile(r"( *\w[\w-]*)[;.,]?(?: +#.*| *)")
 _OPENER = re.compile(r"[^#]*?(?::|^ *-)(?: +[&!]\S*)*(?: +#.*| *)")
 
 
@@ -55,6 +56,8 @@ def _entry(lines: Lines, attempts: Attempts, depth: int) -> list[Lines]:
         if row in kept:
             return [kept | {row: item[1] + kept[row][len(item[1]) :]}]
         return [{row: item[1]} | kept] if kept else []
+    if bare := _BARE_KEY.fullmatch(head):  # Or what is under it would be taken for its siblings.
+        head = f"{bare[1]}:"
     if _OPENER.fullmatch(head):
         whole = {row: head} | _siblings(body, attempts, depth + 1)
         return [whole] if _parses(whole, attempts) else []

@@ -10,6 +10,8 @@ from moollm_nb.world.dialects import values
 from moollm_nb.world.dialects.sheets import Sheet
 from moollm_nb.world.exits import direction
 
+TARGET_KEYS = ("to", "destination")
+
 
 @lru_cache(maxsize=1024)
 def exits_written_in(sheet: Sheet) -> list[tuple[str, str, Sheet]]:
@@ -42,7 +44,5 @@ def _entries(exits: Any) -> Iterator[tuple[str, Keys, Any]]:
 def target_of(value: Any) -> str:
     """Where an exit says that it goes, as its author wrote it."""
     if isinstance(value, dict):
-        value = values.first(value, "to", "destination") or values.dig(
-            value, "condition", "pass", "to"
-        )
+        value = values.first(value, *TARGET_KEYS) or values.dig(value, "condition", "pass", "to")
     return values.text(value)
