@@ -158,7 +158,7 @@ class ChatView(View):
             me = self.session.read(lambda turn: turn.actor.name)
             rest = Reply(*_after_the_words(reply, me)) if is_speech else reply
             finish = partial(self._finish, self.session, rest)
-            self._start_thread("moollm-answers", finish) if self._start_thread else finish()
+            self.finish_aside("moollm-answers", finish)
             return
         if typed.lower().split()[:1] == ["/whisper"]:
             raise CommandError("Nothing was sent. Only the chat of a world's room has whispers.")

@@ -15,14 +15,17 @@ def wait_for(file):
     open("waiting", "w").close()
     while not os.path.exists(file):
         time.sleep(0.02)
-me.command("hang")(lambda turn: wait_for("never"))"""
+me.command("hang")(lambda turn: wait_for("never"))
+me.command("crash")(lambda turn: wait_for("boom") or os._exit(1))
+me.agent("Cy")(lambda cue: wait_for("never"))"""
 CELLS = [OPENING, "%pie", "%room console", "wait_for('go')", "%room hang", "me.here.path"]
 KERNEL = f"{PANEL}.sessionContext.session.kernel"
 
 
 def test_a_view_never_lies(notebook):
     page, house = notebook.page, write_files(notebook.folder / "house", HOUSE)
-    notebook.create(CELLS)
+    page.set_viewport_size({"width": 1366, "height": 768})
+    notebook.create(CELLS).page.evaluate("jupyterapp.shell.expandLeft()")
     pie, desk = [notebook.run(cell) for cell in range(3)][1:]
     line, busy = desk.get_by_label("Command", exact=True), desk.locator(".moollm-busy > div")
     message = desk.get_by_label("Message", exact=True)
@@ -42,13 +45,13 @@ def test_a_view_never_lies(notebook):
     enter(line, "south")
     expect(pie.locator(".moollm-answer")).to_be_empty()
 
-    # A running command is stopped, and so is one that the chat finishes on a thread.
+    # A running command is stopped, and so is an agent that the chat waits for on a thread.
     enter(line, "hang")
     expect(busy).to_contain_text("hangRunning…")
     notebook.screenshot("truth-running")
     busy.get_by_role("button", name="Stop").click()
     expect(desk).to_contain_text("Interrupted.")
-    enter(message, "/tick 100000")
+    enter(message, "Cy, hello")
     expect(busy).to_contain_text("Running…")
     busy.get_by_role("button", name="Stop").click()
     expect(desk.locator(".moollm-chat .moollm-error")).to_contain_text("Interrupted.")
@@ -85,17 +88,18 @@ def test_a_view_never_lies(notebook):
         "Interrupted. What had finished is kept, and the rest was not done."
     ]
 
-    # A lost connection passes. A restart does not, and what was typed reaches the next console.
+    # A lost connection passes. A crash does not, and what was typed reaches the next console.
     page.evaluate(f"{KERNEL}._updateConnectionStatus('connecting')")
     expect(pie).to_contain_text("The connection to the kernel is lost")
     page.evaluate(f"{KERNEL}.reconnect()")
     expect(pie.locator(".moollm-ended")).to_be_empty()
-    enter(line, "hang")
+    enter(line, "crash")
     expect(busy).to_contain_text("Running…")
     enter(message, "anybody there?")
-    page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
+    (notebook.folder / "boom").touch()
+    page.locator(".jp-Dialog").get_by_role("button", name="Ok").click()
     expect(pie).to_contain_text("The kernel has stopped")
-    expect(desk).to_contain_text("may not have run: hang")
+    expect(desk).to_contain_text("may not have run: crash")
     enter(line, "get lamp")
     expect(line).to_have_value("get lamp")
     expect(message).to_have_value("anybody there?")
