@@ -73,3 +73,23 @@ export class Activity {
     clearTimeout(this.timer);
   }
 }
+
+/** Lift the notices of a view whose foot is below the window's. Returns how to stop. */
+export function keepInSight(notices, frame) {
+  function lift() {
+    if (!notices.textContent) return;
+    notices.style.translate = "";
+    const scroller = frame.closest(".jp-WindowedPanel-outer");
+    const edge = Math.min(innerHeight, scroller?.getBoundingClientRect().bottom ?? Infinity) - 8;
+    const { top, bottom } = notices.getBoundingClientRect();
+    const rise = Math.min(bottom - edge, top - frame.getBoundingClientRect().top);
+    if (rise > 0) notices.style.translate = `0 ${-rise}px`;
+  }
+  const resizing = new ResizeObserver(lift);
+  resizing.observe(notices);
+  document.addEventListener("scroll", lift, true);
+  return () => {
+    resizing.disconnect();
+    document.removeEventListener("scroll", lift, true);
+  };
+}

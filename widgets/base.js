@@ -1,6 +1,6 @@
 // What the front end of every live view shares: a frame, and the lines that report back.
 
-import { Activity } from "./activity.js";
+import { Activity, keepInSight } from "./activity.js";
 import { html, svg } from "./elements.js";
 import { Drafts, refuseInput, secondClicks } from "./guards.js";
 import { KernelLink } from "./kernel.js";
@@ -64,6 +64,8 @@ export function liveView(name, draw) {
 function connect({ model, el, frame, body, watch, drafts }) {
   const cutOff = html("div", { class: "moollm-notice moollm-ended", role: "status" });
   const activity = new Activity(body);
+  const notices = html("div", { class: "moollm-state" }, cutOff, activity.undone, activity.busy);
+  const letGo = keepInSight(notices, frame);
   const isSecondClick = secondClicks(frame);
   const link = new KernelLink(model, el, (state) => {
     if (state === "dead") outbox.abandon();
@@ -94,11 +96,12 @@ function connect({ model, el, frame, body, watch, drafts }) {
   function close() {
     if (whyCutOff()) drafts.handOn();
     for (const each of [link, outbox, activity]) each.close();
+    letGo();
   }
 
   watch("ended", showState);
   refuseInput(body, whyCutOff, () => cutOff.animate({ opacity: [0.2, 1] }, 400));
-  return { send, close, notices: [cutOff, activity.undone, activity.busy] };
+  return { send, close, notices };
 }
 
 /** Keep the arrows and Enter from the notebook, but leave it Shift-Enter and Ctrl-S. */
@@ -121,5 +124,5 @@ function reports(watch, notices) {
   watch("broken", (lines) => broken.replaceChildren(...lines.map((each) => html("div", {}, each))));
   watch("error", (text) => (error.textContent = text));
   watch("answer", (markup) => (answer.innerHTML = markup)); // The kernel has escaped it.
-  return [trouble, ...notices, broken, error, answer];
+  return [trouble, notices, broken, error, answer];
 }

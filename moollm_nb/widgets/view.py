@@ -101,7 +101,8 @@ class View(AnyWidget):
     def finish_aside(self, name: str, work: Callable[[], None]) -> None:
         """Finish the message in hand on a thread. It still shows as running, and can be stopped."""
         if not self._start_thread:
-            return work()
+            work()
+            return
         envelope = self._envelope.copy()
         self._envelope.clear()
 

@@ -65,6 +65,7 @@ def test_a_view_never_lies(notebook):
     for _ in range(2):
         pie.get_by_role("menuitem", name="north").click()
     expect(pie.locator(".moollm-busy > div")).to_have_count(2)
+    expect(pie.get_by_role("button", name="Stop").last).to_be_in_viewport()
     notebook.screenshot("truth-waiting")
     (notebook.folder / "go").touch()
     notebook.wait()
