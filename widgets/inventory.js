@@ -1,12 +1,13 @@
 // What is carried: a row for each thing, with a button for each thing to do with it.
 
 import { html, liveView } from "./base.js";
+import { iconOf } from "./wording.js";
 
 function drawInventory({ model, body, watch, run }) {
   let opened = []; // The thing whose submenus are open, then their labels.
 
   /** A button, and after it those of its submenu while that is open. */
-  function button(trail, { label, command, hint, enabled, submenu }) {
+  function button(trail, { label, icon, command, hint, enabled, submenu }) {
     const path = [...trail, label];
     const isOpen = path.every((step, depth) => opened[depth] === step);
     function onclick({ detail }) {
@@ -28,6 +29,7 @@ function drawInventory({ model, body, watch, run }) {
         "aria-expanded": submenu.length > 0 && String(isOpen),
         onclick,
       },
+      icon && `${icon} `,
       submenu.length > 0 ? `${label} ›` : label,
     );
     if (!isOpen || submenu.length === 0) return [own];
@@ -35,13 +37,14 @@ function drawInventory({ model, body, watch, run }) {
     return [own, html("span", { class: "moollm-buttons moollm-submenu" }, inner)];
   }
 
-  const row = ({ label, note, buttons }) =>
+  const row = ({ label, note, buttons, ...sign }) =>
     html(
       "li",
       {},
       html(
         "span",
         { class: "moollm-thing" },
+        iconOf(sign),
         html("strong", {}, label),
         note && html("span", { class: "moollm-quiet" }, note),
       ),

@@ -2,8 +2,10 @@
 
 import { html, svg } from "./base.js";
 import { ARROWS, KEYPAD, RIM, directionOf, steer, toward, wedgeOutline } from "./compass.js";
+import { fitWords, iconOf } from "./wording.js";
 
 const HELP = "Click or flick toward a slice, or use the arrow keys and Enter.";
+const POINTS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 const BACK = "The centre, or Escape, goes back.";
 
 export class Pie {
@@ -33,6 +35,7 @@ export class Pie {
       onblur: () => this.light(null),
     });
     body.append(this.dial, this.caption);
+    new ResizeObserver(() => this.fit()).observe(this.dial);
   }
 
   get menu() {
@@ -63,12 +66,16 @@ export class Pie {
     const wedges = [0, 1, 2, 3, 4, 5, 6, 7].map((each) => wedge(each, this.sliceAt(each)));
     const wheel = svg("svg", { viewBox: `${-RIM} ${-RIM} ${2 * RIM} ${2 * RIM}` }, wedges);
     const back = this.trail.length > 1 && html("small", {}, "‹ back");
-    const longestWord = Math.max(...label.split(" ").map((word) => word.length));
-    const name = html("span", { style: `--letters: ${longestWord}` }, label);
-    const hub = html("div", { class: "moollm-hub" }, name, back);
+    const name = html("span", { "data-words": label }, label);
+    const hub = html("div", { class: "moollm-hub" }, iconOf(this.menu), name, back);
     const face = html("div", { class: "moollm-wheel", "aria-hidden": "true" }, wheel, hub);
     this.dial.replaceChildren(face, ...submenu.map((slice) => sliceLabel(slice, this.id)));
     this.dial.ariaLabel = this.trail.map((menu) => menu.label).join(", ");
+    this.fit();
+  }
+
+  fit() {
+    for (const each of this.dial.querySelectorAll("[data-words]")) fitWords(each);
   }
 
   light(direction, steered = false) {
@@ -151,7 +158,7 @@ export class Pie {
     if (!slice?.enabled) return;
     if (slice.submenu.length > 0) return this.open([...this.trail, slice]);
     if (slice.command) this.run(slice.command);
-    if (this.trail.length > 1) this.open(this.trail.slice(0, 1));
+    if (this.trail.length > 1 && !this.menu.stays) this.open(this.trail.slice(0, 1));
     this.steered = false;
   }
 
@@ -179,15 +186,26 @@ function looks(slice) {
 }
 
 function wedge(direction, slice) {
-  const [x, y] = toward(direction, 82);
-  const point = slice?.compass && ["N", "NE", "E", "SE", "S", "SW", "W", "NW"][direction];
-  const mark = point || (slice?.score ?? (slice?.submenu.length ? "•••" : slice && "•"));
   return svg(
     "g",
     { class: `moollm-wedge ${looks(slice)}`, "data-direction": direction },
     svg("path", { d: wedgeOutline(direction) }),
-    svg("text", { x, y }, mark),
+    slice ? marks(slice) : [],
   );
+}
+
+/** What is drawn on a slice: its compass point, picture or icon, and under that any score. */
+function marks({ direction, compass, icon, picture, score }) {
+  const [x, middle] = toward(direction, 82);
+  const y = middle - (score === null ? 0 : 7);
+  const point = compass && icon !== "🔒" && POINTS[direction];
+  const size = point || /^[\p{L}\d]/u.test(icon) ? "" : score === null ? "large" : "small";
+  return [
+    picture
+      ? svg("image", { href: picture, x: x - 17, y: y - 17, width: 34, height: 34 })
+      : svg("text", { x, y, class: size && `moollm-${size}-icon` }, point || icon),
+    score !== null && svg("text", { x, y: y + 18, class: "moollm-score" }, score),
+  ];
 }
 
 /** Labels lie in five rows and grow away from the centre, so no two can meet. */
@@ -210,13 +228,14 @@ function sliceLabel(slice, id) {
       "aria-haspopup": submenu.length > 0 && "menu",
     },
     best && html("b", {}, "★"),
-    html("span", {}, label),
+    html("span", { "data-words": label }, label),
     submenu.length > 0 && html("b", {}, "›"),
   );
 }
 
-function explanation({ label, score, best, enabled, hint, command }) {
+function explanation({ label, score, best, enabled, hint, command, submenu }) {
   const facts = [score !== null && `score ${score}`, best && "default", !enabled && "unavailable"];
   const said = facts.filter(Boolean).map((fact) => ` · ${fact}`);
-  return [html("strong", {}, label), ...said, html("div", {}, hint || command)];
+  const about = hint || command || submenu.map((each) => each.label).join(", ");
+  return [html("strong", {}, label), ...said, html("div", {}, about)];
 }

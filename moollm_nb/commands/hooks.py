@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from moollm_nb.commands.reply import Reply, Text
+from moollm_nb.commands.reply import Choice, Reply, Text
 from moollm_nb.commands.vocabulary import Command
 from moollm_nb.rules.hooks import Hook
 from moollm_nb.storage.steps import Step
@@ -62,8 +62,14 @@ close_look: Hook[[Thing | Room], Reply] = Hook()
 room_listings: Hook[[Room], Reply] = Hook()
 """LOOK is listing what is in a room. Answer with more listings."""
 
-pie_verbs: Hook[[Thing], Iterable[tuple[str, float, bool]]] = Hook()
-"""Answer with more verbs for a thing's pie: each with its score, and whether it is possible."""
+pie_choices: Hook[[Thing | Room, str], Iterable[Choice]] = Hook()
+"""Answer with more for the pie of a thing, which is typed so, or of the room that the actor is in.
+
+A choice that is not enabled is left out, and disables an advertised one with the same label.
+"""
+
+own_choices: Hook[[], Iterable[Choice]] = Hook()
+"""Answer with more that the actor can do with no thing in particular, for the pie's "You"."""
 
 explanation_of: Hook[[str], Reply] = Hook()
 """WHY has been asked of this name. The first answer is shown."""

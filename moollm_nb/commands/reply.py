@@ -55,7 +55,6 @@ class Item:
 
     label: str
     note: str = ""
-    choices: tuple[Choice, ...] = ()  # The live inventory's buttons.
     command: str = ""
 
 
@@ -151,6 +150,7 @@ class Menu(Block):
 
     title: str
     choices: tuple[Choice, ...]
+    icon: str = ""
 
 
 @dataclass(frozen=True, init=False)

@@ -20,7 +20,7 @@ from moollm_nb.render.shapes import (
     width_of,
 )
 from moollm_nb.render.slices import Slice, arrange
-from moollm_nb.render.text import block_text, one_line
+from moollm_nb.render.text import block_text, one_line, shorten
 
 HUB, RIM = 50, 104
 _SIZE = 14
@@ -51,14 +51,18 @@ def _wedge(direction: int, held: Slice | None) -> str:
     )
     if held is None or not held.choice.enabled:
         return tag("path", d=outline, fill=GREY, fill_opacity="0.12")
-    return tag("path", d=outline, fill=GOLD if held.choice.default else EDGE, fill_opacity="0.75")
+    wedge = tag("path", d=outline, fill=GOLD if held.choice.default else EDGE, fill_opacity="0.75")
+    icon = held.choice.icon
+    return wedge + label(icon, *_point(45 * direction, 80), 13 if icon[:1].isalnum() else 22)
 
 
 def _hub(title: str) -> str:
     lines = wrap(one_line(title), 13, max_lines=3, placeholder="…", break_long_words=False)
+    widest = max((width_of(line, 1) for line in lines), default=1)
+    size = max(8.0, min(12.0, (2 * HUB - 11) / max(widest, 1)))  # Shrink a word before cutting it.
     top = -7.5 * (len(lines) - 1)
     words = [
-        label(fit(line, 2 * HUB - 10, 12), 0, top + 15 * row, 12, font_weight="bold")
+        label(fit(line, 2 * HUB - 10, size), 0, top + 15 * row, size, font_weight="bold")
         for row, line in enumerate(lines)
     ]
     return tag("g", tag("circle", r=HUB, fill=CARD, stroke=EDGE), *words)
@@ -67,7 +71,7 @@ def _hub(title: str) -> str:
 def _label(held: Slice) -> str:
     """Draw a slice's label. Labels lie in five rows and grow outward, so no two can meet."""
     choice = held.choice
-    words = ("★ " if choice.default else "") + fit(choice.label, _WIDEST_LABEL, _SIZE)
+    words = ("★ " if choice.default else "") + _whole_words(choice.label)
     words += "" if choice.score is None else f" · {choice.score:.4g}"
     words += " ›" if held.submenu else ""
     width = width_of(words, _SIZE) + 24
@@ -79,6 +83,11 @@ def _label(held: Slice) -> str:
         "rect", x=x - width / 2, y=y - 14, width=width, height=28, rx=14, fill=fill, stroke=stroke
     )
     return tag("g", pill, label(words, x, y, _SIZE), opacity=None if choice.enabled else "0.55")
+
+
+def _whole_words(words: str) -> str:
+    """Cut a label to fit, between words if any whole word fits."""
+    return shorten(words, len(fit(words, _WIDEST_LABEL, _SIZE)))
 
 
 def _point(bearing: float, radius: float) -> tuple[float, float]:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import ceil
+from math import ceil, inf
 
 from moollm_nb.commands.reply import Choice, Menu
-from moollm_nb.render.text import one_line
+from moollm_nb.render.text import shorten
 
 MORE = "More"
 REMEMBERED_MENUS = 64
@@ -92,12 +92,13 @@ def _fitted(choices: Sequence[Choice], before: Ring) -> Sequence[Choice]:
         direction = _direction(choice)
         on_compass, on_axis = direction is not None, direction in _AXES_FIRST[:4]
         known = _identity(choice) in shown_before
-        return choice.default, on_axis, on_compass, known, choice.enabled, choice.score or 0
+        score = inf if choice.score is None else choice.score
+        return choice.default, on_axis, on_compass, known, choice.enabled, score
 
     ranked = sorted(choices, key=claim, reverse=True)
     rest = ranked[7:]
     hint = ", ".join(choice.label for choice in rest[:20])
-    return [*ranked[:7], Choice(MORE, hint=one_line(hint, 140), submenu=_indexed(rest))]
+    return [*ranked[:7], Choice(MORE, hint=shorten(hint, 140), submenu=_indexed(rest), icon="…")]
 
 
 def _indexed(choices: Sequence[Choice]) -> tuple[Choice, ...]:
@@ -111,8 +112,15 @@ def _indexed(choices: Sequence[Choice]) -> tuple[Choice, ...]:
 
 
 def _run_of(run: Sequence[Choice]) -> Choice:
-    label = f"{one_line(run[0].label, 11)} – {one_line(run[-1].label, 11)}"
-    return Choice(label, hint=f"{len(run)} choices", submenu=_indexed(run))
+    first, last = (_opening_words(each.label) for each in (run[0], run[-1]))
+    hint = shorten(", ".join(choice.label for choice in run[:20]), 140)
+    initials = "–".join(dict.fromkeys((first[:1].upper(), last[:1].upper())))
+    return Choice(f"{first} – {last}", hint=hint, submenu=_indexed(run), icon=initials)
+
+
+def _opening_words(label: str) -> str:
+    """Return a short label whole, and else as many of its words as are short."""
+    return shorten(label, 13) if len(label.split(" ")[0]) < 13 else label.split(" ")[0]
 
 
 def _direction(choice: Choice) -> int | None:

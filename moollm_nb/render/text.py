@@ -65,6 +65,13 @@ def block_text(block: Block) -> str:
     raise TypeError(f"A {type(block).__name__} block has no text form.")
 
 
+def shorten(text: str, width: int) -> str:
+    """Cut text to one short line between words, or inside the first if even that is too long."""
+    line = one_line(text, 2000)
+    whole_words = line[:width].rpartition(" ")[0].rstrip(",")
+    return f"{whole_words}…" if len(line) > width and whole_words else one_line(line, width)
+
+
 @block_text.register
 def _text(block: Text) -> str:
     return block.text.strip("\n")
@@ -123,7 +130,8 @@ def _menu(block: Menu) -> str:
     return "\n".join([block.title, *(indent(_choice(each), "  ") for each in block.choices)])
 
 
-def _choice(choice: Choice) -> str:
+def _choice(choice: Choice, is_inner: bool = False) -> str:
+    """Write a choice and its submenu. The hint of one deeper in names what that leads to."""
     line = choice.label
     if choice.score is not None:
         line += f" ({choice.score:g})"
@@ -133,4 +141,5 @@ def _choice(choice: Choice) -> str:
         line += " [unavailable]"
     if choice.hint:
         line += f": {one_line(choice.hint)}"
-    return "\n".join([line, *(indent(_choice(each), "  ") for each in choice.submenu)])
+    inner = () if is_inner else choice.submenu
+    return "\n".join([line, *(indent(_choice(each, True), "  ") for each in inner)])

@@ -35,13 +35,23 @@ _TABLE = """
 🌳 tree 🪴 plant garden 🌿 herb bud 🌸 flower orchid 🌱 seed 🌌 constellation star
 ⛵ boat dinghy ship 🚗 vehicle car 🚚 truck forklift 🚲 bike bicycle 🎭 stage mask
 🎲 game dice die 🎯 dart dartboard ♟️ chess 🕹️ arcade pinball ⚽ ball 🎵 song music jukebox
-🎹 piano 🎸 guitar 🥁 drum 🎷 saxophone 🎤 microphone ⌨️ typewriter ✏️ pen pencil
+🎹 piano 🎸 guitar 🧱 brick ingot 🥁 drum 🎷 saxophone 🎤 microphone ⌨️ typewriter ✏️ pen pencil
 """
-_BY_WORD: dict[str, str] = {
-    word: emoji
-    for emoji, words in re.findall(r"(\S+)((?: [a-z]+)+)", _TABLE)
-    for word in words.split()
-}
+_VERBS = """
+🔍 examine inspect study 👀 look watch observe view peer 🔎 search ✋ get take 👇 drop 🎁 give
+📥 put 🤾 throw 📂 open 📁 close 🔓 unlock 💡 light 🌑 extinguish 🚪 enter exit disembark go
+💬 talk ask chat greet 📖 read browse 🍴 eat feed 🥤 drink 🧥 wear 🛒 buy order 🐢 ride 🚶 dismount
+⏳ wait ↩️ undo 🎒 inventory 🧭 drive 🃏 activate 🎲 play 🛠️ use fix 🔔 ring 👂 listen 👃 smell sniff
+💤 sleep nap rest 🪑 sit 🐾 pet stroke 👉 accuse push press ✏️ write sign 🎵 sing dance 📚 stack
+"""
+_BY_WORD, _BY_VERB = (
+    {
+        str(word): str(emoji)
+        for emoji, words in re.findall(r"(\S+)((?: [a-z]+)+)", table)
+        for word in words.split()
+    }
+    for table in (_TABLE, _VERBS)
+)
 _CREATURES = _TABLE.partition("🏮")[0]  # Only these suit somebody: Rose Bell is no bell.
 
 # One sign as a reader sees it: a flag, or signs that are joined, each with its skin tone or style.
@@ -58,16 +68,24 @@ class Icon:
 
 
 def icon_of(turn: Turn, thing: Thing) -> Icon:
-    """Choose a thing's icon: its own emoji, else one for its name, type or tags, else a plain one.
+    """Return a thing's emoji, with a thumbnail if a feature has one."""
+    return Icon(emoji_of(turn, thing), hooks.thumbnail_of.first(turn, thing) or "")
+
+
+def emoji_of(turn: Turn, thing: Thing) -> str:
+    """Choose a thing's own emoji, else one for its name, type or tags, else a plain one.
 
     A game goes by the name alone, as a tag may give something away.
     """
-    written = thing.written_icon
-    emoji = _first_sign(written)
-    if not emoji:
-        hidden = () if turn.game else (thing.id, *sorted(thing.types), *thing.tags, thing.species)
-        emoji = _by_words((written, thing.name, *hidden), isinstance(thing, Character))
-    return Icon(emoji or _plain(thing), hooks.thumbnail_of.first(turn, thing) or "")
+    if own := _first_sign(written := thing.written_icon):
+        return own
+    hidden = () if turn.game else (thing.id, *sorted(thing.types), *thing.tags, thing.species)
+    return _by_words((written, thing.name, *hidden), isinstance(thing, Character)) or _plain(thing)
+
+
+def of_verb(verb: str) -> str:
+    """Choose an emoji for a verb, by its first word."""
+    return _BY_VERB.get(re.split("[-_ ]", verb)[0], "✨")
 
 
 def _first_sign(written: str) -> str:
@@ -92,6 +110,10 @@ def _plain(thing: Thing) -> str:
     if isinstance(thing, Character):
         return "🧑"
     is_a_document = thing.has_file and not paths.is_yaml(thing.path)
-    kinds = (("🃏", thing.is_card), ("🚪", thing.is_room), ("📦", thing.is_container))
+    kinds = (
+        ("🃏", thing.is_card or thing.is_activation),
+        ("🚪", thing.is_room),
+        ("📦", thing.is_container),
+    )
     others = (("📁", thing.is_folder), ("📄", is_a_document))
     return next((emoji for emoji, fits in (*kinds, *others) if fits), "🔹")

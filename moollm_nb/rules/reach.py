@@ -223,7 +223,7 @@ def _rank(text: str, address: str, thing: Thing) -> tuple[int, ...] | None:
 def _within_reach(turn: Turn, scope: Scope) -> list[Addressed]:
     found = at_hand(turn, scope)
     seen = {(thing.path, thing.sheet.at) for _, thing in found}
-    deeper = list(_in_the_rest_of_the_room(turn)) if scope != "carried" else []
+    deeper = list(in_the_rest_of_the_room(turn)) if scope != "carried" else []
     for address, holder in found + deeper:
         is_open = partial(knowledge.can_see_into, turn)
         held = contents.unpacked(turn.atlas, knowledge.seen_in(turn, holder), is_open)
@@ -233,7 +233,7 @@ def _within_reach(turn: Turn, scope: Scope) -> list[Addressed]:
     return found + [each for each in deeper if (each[1].path, each[1].sheet.at) not in seen]
 
 
-def _in_the_rest_of_the_room(turn: Turn) -> Iterator[Addressed]:
+def in_the_rest_of_the_room(turn: Turn) -> Iterator[Addressed]:
     """From a region, what is in the room that it is part of."""
     room, prefix = turn.here, ""
     while room.is_region and room.parent:
@@ -331,13 +331,15 @@ def _not_found(turn: Turn, text: str, scope: Scope, names: list[str]) -> str:
 
 
 def _seen_in_a_region(turn: Turn, text: str) -> str | None:
-    """LOOK shows what is in this room's regions, and a path reaches it."""
+    seen = (address for address, each in in_the_regions(turn) if _rank(text, each.id, each))
+    return next(seen, None)
+
+
+def in_the_regions(turn: Turn) -> Iterator[Addressed]:
+    """Yield what LOOK shows in this room's regions, with the path that reaches it."""
     for room in turn.here.children:
         if room.lets_out("visible_from_parent") and access.may_see(turn, room):
-            for thing in in_sight(turn, room):
-                if _rank(text, thing.id, thing):
-                    return f"{paths.name(room.path)}/{thing.id}"
-    return None
+            yield from ((f"{paths.name(room.path)}/{e.id}", e) for e in in_sight(turn, room))
 
 
 def is_somebody(thing: Thing) -> bool:

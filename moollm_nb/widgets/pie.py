@@ -8,6 +8,7 @@ from moollm_nb.commands.reply import Menu, Reply
 from moollm_nb.commands.session import Session
 from moollm_nb.render.slices import MenuArranger, Ring, Slice
 from moollm_nb.render.text import one_line, printable
+from moollm_nb.rules import icons
 from moollm_nb.widgets.view import CommandView
 
 
@@ -25,7 +26,7 @@ class PieView(CommandView):
 
     def draw(self, reply: Reply) -> None:
         menu = next((each for each in reply.blocks if isinstance(each, Menu)), Menu("", ()))
-        self.menu = menu_sent(menu.title, self._arranger.arrange(menu))
+        self.menu = menu_sent(menu.title, self._arranger.arrange(menu)) | {"icon": menu.icon}
 
 
 def menu_sent(title: str, ring: Ring) -> dict[str, Any]:
@@ -39,6 +40,9 @@ def _sent(held: Slice) -> dict[str, Any]:
         "direction": held.direction,
         "label": one_line(choice.label),
         "command": choice.command,
+        "icon": choice.icon or icons.of_verb(choice.command),
+        "picture": choice.picture,
+        "stays": choice.stays_open,
         "hint": printable(choice.hint).strip(),
         "score": None if choice.score is None else f"{choice.score:.4g}",
         "best": choice.default,

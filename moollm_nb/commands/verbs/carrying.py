@@ -1,12 +1,9 @@
 """Carrying: a thing is where its file is, so to move it is to move the file."""
 
-from dataclasses import replace
-
-from moollm_nb.commands.acting import quoted
 from moollm_nb.commands.describe.rooms import item, view_of_room, warnings
-from moollm_nb.commands.reply import Choice, Listing, Reply
+from moollm_nb.commands.reply import Listing, Reply
 from moollm_nb.commands.vocabulary import command
-from moollm_nb.rules import inventory, light, reach, ways
+from moollm_nb.rules import inventory, light, reach
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.things import Character, Thing
 
@@ -33,8 +30,8 @@ def give(turn: Turn, thing: Thing, to: Character) -> Reply:
 def show_inventory(turn: Turn) -> Reply:
     """List what you are carrying."""
     held = reach.carried(turn)
-    near = reach.at_hand(turn) if held else []
-    items = tuple(replace(item(thing), choices=_buttons(turn, thing, near)) for thing in held)
+    near = reach.at_hand(turn)[: len(held)] if held else []
+    items = tuple(item(thing, address) for address, thing in near)
     shown = Listing(f"{turn.actor.name} carries", items) if items else "You carry nothing."
     return Reply(*warnings(turn.actor.sheet), shown, value=held)
 
@@ -59,20 +56,3 @@ def _moved(sentence: str, before: Thing, after: Thing) -> Reply:
         f" It is called {after.id} now, as that name was taken." if after.id != before.id else ""
     )
     return Reply(sentence.replace("{}", before.name, 1) + renamed, value=after)
-
-
-def _buttons(turn: Turn, thing: Thing, near: list[reach.Addressed]) -> tuple[Choice, ...]:
-    name = quoted(reach.address_among(near, thing) or thing.id)
-    buttons = [Choice("Examine", f"examine {name}")]
-    if thing.is_light_source:
-        verb = "extinguish" if thing.is_lit else "light"
-        buttons.append(Choice(verb.title(), f"{verb} {name}"))
-    if not thing.is_only_listed and thing.portable:
-        buttons.append(Choice("Drop", f"drop {name}"))
-        exits = (way for way in ways.ways_from(turn, turn.here) if way.target and not way.locked)
-        if throws := tuple(Choice(way.name, f"throw {name} {quoted(way.name)}") for way in exits):
-            buttons.append(Choice("Throw", submenu=throws))
-        people = ((a, each) for a, each in near if reach.is_somebody(each) and each.has_file)
-        if gifts := tuple(Choice(each.name, f"give {name} to {quoted(a)}") for a, each in people):
-            buttons.append(Choice("Give", submenu=gifts))
-    return tuple(buttons)

@@ -46,6 +46,21 @@ def wares_within_reach(turn: Turn, on_show: bool = False) -> list[Ware]:
     ]
 
 
+def wares_served_by(turn: Turn, server: Thing) -> list[Ware]:
+    """Return the wares of the menus, here or in the room around, that name somebody as server."""
+    if not isinstance(server, Character) or not (roles := set(dialect.roles_of(server))):
+        return []
+    here = _unpacked(turn, reach.in_sight(turn), on_show=True)
+    menus = [each for each in here if dialect.servers_of(each) & roles]
+    menus += _menus_served_here(turn, [server])
+    return [ware for each in menus for ware in wares_from(turn, each)]
+
+
+def can_pay(turn: Turn, price: Price) -> bool:
+    purse = _purse(turn, price)
+    return purse is not None and purse[1] >= price.amount
+
+
 def find(turn: Turn, text: str, wares: list[Ware]) -> Ware:
     """Return the ware that is meant. Of equal matches, one that the buyer has the money of wins."""
     ranked = [

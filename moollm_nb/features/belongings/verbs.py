@@ -6,19 +6,21 @@ from dataclasses import replace
 
 from moollm_nb.commands import acting, hooks
 from moollm_nb.commands.acting import ChosenAction, quoted
+from moollm_nb.commands.describe.choices import doing, opening
 from moollm_nb.commands.describe.things import view_of_thing
 from moollm_nb.commands.parsing import Words
 from moollm_nb.commands.possible import Possible, Seen, possible_commands
-from moollm_nb.commands.reply import Block, Markdown, Source, Table, Text, Title
+from moollm_nb.commands.reply import Block, Choice, Markdown, Source, Table, Text, Title
 from moollm_nb.commands.verbs.carrying import get
 from moollm_nb.commands.vocabulary import Command
 from moollm_nb.extend import CommandError, NoMatch, Reply, Slot, Turn, command
 from moollm_nb.features.belongings import dialect, shopping
 from moollm_nb.features.belongings.dialect import CLOTHING, DRINK, FOOD, Kind
-from moollm_nb.rules import actions, building, inventory, light, owners, reach, templates
+from moollm_nb.rules import actions, building, icons, inventory, light, owners, reach, templates
 from moollm_nb.rules.questions import Which
 from moollm_nb.storage import paths
 from moollm_nb.world.errors import offer
+from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
 
 WARE = Slot(
@@ -94,11 +96,41 @@ def finish_an_action(turn: Turn, _: Command, arguments: list[object]) -> Reply |
     return _our_part(turn, chosen) if isinstance(chosen, ChosenAction) else None
 
 
-@hooks.pie_verbs
-def verbs_for(turn: Turn, thing: Thing) -> Iterator[tuple[str, float, bool]]:
-    verbs = [kind.verb for kind in dialect.KINDS if kind.includes(thing) and not thing.is_worn]
-    verbs += ["read"] if thing.writing else []
-    return ((each, 44, True) for each in verbs if not actions.action_for(turn, thing, each))
+@hooks.pie_choices
+def verbs_for(turn: Turn, thing: Thing | Room, typed: str) -> Iterator[Choice]:
+    if isinstance(thing, Thing):
+        verbs = [kind.verb for kind in dialect.KINDS if kind.includes(thing) and not thing.is_worn]
+        verbs += ["read"] if _has_writing(thing) else []
+        verbs += ["take off"] if thing.is_worn and thing in turn.carried else []
+        yield from (doing(each, typed, 44) for each in verbs)
+
+
+@hooks.pie_choices
+def wares_for(turn: Turn, seller: Thing | Room, typed: str) -> Iterator[Choice]:
+    """Yield what a seller has on show or, for the room, all that is for sale in it."""
+    if not light.can_see(turn):
+        return
+    if isinstance(seller, Room):
+        wares = [(each, "") for each in shopping.wares_within_reach(turn, on_show=True)]
+    else:
+        is_ours = seller == turn.actor or paths.within(seller.path, turn.actor.inventory_folder)
+        own = dialect.wares_of(seller) if is_ours else shopping.wares_from(turn, seller)
+        wares = [] if seller.is_shut else [(each, f" from {typed}") for each in own]
+        wares += [(each, "") for each in shopping.wares_served_by(turn, seller)]
+        if not is_ours and (itself := dialect.as_ware(seller)):
+            yield replace(_buying(turn, itself), label="BUY", icon="🛒", score=46)
+    choices: dict[str, Choice] = {}
+    for ware, source in wares:
+        if ware.thing.id not in choices or not choices[ware.thing.id].enabled:
+            choices[ware.thing.id] = _buying(turn, ware, source)
+    yield from opening("FOR SALE", "🛒", choices.values(), stays_open=True)
+
+
+def _buying(turn: Turn, ware: dialect.Ware, source: str = "") -> Choice:
+    thing, can_pay = ware.thing, shopping.can_pay(turn, ware.price)
+    hint = f"{ware.price}{'' if can_pay else ', which you do not have'}"
+    line = f"buy {quoted(thing.id)}{source}"
+    return Choice(thing.name, line, hint, enabled=can_pay, icon=icons.emoji_of(turn, thing))
 
 
 @possible_commands

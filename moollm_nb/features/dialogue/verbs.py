@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from moollm_nb.commands import hooks
 from moollm_nb.commands.acting import quoted
+from moollm_nb.commands.describe.choices import doing, opening
 from moollm_nb.commands.possible import Possible, Seen, possible_commands
-from moollm_nb.commands.reply import Item, Listing
+from moollm_nb.commands.reply import Choice, Item, Listing
 from moollm_nb.extend import CommandError, NoMatch, Reply, Slot, Turn, command
 from moollm_nb.features.dialogue import dialect, topics
 from moollm_nb.rules import actions, answers, certainty, owners, reach
+from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
 
 _PLAIN_TOPIC = re.compile(r"(?!.*\b(?:and|then|about)\b)\w+(?: \w+){0,9}")
@@ -98,6 +101,17 @@ def _question(who: str, topic: str) -> str:
     """Write the line that asks about a topic, in quotes if it could be read as several commands."""
     about = topic if _PLAIN_TOPIC.fullmatch(topic) else '"' + topic.replace('"', "") + '"'
     return f"ask {who} about {about}"
+
+
+@hooks.pie_choices
+def offer_to_talk(turn: Turn, speaker: Thing | Room, typed: str) -> Iterator[Choice]:
+    """Yield a greeting, and the topics that TALK would list."""
+    if isinstance(speaker, Thing) and _can_talk(speaker) and speaker != turn.actor:
+        has_words = dialect.topics_of(speaker) or dialect.greetings_of(speaker)
+        yield doing("talk", f"to {typed}", 50 if has_words else 30)
+        names = topics.open_topics(turn, speaker)
+        asked = (Choice(each, _question(typed, each), icon="💬") for each in names)
+        yield from opening("ASK ABOUT", "❓", asked, stays_open=True)
 
 
 @possible_commands

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from moollm_nb.commands import hooks, lines, slots
 from moollm_nb.commands.acting import quoted
+from moollm_nb.commands.describe.choices import doing
 from moollm_nb.commands.describe.rooms import view_of_room
 from moollm_nb.commands.reply import Choice, Menu
 from moollm_nb.commands.verbs.carrying import show_inventory
@@ -172,8 +173,8 @@ def drag(turn: Turn, source: Target | None, stops: list[Target]) -> Reply:
 def menu_of(turn: Turn, spot: Spot) -> Menu:
     """Make the pie that opens when the cursor snaps to something."""
     if thing := tools.thing_at(turn, spot):
-        own = [Choice(verb.upper(), verb) for verb in ("look", "inventory", "stack", "undo")]
-        return Menu(spot.name, tuple(own) if spot.kind == "you" else choices_for(turn, thing))
+        own = [doing("stack")] if spot.kind == "you" else []
+        return Menu(spot.name, (*choices_for(turn, thing), *own))
     way, locked = ways.find_way(turn, spot.name), spot.state == "locked"
     name, is_open = quoted(way.name), not spot.state
     choices = (

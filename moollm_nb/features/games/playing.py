@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from moollm_nb.commands import acting, hooks
+from moollm_nb.commands.describe.choices import doing
 from moollm_nb.commands.possible import Possible, Seen, possible_commands
+from moollm_nb.commands.reply import Choice
 from moollm_nb.commands.vocabulary import Command
 from moollm_nb.extend import Reply, Turn, after_move, command
 from moollm_nb.features.games import darkness, limits, scoring
@@ -36,6 +38,11 @@ def wait(turn: Turn) -> Reply:
 @possible_commands
 def waiting(_turn: Turn, _seen: Sequence[Seen]) -> list[Possible]:
     return [Possible("wait")]
+
+
+@hooks.own_choices
+def offer_to_wait(_: Turn) -> list[Choice]:
+    return [doing("wait")]
 
 
 @hooks.state_in_record

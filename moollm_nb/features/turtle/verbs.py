@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from moollm_nb.commands import hooks
-from moollm_nb.commands.reply import Code
+from moollm_nb.commands.describe.choices import doing
+from moollm_nb.commands.reply import Choice, Code
 from moollm_nb.commands.verbs.moving import enter, go
 from moollm_nb.commands.vocabulary import Command, Vocabulary
 from moollm_nb.extend import NoMatch, Reply, Slot, Turn, command, on_unknown_word
@@ -13,6 +15,7 @@ from moollm_nb.features.turtle import claiming, dialect, riding
 from moollm_nb.features.turtle.logo import primitives, reading
 from moollm_nb.storage.steps import Step
 from moollm_nb.world.exits import Exit
+from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
 
 # The words that a line of Logo may begin with, and their help.
@@ -133,10 +136,17 @@ def as_one_command(turn: Turn, step: Step) -> str | None:
     return step.command if is_one else reading.without_comments(step.command).strip()
 
 
-@hooks.pie_verbs
-def offer_a_ride(turn: Turn, thing: Thing) -> Iterator[tuple[str, float, bool]]:
-    if dialect.is_turtle(thing):
-        yield "ride", 65, thing not in turn.carried and thing != riding.ridden(turn)
+@hooks.pie_choices
+def offer_a_ride(turn: Turn, thing: Thing | Room, typed: str) -> Iterator[Choice]:
+    if isinstance(thing, Thing) and dialect.is_turtle(thing):
+        is_ridden = thing == riding.ridden(turn)
+        yield replace(doing("ride", typed, 65), enabled=not (is_ridden or thing in turn.carried))
+        yield replace(doing("dismount", score=65), enabled=is_ridden)
+
+
+@hooks.own_choices
+def offer_to_dismount(turn: Turn) -> list[Choice]:
+    return [doing("dismount")] if riding.ridden(turn) else []
 
 
 @hooks.is_usable

@@ -1,5 +1,6 @@
 character:
   name: The Messenger
+  emoji: 🧑
   description: You carry telegrams for the Post Office, and you notice things.
   location: hall/
   minutes: 120  # Until noon. Each thing that you do takes one.

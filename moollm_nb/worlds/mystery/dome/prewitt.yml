@@ -1,5 +1,6 @@
 character:
   name: Dr Prewitt
+  emoji: 👨‍🔬
   aliases: [prewitt, doctor]
   pronouns: he/him
   description: A round, pink guest from London. He squints, and there is a currant in his moustache.

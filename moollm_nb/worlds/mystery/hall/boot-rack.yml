@@ -1,5 +1,6 @@
 object:
   name: Boot Rack
+  emoji: 🥾
   aliases: [boots, clogs, galoshes]
   portable: false
   description: |

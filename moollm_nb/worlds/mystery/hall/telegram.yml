@@ -1,5 +1,6 @@
 object:
   name: Telegram
+  emoji: ✉️
   description: |
     "TO THE ASTRONOMICAL SOCIETY. NEW COMET IN PERSEUS. PLATE STOLEN BUT POSITION CERTAIN.
     PROPOSE NAME COMET VENN. VENN."

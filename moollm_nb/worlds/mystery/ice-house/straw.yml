@@ -1,5 +1,6 @@
 object:
   name: Straw
+  emoji: 🌾
   aliases: [heap, corner]
   portable: false
   description: A hammer lies beside it. It has not been used.
@@ -14,6 +15,7 @@ object:
             - set: {searched: true}
             - spawn:
                 name: Plate
+                emoji: 🌌
                 aliases: [glass, margin, comet]
                 description: |
                   A thousand black stars, and among them one smudge with a tail.

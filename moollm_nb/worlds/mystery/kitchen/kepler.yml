@@ -1,5 +1,6 @@
 character:
   name: Kepler
+  emoji: 🐈
   aliases: [cat]
   pronouns: he/him
   description: A grey cat, who goes round the table in an ellipse.

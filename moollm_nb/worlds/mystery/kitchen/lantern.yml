@@ -1,5 +1,6 @@
 object:
   name: Lantern
+  emoji: 🏮
   aliases: [lamp]
   type: light_source
   state: off

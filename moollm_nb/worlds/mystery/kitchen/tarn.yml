@@ -1,5 +1,6 @@
 character:
   name: Mrs Tarn
+  emoji: 👩‍🍳
   aliases: [tarn, cook]
   pronouns: she/her
   description: The cook stands between you and her kettle, with her arms folded.
@@ -18,6 +19,7 @@ character:
           - set: {lent: true}
           - spawn:
               name: Kettle
+              emoji: 🫖
               aliases: [water]
               description: It is black, heavy and {warmth}.
               warmth: cold

@@ -1,5 +1,6 @@
 character:
   name: Miss Marlow
+  emoji: 👩‍🏫
   aliases: [marlow, ines, miss]
   pronouns: she/her
   description: Ines Marlow is paid sixpence an hour to do the sums. She has chilblains, and keeps yawning.

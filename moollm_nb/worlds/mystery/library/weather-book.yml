@@ -1,5 +1,6 @@
 object:
   name: Weather Book
+  emoji: 📖
   aliases: [book, instrument]
   portable: false
   description: It lies open at last night's page, which you could read.

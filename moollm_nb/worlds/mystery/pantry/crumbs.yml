@@ -1,5 +1,6 @@
 object:
   name: Crumbs
+  emoji: 🍰
   aliases: [cake, tin, cake tin]
   portable: false
   description: A drift of them, round an empty tin. Something glints behind it, if you cared to search.
@@ -14,6 +15,7 @@ object:
             - set: {searched: true}
             - spawn:
                 name: Spectacles
+                emoji: 👓
                 aliases: [glasses]
                 description: Very thick, rather sticky, and made in London.
             - run: get spectacles

@@ -1,5 +1,6 @@
 object:
   name: Fire Screen
+  emoji: 🔥
   aliases: [fire, hearth, fireplace]
   portable: false
   description: Saturn, in needlework. It has been pushed so close to the fire that the rings are browning.
@@ -17,5 +18,6 @@ object:
             - set: {searched: true}
             - spawn:
                 name: Slipper
+                emoji: 🥿
                 description: A huge right slipper, slit to fit a bandage. It is soaked, with straw on the sole.
             - run: get slipper

@@ -1,5 +1,6 @@
 character:
   name: Professor Venn
+  emoji: 👴
   aliases: [professor, venn]
   pronouns: he/him
   description: The Director sits deep in his chair, with a rug over his knees. He does not look as if he has slept.

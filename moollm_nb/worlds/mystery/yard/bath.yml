@@ -1,5 +1,6 @@
 object:
   name: Bird Bath
+  emoji: ⛲
   aliases: [ice]
   portable: false
   description: "{look}"
@@ -16,5 +17,5 @@ object:
           then:
             - tell: The ice groans, clouds, and lets go of the key.
             - set: {frozen: false, look: A robin is having the bath of its life.}
-            - spawn: {name: Key, description: Its label says ICE HOUSE.}
+            - spawn: {name: Key, emoji: 🗝️, description: Its label says ICE HOUSE.}
           else: {tell: "It takes hot water, and some ice to pour it on."}

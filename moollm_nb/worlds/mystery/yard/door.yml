@@ -1,5 +1,6 @@
 object:
   name: Door
+  emoji: 🚪
   aliases: [keyhole]
   portable: false
   description: The ice house has a stout door, and a large keyhole. Its step has been trodden today.

@@ -1,5 +1,6 @@
 object:
   name: Tracks
+  emoji: 👣
   aliases: [footprints, prints, snow]
   portable: false
   description: They were made after the snow stopped. You could follow them.

@@ -1,5 +1,6 @@
 object:
   name: Apple
+  emoji: 🍎
   description: A windfall, hardly bruised.
   actions:
     POCKET:

@@ -1,3 +1,4 @@
 object:
   name: Biscuit
+  emoji: 🍪
   description: The last one on the plate.

@@ -1,6 +1,7 @@
 # A thing from outside, and a room from inside.
 object:
   name: Cat Basket
+  emoji: 🧺
   type: [room, furniture]
   description: It is a good deal bigger once you are in it.
   portable: false

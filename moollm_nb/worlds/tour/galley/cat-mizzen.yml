@@ -1,5 +1,6 @@
 character:
   name: Mizzen
+  emoji: 🐈
   description: The lighthouse cat, grey as fog.
   home: galley/basket/
   location: galley/basket/warm-corner/

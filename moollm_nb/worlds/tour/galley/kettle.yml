@@ -1,5 +1,6 @@
 object:
   name: Kettle
+  emoji: 🫖
   description: Dented, and always just about to boil.
   portable: false
   cups: 3

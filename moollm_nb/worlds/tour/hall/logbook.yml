@@ -1,5 +1,6 @@
 object:
   name: Logbook
+  emoji: 📖
   description: Ninety years of weather, in very even handwriting.
   advertisements:
     READ:

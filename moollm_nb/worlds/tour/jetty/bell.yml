@@ -1,5 +1,6 @@
 object:
   name: Fog Bell
+  emoji: 🔔
   description: It is bolted to a post, and green with age.
   portable: false
   advertisements:

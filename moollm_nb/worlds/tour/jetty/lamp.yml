@@ -1,5 +1,6 @@
 object:
   name: Storm Lamp
+  emoji: 🏮
   type: light_source
   description: A tin lamp with a wire handle. It smells of paraffin.
   state: off

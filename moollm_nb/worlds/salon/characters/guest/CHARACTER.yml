@@ -1,4 +1,5 @@
 character:
   name: Guest
+  emoji: 🧑
   description: You, in your good coat.
   location: parlour/

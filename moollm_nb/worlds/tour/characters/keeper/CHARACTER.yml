@@ -1,5 +1,6 @@
 character:
   name: The Keeper
+  emoji: 🧔
   description: A brass automaton in a knitted jumper. It has never let the light go out.
   location: hall/
   advertisements:

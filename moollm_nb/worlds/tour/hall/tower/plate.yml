@@ -1,5 +1,6 @@
 object:
   name: Maker's Plate
+  emoji: 🪧
   description: |
     It says that code is a place too. Run this in a cell, and you are inside beam.py:
 
