@@ -46,6 +46,7 @@ class Choice:
     submenu: tuple[Choice, ...] = ()
     icon: str = ""  # One emoji.
     picture: str = field(default="", repr=False)  # A `data:` address, shown in place of the icon.
+    kind: tuple[str, str] | None = None  # The label and icon that gather it in a crowded pie.
     stays_open: bool = False  # Whether its submenu is one to choose from again and again.
 
 

@@ -23,6 +23,7 @@ from moollm_nb.render.slices import Slice, arrange
 from moollm_nb.render.text import block_text, one_line, shorten
 
 HUB, RIM = 50, 104
+_POINTS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 _SIZE = 14
 _WIDEST_LABEL = 160
 
@@ -52,7 +53,8 @@ def _wedge(direction: int, held: Slice | None) -> str:
     if held is None or not held.choice.enabled:
         return tag("path", d=outline, fill=GREY, fill_opacity="0.12")
     wedge = tag("path", d=outline, fill=GOLD if held.choice.default else EDGE, fill_opacity="0.75")
-    icon = held.choice.icon
+    is_a_way = held.choice.bearing == 45 * direction and held.choice.icon != "🔒"
+    icon = _POINTS[direction] if is_a_way else held.choice.icon
     return wedge + label(icon, *_point(45 * direction, 80), 13 if icon[:1].isalnum() else 22)
 
 

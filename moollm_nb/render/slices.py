@@ -98,7 +98,21 @@ def _fitted(choices: Sequence[Choice], before: Ring) -> Sequence[Choice]:
     ranked = sorted(choices, key=claim, reverse=True)
     rest = ranked[7:]
     hint = ", ".join(choice.label for choice in rest[:20])
-    return [*ranked[:7], Choice(MORE, hint=shorten(hint, 140), submenu=_indexed(rest), icon="…")]
+    return [
+        *ranked[:7],
+        Choice(MORE, hint=shorten(hint, 140), submenu=_indexed(_gathered(rest)), icon="…"),
+    ]
+
+
+def _gathered(choices: Sequence[Choice]) -> Sequence[Choice]:
+    """Put choices of one kind into a submenu, if there are too many for a ring."""
+    if len(choices) <= 8 or len({each.kind for each in choices}) == 1:
+        return choices
+    found = [each for each in choices if not each.kind]
+    for label, icon in dict.fromkeys(each.kind for each in choices if each.kind):
+        alike = [each for each in choices if each.kind == (label, icon)]
+        found += alike if len(alike) == 1 else [Choice(label, submenu=_indexed(alike), icon=icon)]
+    return found
 
 
 def _indexed(choices: Sequence[Choice]) -> tuple[Choice, ...]:

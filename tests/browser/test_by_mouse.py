@@ -106,4 +106,6 @@ def test_labels_are_whole_and_replies_are_followed_by_mouse(notebook, real_world
     pie = notebook.run(5).locator(".moollm-view")
     expect(slice_of(pie, "More")).to_be_visible()
     assert check_labels(pie, 4) > 15
+    for label in ("More", "Things"):
+        slice_of(pie, label).click()
     notebook.screenshot("mouse-pub", cell=5)

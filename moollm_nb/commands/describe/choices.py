@@ -24,6 +24,7 @@ from moollm_nb.world.things import Thing
 MOST_LISTED = 40  # Of a container's things, a queue's items, and the targets of GIVE or PUT.
 MOST_INSIDE = 400  # In all the containers within reach, shallowest first.
 
+_EXITS, _THINGS, _PEOPLE = ("Other exits", "🚪"), ("Things", "📦"), ("Characters", "👥")
 _SYNONYMS = {"take": "get", "look": "examine"}
 
 
@@ -45,9 +46,15 @@ class Menus:
 
     def compass(self) -> tuple[Choice, ...]:
         """Return the room's exits, what is in it, and the actor's own menu."""
-        things = (self.opener(*each) for each in reach.in_the_room(self.turn))
+        exits = (replace(walking(self.turn, each), kind=_EXITS) for each in self.exits)
+        things = (
+            replace(
+                self.opener(address, each), kind=_PEOPLE if reach.is_somebody(each) else _THINGS
+            )
+            for address, each in reach.in_the_room(self.turn)
+        )
         you = _with_icon(self.turn, self.turn.actor, Choice("You", submenu=self.own()))
-        return (*(walking(self.turn, e) for e in self.exits), *things, *self.around(), you)
+        return (*exits, *things, *self.around(), you)
 
     def own(self) -> tuple[Choice, ...]:
         """Return what the actor can do with no thing in particular, and what they carry."""
