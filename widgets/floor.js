@@ -3,15 +3,19 @@
 import { html, liveView } from "./base.js";
 import { apart, clickCommand, dragCommand, isFreehand, isMovable } from "./gestures.js";
 import { Popup } from "./popup.js";
+import { zoomButtons, zoomByKey } from "./floor_camera.js";
 import { FloorCanvas } from "./floor_canvas.js";
 import { toolbar } from "./toolbar.js";
 
 const STEPS = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 const STRIDE = 20;
-const LEAST_DRAG = 4;
+const LEAST_STROKE = 4;
 const KEYS =
   "Arrows move, N and P go to the next and previous thing, Enter clicks, " +
-  "Space starts and ends a drag, M opens a menu, 1 to 5 choose a tool.";
+  "Space starts and ends a drag, M opens a menu, 1 to 5 choose a tool, " +
+  "+ and - zoom, 0 shows all, Shift and arrows pan.";
+const PANNING = "Drag the bare floor to pan.";
+const PANNING_WITH_A_TOOL = "Hold Shift to pan.";
 const ADVICE = {
   selector: "Click for a menu, or drag to move something.",
   pen: "Drag to draw. A line snaps to things at its ends.",
@@ -32,7 +36,6 @@ class Floor {
 
   constructor(model, run) {
     this.model = model;
-    this.canvas = new FloorCanvas(() => model.send({ redraw: true }));
     this.status = html("div", { class: "moollm-status moollm-quiet", role: "status" });
     this.pane = html("div", {
       class: "moollm-plan",
@@ -47,7 +50,9 @@ class Floor {
       onkeydown: (event) => this.type(event),
       onblur: () => this.abandon(),
     });
-    this.pane.append(this.canvas.element);
+    const redraw = () => model.send({ redraw: true });
+    this.canvas = new FloorCanvas(this.pane, redraw, (press) => this.isPan(press));
+    this.canvas.camera.onZoom = () => this.cursor.tool && this.settle();
     this.popup = new Popup(run, this.pane);
   }
 
@@ -84,7 +89,9 @@ class Floor {
     const { name, kind, state } = place ?? {};
     const about = [kind === "door" ? `Door: ${name}` : name, state].filter(Boolean).join(", ");
     const forMouse = this.cursor.game ? "Click for a menu." : ADVICE[this.cursor.tool];
-    const advice = this.pane.matches(":focus-visible") ? KEYS : forMouse;
+    const panning = this.cursor.tool === "selector" ? PANNING : PANNING_WITH_A_TOOL;
+    const forZoom = this.canvas.camera.moved ? ` ${panning}` : "";
+    const advice = this.pane.matches(":focus-visible") ? KEYS : forMouse + forZoom;
     const text = about || advice;
     if (this.status.textContent !== text) this.status.textContent = this.status.title = text;
   }
@@ -93,14 +100,17 @@ class Floor {
     const { drag, canvas } = this;
     const { tool } = this.cursor;
     this.at = at;
-    this.point(drag?.moved && tool === "selector" ? { at } : canvas.snapped(at, tool));
-    if (!drag || this.cursor.game) return;
-    drag.moved ||= apart(drag.from, at) > LEAST_DRAG * canvas.scene.unit;
+    const isDragging = drag && !this.cursor.game;
+    if (isDragging) drag.moved ||= apart(drag.from, at) > LEAST_STROKE * canvas.grain;
+    const isCarrying = drag?.moved && tool === "selector" && isMovable(drag.places[0]);
+    const reached = { at: isCarrying ? canvas.inside(at) : at };
+    this.point(isCarrying ? reached : canvas.snapped(at, tool));
+    if (!isDragging) return;
     const [first] = drag.places;
     const isLeaving = drag.places.length === 1 && first === this.place;
     if (!drag.moved || (isLeaving && tool !== "selector")) return;
     if (tool === "selector" && !isMovable(first)) return;
-    drag.places.push({ at });
+    drag.places.push(reached);
     drag.sketch = canvas.sketch(this.trail(), this.cursor, drag.sketch);
   }
 
@@ -123,7 +133,7 @@ class Floor {
     const trail = this.trail();
     this.drag = null;
     if (!moved || places.length === 1) return this.click(places[0]);
-    this.gesture(dragCommand(this.cursor.tool, trail, this.canvas.scene.unit), sketch);
+    this.gesture(dragCommand(this.cursor.tool, trail, this.canvas.grain), sketch);
   }
 
   abandon() {
@@ -167,10 +177,18 @@ class Floor {
     this.expected.delete(answer.ticket);
   }
 
+  /** Whether a press would use no tool, so that it may pan. */
+  isPan(press) {
+    if (press.shiftKey) return true;
+    const { tool, game } = this.cursor;
+    const place = this.canvas.snapped(this.canvas.pointAt(press), tool);
+    return tool === "selector" && (game || !isMovable(place));
+  }
+
   press(event) {
     this.pane.setPointerCapture(event.pointerId);
     this.moveTo(this.canvas.pointAt(event));
-    if (event.button === 0) this.begin();
+    if (event.button === 0 && !event.shiftKey) this.begin();
     if (event.button !== 2) return;
     event.preventDefault(); // Or the floor would take the focus back from the menu.
     [this.flicking, this.flicked] = [[event.clientX, event.clientY], null];
@@ -179,6 +197,7 @@ class Floor {
 
   slide(event) {
     if (this.flicking) this.popup.flick(event, false);
+    else if (this.canvas.camera.isPanning) this.abandon();
     else if (!this.popup.isOpen) this.moveTo(this.canvas.pointAt(event));
   }
 
@@ -187,10 +206,12 @@ class Floor {
     this.flicking = null;
     if (isFlick && this.popup.isOpen) this.popup.flick(event, true);
     else if (isFlick) this.flicked = event;
+    else if (this.canvas.camera.isPanning) this.abandon();
     else if (this.drag) this.finish();
   }
 
   type(event) {
+    if (event.shiftKey && zoomByKey(this.canvas.camera, event)) return;
     if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
     const { key } = event;
     const [tool] = this.cursor.tools[Number(key) - 1] ?? [];
@@ -204,15 +225,17 @@ class Floor {
     else if (key === "Escape" && this.drag) this.abandon();
     else if (key === "Escape") this.pane.blur();
     else if (tool && !this.drag) this.model.send({ tool, load: "" });
-    else return;
+    else if (!zoomByKey(this.canvas.camera, event)) return;
     event.preventDefault();
     event.stopPropagation();
   }
 
   step(direction) {
-    const { unit } = this.canvas.scene;
-    const within = (part) => Math.max(-200 * unit, Math.min(200 * unit, part));
-    this.moveTo(this.at.map((part, axis) => within(part + STRIDE * unit * direction[axis])));
+    const { scene, grain, camera } = this.canvas;
+    const within = (part) => Math.max(-200 * scene.unit, Math.min(200 * scene.unit, part));
+    const from = this.drag ? this.at : camera.nearestSeen(this.at);
+    this.moveTo(from.map((part, axis) => within(part + STRIDE * grain * direction[axis])));
+    camera.bringIntoView(this.at);
   }
 
   visit(onward) {
@@ -222,6 +245,7 @@ class Floor {
     if (!next) return;
     this.visited = next.address;
     this.moveTo(next.at);
+    this.canvas.camera.bringIntoView(next.at);
   }
 }
 
@@ -229,7 +253,9 @@ export default liveView("floor", ({ model, body, watch, run }) => {
   const floor = new Floor(model, run);
   const { canvas } = floor;
   const hear = (answer) => floor.hear(answer);
-  body.append(toolbar({ model, watch, run }), floor.pane, floor.status, floor.popup.element);
+  const zooming = zoomButtons(canvas.camera, "floor");
+  const foot = html("div", { class: "moollm-foot" }, floor.status, zooming);
+  body.append(toolbar({ model, watch, run }), floor.pane, foot, floor.popup.element);
   body.toggleAttribute("data-jp-suppress-context-menu");
   model.on("msg:custom", hear);
   watch("scene", (scene) => {
@@ -245,6 +271,6 @@ export default liveView("floor", ({ model, body, watch, run }) => {
   });
   return () => {
     model.off("msg:custom", hear);
-    canvas.ink.stop();
+    canvas.stop();
   };
 });

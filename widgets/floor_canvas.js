@@ -1,11 +1,13 @@
 // What is seen of a floor: the kernel's picture, with the drawing, the cursor and a sketch on it.
 
 import { svg } from "./base.js";
+import { FloorCamera } from "./floor_camera.js";
 import { apart, isFreehand, isMovable } from "./gestures.js";
 import { Ink } from "./ink.js";
 
 const SNAP = 26; // Floor units, at the usual size. A pen is pulled less, so that it can draw near.
 const PEN_SNAP = 15;
+const TOKEN_REACH = 15; // From the centre of a token to just past its edge.
 
 const onScreen = ([x, y]) => `${x},${-y}`;
 
@@ -14,7 +16,8 @@ export class FloorCanvas {
   artist = ""; // The address of the turtle that is drawing.
   dropped = null; // The address of what a hand has dragged, which need not glide there again.
 
-  constructor(askForWhole) {
+  /** It fills `pane`. `isPan(press)` says whether a press of the main button may pan. */
+  constructor(pane, askForWhole, isPan) {
     this.ink = new Ink(askForWhole, (pen) => this.carry(pen));
     [this.ground, this.backdrop, this.marks, this.sketches] = [1, 2, 3, 4].map(() => svg("g"));
     this.ring = svg("circle", { class: "moollm-ring" });
@@ -22,6 +25,18 @@ export class FloorCanvas {
     this.cursor = svg("g", { class: "moollm-cursor" }, this.ring, this.icon);
     const layers = [this.ground, this.backdrop, this.ink.layer, this.sketches, this.marks];
     this.element = svg("svg", { "aria-hidden": "true" }, layers, this.cursor);
+    this.camera = new FloorCamera(pane, this.element, isPan);
+    pane.append(this.element);
+  }
+
+  /** The floor units in what is one unit of the usual room, seen whole. It shrinks with a zoom. */
+  get grain() {
+    return this.scene.unit / this.camera.closeness;
+  }
+
+  stop() {
+    this.ink.stop();
+    this.camera.stop();
   }
 
   markOf(address) {
@@ -31,8 +46,7 @@ export class FloorCanvas {
   show(scene) {
     const before = this.scene;
     this.scene = scene;
-    const { reach } = scene;
-    this.element.setAttribute("viewBox", `${-reach} ${-reach} ${2 * reach} ${2 * reach}`);
+    this.camera.cover(scene, scene.room === before.room);
     this.element.classList.toggle("moollm-unlit", scene.dark);
     this.element.classList.toggle("moollm-coloured", Boolean(scene.background));
     this.element.style.setProperty("--floor", scene.background || null);
@@ -71,6 +85,13 @@ export class FloorCanvas {
     return [x, -y].map((part) => Math.max(-wall, Math.min(wall, part)));
   }
 
+  /** The nearest point at which a dropped thing lies wholly inside the walls and their doors. */
+  inside(at) {
+    const { unit, scale } = this.scene;
+    const furthest = Math.floor(190 * unit - TOKEN_REACH * scale);
+    return at.map((part) => Math.round(Math.max(-furthest, Math.min(furthest, part))));
+  }
+
   inWindow([x, y]) {
     return new DOMPoint(x, -y).matrixTransform(this.element.getScreenCTM());
   }
@@ -78,10 +99,15 @@ export class FloorCanvas {
   /** The nearest spot that the tool is pulled to, or else the point itself. */
   snapped(at, tool) {
     const pulls = ({ kind }) => tool !== "eraser" && (tool !== "stamper" || kind === "card");
-    const range = (tool === "pen" ? PEN_SNAP : SNAP) * this.scene.unit;
+    const range = (spot) =>
+      Math.max((tool === "pen" ? PEN_SNAP : SNAP) * this.grain, TOKEN_REACH * this.sizeOf(spot));
     const gap = (spot) => apart(spot.at, at) - (spot.kind === "door" ? 10 * this.scene.unit : 0);
-    const near = this.scene.spots.filter((spot) => pulls(spot) && gap(spot) <= range);
+    const near = this.scene.spots.filter((spot) => pulls(spot) && gap(spot) <= range(spot));
     return near.sort((a, b) => gap(a) - gap(b))[0] ?? { at };
+  }
+
+  sizeOf({ kind }) {
+    return kind === "door" || kind === "turtle" ? this.scene.unit : this.scene.scale;
   }
 
   point(place, { tool, tools, eraser }) {
@@ -91,9 +117,11 @@ export class FloorCanvas {
     }
     if (!place) return;
     const [x, y] = place.at;
-    this.cursor.style.transform = `translate(${x}px, ${-y}px) scale(${this.scene.unit})`;
+    this.cursor.style.transform = `translate(${x}px, ${-y}px) scale(${this.grain})`;
     this.cursor.classList.toggle("moollm-snapped", Boolean(place.address));
-    this.ring.style.r = `${place.address ? 20 : tool === "eraser" ? eraser : 3}px`;
+    const loose = tool === "eraser" ? eraser * this.camera.closeness : 3;
+    const radius = place.address ? 20 * Math.max(1, this.sizeOf(place) / this.grain) : loose;
+    this.ring.style.r = `${radius}px`;
     this.icon.textContent = Object.fromEntries(tools)[tool];
   }
 

@@ -88,7 +88,8 @@ function inkLine([colour, width, points, { fill, text, erases } = {}]) {
   const [x, y] = points.split(/[ ,]/, 2);
   const line = text
     ? svg("text", { x, y, "font-size": width }, text)
-    : svg("polyline", { points, stroke: colour, "stroke-width": width * 1.15 + (erases ? 2 : 0) });
+    : svg("polyline", { points, stroke: colour });
+  line.style.setProperty("--width", `${width * 1.15 + (erases ? 2 : 0)}px`);
   line.style.setProperty("--pen", colour);
   if (fill) line.style.setProperty("--fill", fill);
   if (erases) line.classList.add("moollm-erasing");

@@ -73,14 +73,23 @@ class FloorView(View):
         return menu_sent(menu.title, self._arranger.arrange(menu))
 
     def _send_whole_drawing(self) -> None:
-        self._send_ink({"whole": True, "add": list(map(_stroke, self._plan.strokes))})
+        self._send_ink(_whole_drawing(self._plan))
 
     def _send_ink(self, change: dict[str, Any], by: str = "") -> None:
         self.ink = {"serial": self.ink.get("serial", 0) + 1, "by": by, **change}
 
 
+def floor_sent(plan: Plan) -> dict[str, Any]:
+    """Return all that the front end needs to draw a floor that will not change."""
+    return {"scene": _scene(plan), "backdrop": picture.backdrop(plan), "ink": _whole_drawing(plan)}
+
+
+def _whole_drawing(plan: Plan) -> dict[str, Any]:
+    return {"whole": True, "add": list(map(_stroke, plan.strokes))}
+
+
 def _look(turn: Turn) -> tuple[Plan, dict[str, Any]]:
-    plan, cursor = plans.plan_of(turn), tools.cursor_as_picked(turn)
+    plan, cursor = plans.illustrated(turn), tools.cursor_as_picked(turn)
     x, y = tools.point_of(tools.under(cursor, plan))
     cards = [[address, one_line(each.name)] for address, each in tools.cards_at_hand(turn).items()]
     return plan, {

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from moollm_nb.commands.session import Session
 from moollm_nb.features.floor import colours
-from moollm_nb.features.floor.dialect import icon_of
 from moollm_nb.features.map import graphviz_layout
 from moollm_nb.features.map.blocks import MapRoom, RoomMap
 from moollm_nb.features.map.layout import Box, Layout, NoLayout
@@ -130,7 +129,7 @@ def token_of(character: Thing, number: int) -> Token:
     written = colour_of(character)
     is_colour = written in colours.NAMES or re.fullmatch(r"#([0-9a-f]{3}){1,2}", written)
     colour = written if is_colour else COLOURS[number % len(COLOURS)]
-    return Token(one_line(character.name, 60), icon_of(character)[:12], colour)
+    return Token(one_line(character.name, 60), character.written_icon[:12], colour)
 
 
 def with_tokens(stage: str, tokens: Sequence[Token], seats: Sequence[Seat | None]) -> str:

@@ -42,7 +42,7 @@ def test_every_view_and_output_shows_a_trap_as_text(notebook):
         expect(view).to_be_visible()
         if line != "%room timeline":
             expect(view).to_contain_text("<trap")
-    expect(views["%room timeline"].locator("img").first).to_be_visible()
+    expect(views["%room timeline"].get_by_role("img").first).to_be_visible()
     expect(views["%room floor"].locator("image")).to_have_count(1)  # The scripted floor.svg.
 
     for line in ("%pie", "%zoom_out", "%room floor"):

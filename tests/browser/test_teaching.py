@@ -18,7 +18,7 @@ def test_goals_the_timeline_and_the_transcript(notebook):
 
     timeline.get_by_role("slider").press("Home")
     expect(timeline).to_contain_text("Step 0 the start")
-    expect(timeline.get_by_role("img").first).to_have_attribute("alt", re.compile("Jetty"))
+    expect(timeline.get_by_role("img").first).to_have_accessible_name(re.compile("Jetty"))
     timeline.get_by_role("slider").press("ArrowRight")
     expect(timeline).to_contain_text("visitor: get lamp")
     notebook.theme("dark")

@@ -1,6 +1,6 @@
 """A floor as data: what FLOOR replies with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from moollm_nb.extend import Block
@@ -21,6 +21,7 @@ class Spot:
     icon: str = ""
     heading: float = 0
     state: Literal["", "lit", "locked", "nowhere", "ridden", "played", "hidden"] = ""
+    picture: str = field(default="", repr=False)  # A `data:` address, shown in place of the icon.
 
 
 @dataclass(frozen=True)

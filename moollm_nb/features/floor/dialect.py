@@ -13,10 +13,6 @@ MAGNIFIED = "floor_magnified"  # The field of a room that says whose positions c
 MOST_MAGNIFIED = 15
 
 
-def icon_of(thing: Thing) -> str:
-    return values.line(values.first(thing.fields, "emoji", "icon"))
-
-
 def position_of(thing: Thing) -> Point | None:
     """Read where a thing stands. Worlds also use `position` for prose, such as "on its back"."""
     x, y = (values.number(values.dig(thing.fields, "position", key)) for key in thing.position_keys)

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import dist
 from typing import Literal
 
@@ -13,7 +13,7 @@ from moollm_nb.features.floor import dialect, drawing, placing, strokes
 from moollm_nb.features.floor.blocks import Plan, Spot
 from moollm_nb.features.floor.drawing import Drawing
 from moollm_nb.features.floor.placing import WALL, Point
-from moollm_nb.rules import hooks, light, reach, ways
+from moollm_nb.rules import hooks, icons, light, reach, ways
 from moollm_nb.world.exits import Exit
 from moollm_nb.world.rooms import Room
 from moollm_nb.world.things import Thing
@@ -89,6 +89,19 @@ def plan_of(turn: Turn, room: Room | None = None) -> Plan:
     )
 
 
+def illustrated(turn: Turn, room: Room | None = None) -> Plan:
+    """Work out the floor with each thing's icon and picture, which only a drawing of it needs."""
+    plan, things = plan_of(turn, room), standing_in(turn, room or turn.here)
+
+    def with_icon(spot: Spot) -> Spot:
+        if spot.kind in ("door", "turtle"):
+            return spot
+        icon = icons.icon_of(turn, things[spot.address])
+        return replace(spot, icon=icon.emoji, picture=icon.picture)
+
+    return replace(plan, spots=tuple(map(with_icon, plan.spots)))
+
+
 def near(turn: Turn, point: Point) -> Spot | None:
     """Find the closest thing, character or door within a step of a point, turtles aside."""
     spots, scale = _placed(turn, turn.here, standing_in(turn, turn.here))
@@ -158,12 +171,11 @@ def _placed(turn: Turn, room: Room, things: dict[str, Thing]) -> tuple[list[Spot
 
 
 def _standing(turn: Turn, address: str, thing: Thing, at: Point) -> Spot:
-    icon = dialect.icon_of(thing)
     if reach.is_somebody(thing):
-        return Spot(address, thing.name, "you" if thing == turn.actor else "character", at, icon)
+        return Spot(address, thing.name, "you" if thing == turn.actor else "character", at)
     if thing.is_card or thing.is_activation:
-        return Spot(address, thing.name, "card", at, icon, state="" if thing.is_card else "played")
-    return Spot(address, thing.name, "thing", at, icon, state="lit" if thing.is_lit else "")
+        return Spot(address, thing.name, "card", at, state="" if thing.is_card else "played")
+    return Spot(address, thing.name, "thing", at, state="lit" if thing.is_lit else "")
 
 
 def _steered(address: str, thing: Thing, now: Figure) -> Spot:

@@ -3,23 +3,25 @@
 import re
 from base64 import b64encode
 from math import atan2, degrees, dist
-from textwrap import wrap
 
 from moollm_nb.extend import Turn, block_html, block_text
+from moollm_nb.features.floor import labels
 from moollm_nb.features.floor.blocks import FloorPlan, Plan, Spot
-from moollm_nb.features.floor.placing import WALL
-from moollm_nb.features.floor.plans import plan_of
+from moollm_nb.features.floor.labels import Box, Label
+from moollm_nb.features.floor.placing import ACROSS, WALL, door_spacing
+from moollm_nb.features.floor.plans import illustrated
 from moollm_nb.features.floor.strokes import FONT, Stroke, count_lines
 from moollm_nb.features.floor.tools import written
 from moollm_nb.render.html import picture_html
 from moollm_nb.render.prose import escaped
-from moollm_nb.render.shapes import ALARM, CARD, EDGE, GOLD, GOLD_CARD, INK, canvas, fit, label, tag
+from moollm_nb.render.shapes import ALARM, CARD, EDGE, GOLD, GOLD_CARD, INK, canvas, label, tag
 from moollm_nb.render.text import one_line
 from moollm_nb.rules.hooks import picture_of
 from moollm_nb.world.dialects import values
 from moollm_nb.world.rooms import Room
 
 MARGIN = 1.07  # The picture goes this far past the walls, to hold the doors.
+SAVED_SIZE = 900  # Pixels. A narrower cell or a lower window shrinks it to fit.
 DARKNESS = "It is too dark to see the floor."
 
 _LINK = "#8a63d2"
@@ -32,6 +34,8 @@ _COLOURS = {
     "character": ("#dcf5e7", "#1fa565"),
     "you": (GOLD_CARD, GOLD),
 }
+_DOOR = 72, 20
+_STAR = "m10 -16l1.7 3.7 4 .5-3 2.7.8 4-3.5-2-3.5 2 .8-4-3-2.7 4-.5z"
 _VIEW_BOX = re.compile(rb"""<svg\b[^>]*?\bviewBox\s*=\s*["']([^"']*)""")
 
 
@@ -45,20 +49,21 @@ def _text(block: FloorPlan) -> str:
     lines += [f"  and {plan.left_out:,} more, not shown"] * bool(plan.left_out)
     if drawn := count_lines(plan.strokes):
         lines.append(f"  {drawn:,} line{'s' * (drawn > 1)} in floor.svg")
-    if labels := [each.text for each in plan.strokes if each.text and not each.erases]:
-        lines.append(f"  Labels: {one_line(', '.join(labels), 500)}")
+    if words := [each.text for each in plan.strokes if each.text and not each.erases]:
+        lines.append(f"  Labels: {one_line(', '.join(words), 500)}")
     lines += [f"  The floor is {plan.background}."] * bool(plan.background)
     return "\n".join(lines)
 
 
 @block_html.register
 def _html(block: FloorPlan) -> str:
-    return f"<div>{picture_html(floor_svg(block.plan), one_line(block_text(block), 2000))}</div>"
+    picture = picture_html(floor_svg(block.plan, SAVED_SIZE), one_line(block_text(block), 2000))
+    return f'<div style="max-width:82vh">{picture}</div>'
 
 
 @picture_of
 def room_picture(turn: Turn, room: Room) -> str:
-    return floor_svg(plan_of(turn, room))
+    return floor_svg(illustrated(turn, room))
 
 
 def floor_svg(plan: Plan, size: int = 440) -> str:
@@ -106,17 +111,26 @@ def backdrop(plan: Plan) -> str:
 
 def marks(plan: Plan) -> str:
     """Draw the links, things and doors, which lie over the drawing."""
-    unit = plan.wall / WALL
-    links = [_link(a, b, plan.scale) for a, b in plan.links]
-    doors = sum(spot.kind == "door" for spot in plan.spots)
-    sizes = {"turtle": unit, "door": unit if doors <= 20 else min(unit, plan.wall / doors / 10)}
-    spots = [
-        _mark(spot, sizes.get(spot.kind, plan.scale), plan.wall)
-        for spot in sorted(plan.spots, key=lambda each: each.kind == "turtle")
-        if spot.state != "hidden"
+    unit, scale = plan.wall / WALL, plan.scale
+    doors, turtles = ([s for s in plan.spots if s.kind == kind] for kind in ("door", "turtle"))
+    tokens = [spot for spot in plan.spots if spot.kind not in ("door", "turtle")]
+    door_size = min(unit, door_spacing(len(doors), plan.wall) / ACROSS)
+    more = Label((f"and {plan.left_out:,} more",), 12 * unit, 0, 0.91 * plan.wall)
+    notes = [more] * bool(plan.left_out)
+    obstacles = [_door_box(door, door_size, plan.wall) for door in doors] + [n.box for n in notes]
+    names = labels.arrange(
+        tuple((one_line(s.name, 200), (s.at[0] / scale, -s.at[1] / scale)) for s in tokens),
+        tuple(Box(*(part / scale for part in box)) for box in obstacles),
+        plan.wall / scale - 3,
+    )
+    layers = [
+        *(_link(a, b, scale) for a, b in plan.links),
+        *(_mark(s, door_size, _door_turn(s, plan.wall), _door(s)) for s in doors),
+        *(_mark(s, scale, 0, _token(s, names.get(n), scale)) for n, s in enumerate(tokens)),
+        *(_mark(s, unit, s.heading, _turtle(s)) for s in turtles if s.state != "hidden"),
+        *(_text_of(each, class_="moollm-name") for each in notes),
     ]
-    more = label(f"and {plan.left_out:,} more", 0, 0.9 * plan.wall, 12 * unit, class_="moollm-name")
-    return "".join([*links, *spots, more * bool(plan.left_out)])
+    return "".join(layers)
 
 
 def points_of(stroke: Stroke) -> str:
@@ -141,14 +155,8 @@ def _stroke(stroke: Stroke, floor: str, unit: float) -> str:
     return tag("polyline", points=points_of(stroke), stroke=colour, stroke_width=width, **fill)
 
 
-def _mark(spot: Spot, size: float, wall: float) -> str:
+def _mark(spot: Spot, size: float, turn: float, parts: list[str]) -> str:
     x, y = spot.at
-    if spot.kind == "door":
-        turn, parts = 0.0 if abs(y) == wall else 90 * x / wall, _door(spot)
-    elif spot.kind == "turtle":
-        turn, parts = spot.heading, _turtle(spot)
-    else:
-        turn, parts = 0, _token(spot)
     return tag(
         "g",
         tag("g", *parts, transform=f"scale({size:.6g}) rotate({turn:.6g})"),
@@ -158,46 +166,54 @@ def _mark(spot: Spot, size: float, wall: float) -> str:
     )
 
 
-def _token(spot: Spot) -> list[str]:
+def _token(spot: Spot, name: Label | None, scale: float) -> list[str]:
     fill, stroke = _COLOURS["you" if spot.state == "lit" else spot.kind]
-    width, round_ = {"thing": (26, 6), "card": (21, 3)}.get(spot.kind, (26, 13))
+    side = 2 * labels.TOKEN - 1
+    width, round_ = {"thing": (side, 6), "card": (side - 4, 3)}.get(spot.kind, (side, side / 2))
+    outline = {"x": -width / 2, "y": -side / 2, "width": width, "height": side}
     dashes = "3 2" if spot.state == "played" else None
-    shape = tag(
-        "rect",
-        x=-width / 2,
-        y=-13,
-        width=width,
-        height=26,
-        rx=round_,
-        fill=fill,
-        stroke=stroke,
-        stroke_width=1.5,
-        stroke_dasharray=dashes,
-    )
-    lines = wrap(one_line(spot.name, 60), 13, max_lines=2, placeholder="…", break_long_words=False)
-    lines = lines if lines and lines[0] != "…" else [one_line(spot.name, 60)]
-    names = [
-        label(fit(line, 84, 11), 0, 22 + 11.5 * row, 11, class_="moollm-name")
-        for row, line in enumerate(lines)
-    ]
-    return [shape, label(_emblem(spot), 0, 0, 15, font_weight="bold"), *names]
-
-
-def _emblem(spot: Spot) -> str:
-    """Choose the sign on a token: its author's emoji, or else its initial."""
+    edge = {"rx": round_, "stroke": stroke, "stroke_width": 1.3, "stroke_dasharray": dashes}
+    parts = [tag("rect", **outline, **edge, fill=fill, color=stroke, class_="moollm-token")]
+    if spot.picture:
+        cropped = {"preserveAspectRatio": "xMidYMid slice"}
+        rounded = f"clip-path:inset(0 round {round_}px)"
+        parts.append(tag("image", href=spot.picture, **outline, **cropped, style=rounded))
+        parts.append(tag("rect", **outline, **edge, fill="none"))
+    else:
+        parts.append(label(spot.icon, 0, 0, 17, class_="moollm-emblem"))
     if spot.kind == "you":
-        return "★"
-    if first := re.match(r"[☀-\U0001faff]\ufe0f?", spot.icon or spot.name):
-        return first[0]
-    name = one_line(spot.name).removeprefix("The ")
-    return next((letter.upper() for letter in name if letter.isalnum()), "•")
+        parts.append(tag("path", d=_STAR, fill=GOLD, stroke="#8a5a00", stroke_width=0.6))
+    if name:
+        beside = name._replace(x=name.x - spot.at[0] / scale, y=name.y + spot.at[1] / scale)
+        parts.append(_text_of(beside, class_="moollm-name"))
+    return parts
+
+
+def _text_of(words: Label, **attributes: object) -> str:
+    pitch = words.size * labels.LEADING
+    top = words.y - pitch * (len(words.lines) - 1) / 2
+    rows = enumerate(words.lines)
+    return "".join(
+        label(e, words.x, top + row * pitch, words.size, **attributes) for row, e in rows
+    )
 
 
 def _door(spot: Spot) -> list[str]:
     fill = {"locked": ALARM, "nowhere": "#7b8496"}.get(spot.state, "#1769c4")
-    name = fit({"locked": "🔒 ", "nowhere": "× "}.get(spot.state, "") + spot.name, 76, 11.5)
-    leaf = tag("rect", x=-38, y=-10, width=76, height=20, rx=6, fill=fill)
-    return [leaf, label(name, 0, 0, 11.5, fill="#fff")]
+    sign = {"locked": "🔒 ", "nowhere": "× "}.get(spot.state, "")
+    width, height = _DOOR
+    name = labels.within(sign + one_line(spot.name, 200), width - 6, height) or Label(("…",), 11)
+    leaf = tag("rect", x=-width / 2, y=-height / 2, width=width, height=height, rx=6, fill=fill)
+    return [leaf, _text_of(name, fill="#fff", class_="moollm-sign")]
+
+
+def _door_turn(door: Spot, wall: float) -> float:
+    return 0 if abs(door.at[1]) == wall else 90 * door.at[0] / wall
+
+
+def _door_box(door: Spot, size: float, wall: float) -> Box:
+    width, height = _DOOR[::-1] if _door_turn(door, wall) else _DOOR
+    return Box(door.at[0], -door.at[1], width * size, height * size)
 
 
 def _turtle(spot: Spot) -> list[str]:

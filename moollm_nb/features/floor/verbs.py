@@ -76,7 +76,7 @@ TRAIL = Slot("TRAIL", _trail, _addresses, most_words=None, label="SPOT")
 @command("floor", reads=True)
 def show_floor(turn: Turn) -> Reply:
     """Draw the room from above: its things, doors and characters, and the drawing in floor.svg."""
-    plan = plans.plan_of(turn)
+    plan = plans.illustrated(turn)
     return Reply(FloorPlan(plan), value=plan)
 
 
