@@ -85,6 +85,14 @@ def _parser() -> argparse.ArgumentParser:
     place = add_command(play, "play a world in the terminal").add_mutually_exclusive_group()
     place.add_argument("--into", metavar="DIR", help="where to put the copy")
     place.add_argument("--in-place", action="store_true", help="change the world itself")
+
+    command = commands.add_parser("grade", help="grade students' games", description=grade.__doc__)
+    command.add_argument("world", metavar="WORLD", help="your own copy of the world")
+    submission = "a notebook, or the folder of a played copy"
+    command.add_argument("submission", metavar="SUBMISSION", nargs="+", help=submission)
+    command.add_argument("--csv", metavar="FILE", type=Path, help="write a row for each one")
+    command.add_argument("--seed", metavar="N", type=int, default=0, help="the seed for chance")
+    command.set_defaults(run=grade)
     return parser
 
 
@@ -134,6 +142,25 @@ def play(options: argparse.Namespace) -> int:
         me = player.play(options.world, options.into, **how)
     with me:
         terminal.play(me)
+    return 0
+
+
+def grade(options: argparse.Namespace) -> int:
+    """Play each submission's commands in a fork of WORLD, as a game. None of its Python is run."""
+    from moollm_nb.grading import reports
+    from moollm_nb.grading.grades import Grader
+
+    if options.csv and options.csv.suffix.lower() == ".ipynb":  # As after `--csv *.ipynb`.
+        raise CommandError(f"--csv would overwrite the notebook {options.csv}. Name a .csv file.")
+    grader = Grader(options.world, options.seed)
+    grades = [grader.grade(each) for each in options.submission]
+    print(reports.as_table(grades, grader.goals))
+    if options.csv:
+        try:  # The byte order mark is how Excel knows UTF-8.
+            with options.csv.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+                reports.write_csv(file, grades, grader.goals)
+        except OSError as error:
+            raise CommandError(f"Cannot write {options.csv}: {error.strerror}.") from None
     return 0
 
 

@@ -11,6 +11,10 @@ import pytest
 from tests.faults.excesses import EXCESSES
 
 CONSTANTS = {
+    "Size of a notebook or a journal that is graded": "grading.submissions:LARGEST_SUBMISSION",
+    "Lines of commands in a submission": "grading.grades:MOST_LINES",
+    "Time that a submission's commands take": "grading.grades:MOST_SECONDS",
+    "Refused lines in a row of grades": "grading.reports:MOST_REFUSED",
     "Size of a YAML file, or of a mounted Python file": "storage.yaml.loading:MAX_FILE_BYTES",
     "Size of any file that is read": "storage.files:MAX_READ_BYTES",
     "Maps and lists inside each other": "storage.yaml.loading:MAX_NESTING",

@@ -1,0 +1,1 @@
+"""Grading: a student's commands, played again in the teacher's world."""
