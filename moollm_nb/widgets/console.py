@@ -65,7 +65,7 @@ class ConsoleView(View):
         self._panes: list[View] = [self.floor, self.map, self.inventory, self.chat]
         self._numbers = count()
         self.guest: View | None = None
-        self._desk = Frame([self, *self._panes], "moollm-desk")
+        self._desk = Frame([], "moollm-desk")
         self._frame = Frame([self._desk], "moollm-desk-space")
         self.framed = False
         for pane in self._panes:
@@ -78,7 +78,8 @@ class ConsoleView(View):
         except BaseException:
             self.close()
             raise
-        return super().start()
+        self._desk.children = [super().start(), *self._panes]
+        return self
 
     def whole(self) -> Frame:
         return self._frame

@@ -28,13 +28,14 @@ class DockView(View):
         super().__init__("dock")
         self.framed, self._start_thread = False, None
         self.console = ConsoleView(session)
-        self._frame = Frame([self], "moollm-dock-and-console")
+        self._frame = Frame([], "moollm-dock-and-console")
         self._sidecar: Widget | None = None
 
     def start(self) -> Self:
         if DockView._latest:
             DockView._latest.close()
         DockView._latest = super().start()
+        self._frame.children = [self]
         try:
             self.console.start()
         except BaseException:

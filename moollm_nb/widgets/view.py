@@ -119,6 +119,13 @@ class View(AnyWidget):
         self._send_receipt(envelope, aside=True)
         self._start_thread(name, finish)
 
+    def open(self) -> None:
+        """Leave it to `start` to tell the front end of this view.
+
+        A page that is still loading asks for the state of every widget. If it were given one that
+        is not yet drawn, that answer could overwrite the drawing, and the view would stay blank.
+        """
+
     def start(self) -> Self:
         """Draw the view and follow the world. If it cannot be drawn, close it and raise."""
         try:
@@ -127,6 +134,7 @@ class View(AnyWidget):
                 self._unfollow = self.session.follow(self.refresh_soon)
             with self._drawing:
                 self._draw_all()
+                super().open()
             if self._start_thread:
                 self._start_thread("moollm-view", self._keep_drawing)
         except BaseException:

@@ -220,3 +220,12 @@ def test_without_graphviz_the_map_lists_rooms_to_click(house, monkeypatch):
 def test_a_script_is_sent_whole(name):
     assert "\nimport " not in assets.script(name)
     assert assets.script(name).count("function liveView") == 1
+
+
+def test_the_front_end_first_hears_of_a_view_when_it_is_drawn(house):
+    view = PieView(session_of(house))
+    assert view.comm is None
+    try:
+        assert view.start().comm is not None
+    finally:
+        view.close()
