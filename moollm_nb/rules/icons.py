@@ -13,11 +13,11 @@ from moollm_nb.world.things import Character, Thing
 _TABLE = """
 🐈 cat kitten 🐕 dog puppy 🐢 turtle tortoise 🦉 owl 🐇 hare rabbit 🐜 ant 🐒 monkey 🦇 bat
 🐦 bird pigeon parrot 🐟 fish 🐎 horse pony 🐁 mouse 🐉 dragon 👾 monster grue wumpus imp
-🤖 robot bot android 👻 ghost 💀 skeleton skull bone 🧙 wizard witch 💂 guard
+🤖 robot bot android 👻 ghost 💀 skeleton skull bone 🧙 wizard witch 💂 guard 🦗 grasshopper
 🏮 lamp lantern lamppost light 🔦 torch flashlight 🕯️ candle 🔥 fire fireplace furnace stove match
 🔑 key 🔒 lock safe 🚪 door gate 🪟 window 🪜 ladder stair 🪞 mirror 🕳️ pit hole cave
-📖 book logbook manual catalog catalogue journal diary notebook registry menu 📜 scroll
-📝 note page paper form recipe md txt 📰 newspaper ✉️ letter telegram envelope message
+📖 book logbook guestbook manual catalog catalogue journal diary notebook registry menu
+📜 scroll 📝 note page paper form recipe md txt 📰 newspaper ✉️ letter telegram envelope message
 📬 mailbox inbox tube 🗺️ map blueprint 🪧 sign plaque 📋 board noticeboard blackboard census
 🃏 card deck 🎫 ticket pass badge 🖼️ picture painting poster photo portrait png jpg jpeg gif svg
 🐍 py 📊 csv json chart 📷 camera ☎️ phone 💻 computer terminal console database display

@@ -251,13 +251,17 @@ def test_a_things_picture_is_its_icon_unless_it_is_damaged(tmp_path):
 
 @pytest.mark.parametrize("world", ["tour", "mystery", "salon", "town", "schelling", "factory"])
 def test_every_bundled_thing_has_an_emoji(tmp_path, world):
-    """One with a file has its own. A stack, which is only a number, has the table's."""
+    """One with a file has its own. A stack, which is only a number, has the table's.
+
+    So has the salon's cast, whose files are in the prompts of recordings.
+    """
 
     def lacking(turn):
         rooms = map(turn.atlas.room, me.world.rooms)
         found = [each for room in rooms for each in (*room.things, *room.characters)]
         assert found
         bare = [e for e in found if e.has_file and e.path.endswith(".yml") and not e.written_icon]
+        bare = [each for each in bare if world != "salon" or (each.portable and not each.is_card)]
         return bare + [each for each in found if icons.emoji_of(turn, each) == "🔹"]
 
     with moollm_nb.play(world, into=tmp_path / world) as me:

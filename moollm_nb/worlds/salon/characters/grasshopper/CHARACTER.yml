@@ -1,6 +1,5 @@
 # Grasshopper sings and plays all day. He loves music and sunshine. He hates work.
 character:
   name: Grasshopper
-  emoji: 🦗
   description: A cheerful grasshopper with a fiddle.
   location: meadow/

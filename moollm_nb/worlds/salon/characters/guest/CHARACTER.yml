@@ -1,5 +1,4 @@
 character:
   name: Guest
-  emoji: 🧑
   description: You, in your good coat.
   location: parlour/

@@ -1,7 +1,6 @@
 # Hare is boastful and always in a hurry. He thinks that fast is best.
 character:
   name: Hare
-  emoji: 🐇
   description: A lean hare who cannot sit still.
   location: parlour/
   responses:

@@ -1,7 +1,6 @@
 # Owl is the host. She is wise and calm, and loves books.
 character:
   name: Owl
-  emoji: 🦉
   description: A grey owl in spectacles.
   location: parlour/
   responses:

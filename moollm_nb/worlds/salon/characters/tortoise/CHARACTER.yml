@@ -1,7 +1,6 @@
 # Tortoise is patient and dry. She thinks that slow and steady is best.
 character:
   name: Tortoise
-  emoji: 🐢
   description: An old tortoise with a medal on her shell.
   location: parlour/
   responses:
