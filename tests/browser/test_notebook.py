@@ -85,7 +85,7 @@ TRAPPED = {
     ),
     "start/README.md": f"{TRAP}\n\n![far](/far-away.png) costs $7 or $8.",
     "start/box.yml": json.dumps({"object": {"name": TRAP, "description": TRAP}}),
-    "a:b <i>/ROOM.yml": json.dumps({"room": {"name": '"]; </svg><script>window.sprung=1'}}),
+    "a:b <i>/ROOM.yml": json.dumps({"room": {"name": '</svg><script>window.sprung=1 "];'}}),
 }
 COUNT_WIDGETS = "from ipywidgets.widgets.widget import _instances\nprint(len(_instances), 'open')"
 
