@@ -99,15 +99,28 @@ def in_a_copy(world: Path, ticks: int) -> float:
         return seconds(lambda: me.do(f"tick {ticks}"))
 
 
-def open_and_tick(folder: Path) -> tuple[float, float, float]:
-    """Return the seconds to open adventure-4, for its first tick, and for a later one."""
+def open_and_tick(folder: Path) -> tuple[float, float, float, float]:
+    """Return the seconds to open adventure-4 in place, and for three kinds of tick.
+
+    Those are the first one there, a later one there, and a later one in a play copy.
+    """
     import moollm_nb.features.installed  # So that importing is no part of opening.
 
     moollm_nb.features.installed.rulebook()
     players = []
     opening = seconds(lambda: players.append(moollm_nb.open_world(folder)))
-    tick = partial(players[0].do, "tick")
-    return opening, seconds(tick), min(seconds(tick) for _ in range(3))
+    players.append(moollm_nb.play(ADVENTURE_4, into=folder.with_name("real-copy")))
+    in_place, in_a_copy = ([seconds(partial(me.do, "tick")) for _ in range(4)] for me in players)
+    return opening, in_place[0], min(in_place), min(in_a_copy)
+
+
+def real_world(folder: Path) -> None:
+    moollm_nb.play(ADVENTURE_4, into=folder / "real").close()
+    runs = [afresh(open_and_tick, folder / "real") for _ in range(3)]
+    opening, first, in_place, copied = map(min, zip(*runs, strict=True))
+    report_cost("a tick of adventure-4 / opening it", copied, opening, at_most=1)
+    report_cost("  the same, in place", in_place, opening, at_most=1)
+    report_cost("  the first one, in place", first, opening, at_most=1)
 
 
 def main() -> None:
@@ -119,8 +132,4 @@ def main() -> None:
         towns = [town(folder / str(people), people, chatty=False) for people in (500, 50)]
         costs = least(3, *(partial(in_a_copy, each, 50) for each in towns))
         report_cost("TICK 50, 500 Sims / 50", *costs, at_most=12)
-        moollm_nb.play(ADVENTURE_4, into=folder / "real").close()
-        runs = [afresh(open_and_tick, folder / "real") for _ in range(3)]
-        opening, first, later = map(min, zip(*runs, strict=True))
-        report_cost("a tick of adventure-4 / opening it", later, opening, at_most=1)
-        report("its first tick / opening it", f"{first / opening:.2f}x")
+        real_world(folder)
