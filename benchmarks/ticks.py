@@ -8,7 +8,7 @@ from pathlib import Path
 import mesa
 
 import moollm_nb
-from benchmarks.measuring import ADVENTURE_4, afresh, least, report, report_cost, seconds
+from benchmarks.measuring import ADVENTURE_4, afresh, least, report_cost, seconds
 from tests.worlds import write_files
 
 CELLS = list(product(range(3), repeat=2))
