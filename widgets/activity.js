@@ -49,9 +49,10 @@ export class Activity {
     const canStop = { held: true, sent: words && outbox.link.kernel }[stage];
     button.hidden = !(stage === "running" ? outbox.link.canStop(means) : canStop);
     button.disabled = Boolean(isStopping);
-    let text = isFirst ? "Waiting for the kernel…" : "Waiting its turn…";
+    const { waiting, unstoppable } = outbox.link.wording;
+    let text = isFirst ? waiting : "Waiting its turn…";
     if (stage === "running") text = "Running…";
-    if (stage === "running" && button.hidden) text += " To stop it, interrupt the kernel.";
+    if (stage === "running" && button.hidden) text += ` ${unstoppable}`;
     else if (isStopping) text = "Stopping…";
     if (state.textContent !== text) state.textContent = text;
   }

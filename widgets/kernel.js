@@ -2,11 +2,16 @@
 // JupyterLab and Notebook 7 let a widget see its kernel. Other front ends may not.
 
 const GONE = ["starting", "restarting", "autorestarting", "terminating", "dead"];
+const WORDING = {
+  waiting: "Waiting for the kernel…",
+  unstoppable: "To stop it, interrupt the kernel.",
+};
 
 export class KernelLink {
   isDead = false; // For good: a new kernel knows nothing of this view.
 
   constructor(model, element, onChange) {
+    this.wording = model.widget_manager?.wording ?? WORDING; // A published game has its own.
     const kernel = model.widget_manager?.kernel;
     this.kernel = kernel?.statusChanged?.connect ? kernel : null;
     const { statusChanged, connectionStatusChanged, disposed } = this.kernel ?? {};
