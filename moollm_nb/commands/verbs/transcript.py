@@ -15,7 +15,7 @@ class Cell(str):
 
 @command("transcript", reads=True)
 def transcript(turn: Turn) -> Reply:
-    """Write what you have done, clicks included, as a cell that does it again from the start."""
+    """Write what you have done, clicks included, as a script that does it again from the start."""
     lines, notes = [], []
     for step in steps_so_far(turn):
         answer = hooks.transcript_line.first(turn, step)
