@@ -9,10 +9,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
+from tests.browser import sites
 from tests.browser.driver import Lab, Notebook
 
 SETTINGS = {
@@ -121,3 +123,27 @@ def notebook(browser_window, lab, checkout):
     yield notebook
     notebook.close()
     assert notebook.page_errors == []
+
+
+@pytest.fixture(scope="session")
+def pyodide(need):
+    """The folder of Pyodide's npm package."""
+    folder = sites.npm_pyodide()
+    need(folder, "there is no npm on PATH to fetch Pyodide")
+    return folder
+
+
+@pytest.fixture
+def serve():
+    """`serve(site)` puts a folder on a plain web server, and returns its address."""
+    with ExitStack() as stack:
+        yield lambda site: stack.enter_context(sites.serving(site)).url
+
+
+@pytest.fixture
+def reader(chromium):
+    """Somebody who opens a published site in `reader.page`. No request may go anywhere else."""
+    reader = sites.Reader(chromium)
+    yield reader
+    reader.window.close()
+    assert reader.outside == []

@@ -1,0 +1,1 @@
+"""Static sites that play in a browser with nothing installed. Python runs there in Pyodide."""
