@@ -1,11 +1,14 @@
 """The threads and the file watcher that a session is given. A browser's Python has neither."""
 
 import contextvars
+import sys
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from moollm_nb.storage.watching.watcher import Watcher
+
+IN_A_BROWSER = sys.platform == "emscripten"
 
 Work = Callable[[], object]
 MakeWatcher = Callable[[Callable[[set[str]], None]], Watcher]
@@ -30,3 +33,8 @@ class Background:
 
 THREADS = Background()
 NO_THREADS = Background(start=None, watcher=None)
+
+
+def usual() -> Background:
+    """Return what this Python has to offer, which is what a session begins with."""
+    return NO_THREADS if IN_A_BROWSER else THREADS

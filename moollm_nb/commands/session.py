@@ -10,8 +10,7 @@ from typing import Any, TypeVar
 
 from moollm_nb.chat import ChatError, ChatLog
 from moollm_nb.chat.names import agent_id
-from moollm_nb.commands import completion, hooks, interpreter, lines
-from moollm_nb.commands.background import THREADS
+from moollm_nb.commands import background, completion, hooks, interpreter, lines
 from moollm_nb.commands.feature import Rulebook
 from moollm_nb.commands.following import Followers, Moment
 from moollm_nb.commands.reply import Block, Deferred, Reply, Text, settled
@@ -62,7 +61,7 @@ class Session:
         self.progress: Callable[[int, int], None] = lambda done, total: None
         self._use(rulebook)
         states.provide(Session, self)
-        self.background = THREADS  # Replace it before any view or live run begins.
+        self.background = background.usual()  # Replace it before any view or live run begins.
         self._lineage: list[object] = [None]  # It holds the parent's, if this is a fork.
         self.closed = False
         self.claim: Claim | None = None

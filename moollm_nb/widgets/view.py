@@ -11,7 +11,7 @@ import traitlets
 from anywidget import AnyWidget
 from IPython.display import display
 
-from moollm_nb.commands.background import THREADS
+from moollm_nb.commands import background
 from moollm_nb.commands.following import Moment
 from moollm_nb.commands.reply import Reply
 from moollm_nb.commands.session import Session, in_a_view
@@ -59,7 +59,7 @@ class View(AnyWidget):
     def __init__(self, name: str, session: Session | None = None) -> None:
         self._esm, self._css = assets.script(name), assets.styles(name)
         self.session = session
-        self._start_thread = (session.background if session else THREADS).start
+        self._start_thread = (session.background if session else background.usual()).start
         self.relay: Callable[[str], None] | None = None  # Runs commands in this view's stead.
         self._unfollow: Callable[[], object] | None = None
         self._following = threading.Lock()

@@ -35,6 +35,7 @@ CONSTANTS = {
     "Rooms read to find one by its `name`": "rules.room_names:MOST_ROOMS_READ",
     "Rooms on one map": "features.map.verbs:MOST_ROOMS",
     "Rooms that a map's links go round": "features.map.graphviz_layout:MOST_OBSTACLES",
+    "Lines of sight tried for a map with no Graphviz": "features.map.detours:MOST_SIGHTINGS",
     "Things on one floor": "features.floor.plans:MOST_THINGS",
     "Doors on one floor": "features.floor.plans:MOST_DOORS",
     "Length of an observation": "gym.environment:LONGEST_OBSERVATION",

@@ -10,7 +10,8 @@ from IPython.core.events import EventManager, available_events
 
 from moollm_nb import CommandError
 from moollm_nb.commands import following
-from moollm_nb.features.map import graphviz_engine
+from moollm_nb.features.map.blocks import MapSettings
+from moollm_nb.features.map.layout import NoLayout
 from moollm_nb.player import session_of
 from moollm_nb.storage.watching.watcher import Watcher
 from moollm_nb.widgets import assets, cells
@@ -210,8 +211,11 @@ def test_the_map_is_folded_for_only_as_long_as_an_unfolded_room_is_gone(make_wor
     eventually(lambda: chart.unfolded == "r13" and chart.trouble == "")
 
 
-def test_without_graphviz_the_map_lists_rooms_to_click(house, monkeypatch):
-    monkeypatch.setattr(graphviz_engine, "_attempt", lambda source: "Graphviz is not installed")
+def test_without_a_layout_the_map_lists_rooms_to_click(house):
+    def give_up(chart, widths):
+        raise NoLayout("There are too many rooms")
+
+    session_of(house).states.get(MapSettings).engine = give_up
     chart = MapView(session_of(house)).start().chart
     assert [1, "study/nook", "Reading Nook (study/nook)"] in chart["outline"]
 

@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from moollm_nb.commands import background
 from moollm_nb.commands.background import NO_THREADS
 from moollm_nb.player import session_of
 from moollm_nb.widgets.inventory import InventoryView
@@ -38,3 +39,8 @@ def test_a_fork_has_no_watcher_and_its_views_work(house):
     assert [each.name for each in set(threading.enumerate()) - before] == ["moollm-view"]
     fork.do("north")
     eventually(lambda: pie.menu["label"] == "Study")
+
+
+def test_in_a_browser_a_session_begins_with_no_threads(make_world, monkeypatch):
+    monkeypatch.setattr(background, "IN_A_BROWSER", True)
+    assert session_of(make_world({"ROOM.yml": "name: Hut"})).background is NO_THREADS

@@ -21,6 +21,10 @@ sys.stdout.buffer.write(graph.draw(format="json0", prog="dot"))
 """
 
 
+def is_installed() -> bool:
+    return any(_programs())
+
+
 def run_dot(source: str) -> dict[str, Any]:
     """Lay out a graph, and return Graphviz's JSON form of it."""
     outcome = _attempt(source)

@@ -1,21 +1,24 @@
 """The usual layout engine: rooms are pinned to a grid, and Graphviz draws the graph among them.
 
 Only sizes and numbers go into the DOT source. So no name can break it, and one layout serves
-however the star and the characters move.
+however the star and the characters move. Where Graphviz is missing or fails, `detours` stands in.
 """
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from math import dist
 
+from moollm_nb.features.map import detours
 from moollm_nb.features.map.bearings import Piece
 from moollm_nb.features.map.blocks import RoomMap
-from moollm_nb.features.map.graphviz_engine import run_dot
+from moollm_nb.features.map.graphviz_engine import is_installed, run_dot
 from moollm_nb.features.map.grid import Grid
 from moollm_nb.features.map.layout import (
     ROOM_HEIGHT,
     Box,
+    Curves,
     Layout,
     NoLayout,
     Point,
@@ -34,15 +37,22 @@ _GAPS, _CLOSE_GAPS, _CROWDED_GAPS = (46.0, 36.0), (28.0, 30.0), (22.0, 22.0)
 _PADDING = 11.0  # Inside a frame.
 MOST_OBSTACLES = 150  # Leading lines round rooms takes time as the cube of their number.
 
-Curves = dict[tuple[str, str], list[Point]]
 Stretch = tuple[float, float]  # Where something begins and ends, along one axis.
 
 
 def lay_out(chart: RoomMap, widths: Mapping[str, float]) -> Layout:
-    """Lay out a map with north at the top, in the shape of a screen. It may raise NoLayout."""
+    """Lay out a map with north at the top, in the shape of a screen."""
     links = tuple(links_of(chart))
     placed = _placed(tuple(sorted(widths.items())), links, chart.grouped)
-    return Layout(placed.page, placed.rooms, placed.groups, _curves(placed.rooms, links))
+    if is_installed():
+        with suppress(NoLayout):
+            return replace(placed, curves=_curves(placed.rooms, links))
+    return replace(placed, curves=_own_curves(tuple(placed.rooms.items()), links))
+
+
+@lru_cache(maxsize=64)
+def _own_curves(rooms: tuple[tuple[str, Box], ...], links: tuple[Link, ...]) -> Curves:
+    return detours.curves(dict(rooms), links)
 
 
 @lru_cache(maxsize=64)
@@ -138,16 +148,9 @@ def _curves(rooms: Mapping[str, Box], links: Sequence[Link]) -> Curves:
 
 def _is_blocked(link: Link, rooms: Mapping[str, Box]) -> bool:
     """Say whether a straight line between two rooms would touch a third."""
-    (ax, ay), (bx, by) = rooms[link.tail].middle, rooms[link.head].middle
-
-    def touches(box: Box) -> bool:
-        x, y = box.middle[0] - (ax + bx) / 2, box.middle[1] - (ay + by) / 2
-        across, down = bx - ax, by - ay
-        is_near = 2 * abs(x) < box.width + abs(across) and 2 * abs(y) < box.height + abs(down)
-        reach = box.width * abs(down) + box.height * abs(across)
-        return is_near and 2 * abs(x * down - y * across) < reach
-
-    return any(touches(box) for path, box in rooms.items() if path not in (link.tail, link.head))
+    ends = rooms[link.tail].middle, rooms[link.head].middle
+    others = (box for path, box in rooms.items() if path not in (link.tail, link.head))
+    return any(box.is_crossed_by(*ends) for box in others)
 
 
 def _drawn(rooms: Mapping[str, Box], links: Sequence[Link], splines: str) -> Curves:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 Point = tuple[float, float]
+Curves = dict[tuple[str, str], list[Point]]
 
 ROOM_HEIGHT = 54
 
@@ -32,6 +33,15 @@ class Box:
     @property
     def middle(self) -> Point:
         return self.left + self.width / 2, self.top + self.height / 2
+
+    def is_crossed_by(self, start: Point, end: Point, margin: float = 0) -> bool:
+        """Say whether a straight line would touch this box, or a margin round it."""
+        (ax, ay), (bx, by) = start, end
+        across, down = bx - ax, by - ay
+        width, height = self.width + 2 * margin, self.height + 2 * margin
+        x, y = 2 * self.left + self.width - ax - bx, 2 * self.top + self.height - ay - by
+        is_near = abs(x) < width + abs(across) and abs(y) < height + abs(down)
+        return is_near and abs(x * down - y * across) < width * abs(down) + height * abs(across)
 
 
 @dataclass(frozen=True)

@@ -88,18 +88,14 @@ def test_the_engine_imports_nothing_from_the_working_folder(tmp_path, monkeypatc
 
 
 @pytest.mark.parametrize(
-    ("programs", "why"),
-    [
-        ([], "is not installed"),
-        ([[sys.executable, "-c", "print('nonsense')"]], "failed"),
-        ([[sys.executable, "-c", "import time; time.sleep(60)"]], "took more than"),
-    ],
+    "code", [None, "print('nonsense')", "import time; time.sleep(60)"], ids=["none", "bad", "slow"]
 )
-def test_without_a_layout_the_map_is_a_tree(monkeypatch, programs, why):
+def test_the_map_is_drawn_though_graphviz_gives_nothing(monkeypatch, code):
+    programs = [[sys.executable, "-c", code]] if code else []
     monkeypatch.setattr(graphviz_engine, "_programs", lambda: programs)
-    monkeypatch.setattr(graphviz_engine, "TIME_LIMIT", 0.1 if "took" in why else 30)
-    html = as_html(Reply(CHART))
-    assert f"Graphviz {why}" in html and "\n  Nook (study/nook)" in html
+    monkeypatch.setattr(graphviz_engine, "TIME_LIMIT", 0.1 if "sleep" in str(code) else 30)
+    assert len(parts(CHART, "moollm-room")) == 4 and len(parts(CHART, "moollm-link")) == 3
+    assert "<img" in as_html(Reply(CHART))
 
 
 def test_the_text_form_is_a_tree():
