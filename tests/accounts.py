@@ -80,7 +80,8 @@ def _import_everything():
     for layer in ("storage", "chat", "world", "rules", "conversation", "commands", "render"):
         package = importlib.import_module(f"moollm_nb.{layer}")
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-            importlib.import_module(module.name)
+            if not module.name.endswith(".systems.windows"):
+                importlib.import_module(module.name)
     with (
         tempfile.TemporaryDirectory() as scratch,
         moollm_nb.play("tour", into=Path(scratch, "tour")) as me,

@@ -6,10 +6,9 @@ from contextlib import suppress
 
 from moollm_nb.chat.errors import ChatError
 from moollm_nb.chat.names import checked
-from moollm_nb.storage.permissions import BINARY, NO_LINKS, make_folder, open_shared
+from moollm_nb.storage.permissions import BINARY, NO_LINKS, NO_WAITING, make_folder, open_shared
 
 VERSION = b"1\n"  # What a folder of logs has in its `.version`.
-_NO_WAITING: int = getattr(os, "O_NONBLOCK", 0)  # Opening a pipe would wait for ever.
 _WORLD_FOLDER = os.path.join(os.sep, ".moollm", "chat")
 
 
@@ -39,13 +38,13 @@ def open_to_append(path: str) -> int:
     """Open a log, making it if need be."""
     prepare_folder(path)
     target = path if _in_world(path) else os.path.realpath(path)
-    return _regular(open_shared(target, os.O_RDWR | os.O_APPEND | _NO_WAITING), path)
+    return _regular(open_shared(target, os.O_RDWR | os.O_APPEND | NO_WAITING), path)
 
 
 def open_to_read(path: str) -> int | None:
     """Open a log, if there is one."""
     _refuse_links(path)
-    flags = os.O_RDONLY | BINARY | _NO_WAITING | (NO_LINKS if _in_world(path) else 0)
+    flags = os.O_RDONLY | BINARY | NO_WAITING | (NO_LINKS if _in_world(path) else 0)
     try:
         return _regular(os.open(path, flags), path)
     except FileNotFoundError:

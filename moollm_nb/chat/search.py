@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from moollm_nb.storage import systems
+
 FEW = 16  # More lines than this are worth a quick decoding before the full one.
 
 _WRITTEN_AS_IS = re.compile(r"[ !#-.0-\[\]-~]{3,}")  # ASCII that JSON has no short escape for.
@@ -76,11 +78,13 @@ def _has_an_escape(block: bytes) -> bool:
 @cache
 def _quick_holds() -> Callable[[bytes, bytes], object]:
     """Return the C library's search, which stops at a NUL. With `in`, grep misses its target."""
+    if not systems.current.has_c_library:
+        return bytes.__contains__
     try:
         import ctypes
 
         strstr = ctypes.CDLL(None).strstr
-    except (ImportError, OSError, TypeError, AttributeError):
+    except (ImportError, OSError, AttributeError):
         return bytes.__contains__
     strstr.argtypes, strstr.restype = [ctypes.c_char_p, ctypes.c_char_p], ctypes.c_void_p
     return strstr

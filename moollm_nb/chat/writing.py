@@ -1,18 +1,20 @@
 """Adding a record to a log. Every send pays for this module's imports, so they are few."""
 
+import errno
 import json
 import os
-import sys
 import time
 import uuid
 
 from moollm_nb.chat import files
 from moollm_nb.chat.errors import ChatError
 from moollm_nb.chat.names import agent_or_default
+from moollm_nb.storage import systems
 
 KINDS = ("msg", "system", "meta")
 LARGEST_MESSAGE = 8 * 1024 * 1024  # In bytes of UTF-8.
 _PATIENCE_SECONDS = 1.0
+_LONGEST_WAIT_SECONDS = 30.0  # Where a line could be lost without the lock.
 
 
 def compose(
@@ -51,27 +53,26 @@ def append(path: str, fields: dict[str, str | int]) -> bytes:
             while unwritten:  # One write does it, unless the disk is filling up.
                 unwritten = unwritten[os.write(log, unwritten) :]
         finally:
-            os.close(log)
+            systems.current.close(log)
     except OSError as error:
         raise files.failure("write to", path, error) from error
     return line
 
 
 def _take_turn(log: int) -> None:
-    """Wait for other writers, but not for one that is stuck: appending is safe without a lock."""
-    if sys.platform == "win32":
-        return
-    import fcntl
-
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    """Wait for other writers. One that is stuck is passed, where appending needs no lock."""
+    system = systems.current
+    patience = _PATIENCE_SECONDS if system.appends_whole else _LONGEST_WAIT_SECONDS
+    deadline = time.monotonic() + patience
     while time.monotonic() < deadline:
         try:
-            fcntl.flock(log, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            return
-        except BlockingIOError:
-            time.sleep(0.0005)
+            if system.try_lock(log):
+                return
         except OSError:  # This file system has no locks.
             return
+        time.sleep(0.0005)
+    if not system.appends_whole:
+        raise OSError(errno.ETIMEDOUT, f"another writer has held it for {patience:.0f} seconds")
 
 
 def _is_torn(log: int) -> bool:

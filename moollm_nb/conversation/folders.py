@@ -82,11 +82,12 @@ class ConversationFolder:
             file = self.path(name)
             self.make()
             lock = SystemLock(str(file))
-        lock.acquire()
         try:
+            with self._plainly():
+                lock.acquire()
             yield
         finally:
-            lock.release()
+            lock.close()
 
     @contextmanager
     def _plainly(self) -> Iterator[None]:

@@ -1,16 +1,16 @@
 """Knowing that another kernel is listening, and has a model or a function to answer with.
 
 A listening kernel holds a shared lock on one file for each voice that it lends. So nothing is left
-to tidy up when it dies. Windows has no such locks, and there no kernel knows of another.
+to tidy up when it dies.
 """
 
 import os
-import sys
 from contextlib import suppress
 
 from moollm_nb.conversation.agents import Agent
 from moollm_nb.conversation.folders import MemoryFolder
 from moollm_nb.conversation.meeting import Meeting
+from moollm_nb.storage import systems
 from moollm_nb.storage.permissions import open_shared
 from moollm_nb.storage.processes import after_fork
 from moollm_nb.world.errors import CommandError
@@ -24,7 +24,7 @@ class LentVoices:
     def __init__(self, room: Meeting) -> None:
         self._room = room
         self._held: dict[str, int] = {}
-        after_fork(self, LentVoices.close)  # Or a child would keep them held.
+        after_fork(self, LentVoices._leave_to_the_parent)
 
     def update(self, agents: list[Agent]) -> None:
         """Hold a lock for the model, if there is one, and for each agent's function."""
@@ -32,13 +32,18 @@ class LentVoices:
         wanted = {_lock_of(each) for each in agents if each.function}
         wanted |= {MODEL} if room.model else set()
         for name in self._held.keys() - wanted:
-            os.close(self._held.pop(name))
+            systems.current.close(self._held.pop(name))
         for name in wanted - self._held.keys():
             with suppress(OSError, CommandError), storage.locked("state.lock"):
                 self._held[name] = open_shared(str(storage.path(name)), os.O_RDWR)
-                _try_lock(self._held[name], shared=True)
+                systems.current.try_lock(self._held[name], shared=True)
 
     def close(self) -> None:
+        while self._held:
+            systems.current.close(self._held.popitem()[1])
+
+    def _leave_to_the_parent(self) -> None:
+        """Close a forked child's files, which would keep the locks held, and unlock nothing."""
         while self._held:
             os.close(self._held.popitem()[1])
 
@@ -50,22 +55,11 @@ def is_lent_a_voice(room: Meeting, agent: Agent) -> bool:
         return False
     for file in filter(os.path.isfile, map(storage.path, names)):
         # One asks at a time, or each would take the other for a lender.
-        with suppress(OSError), storage.locked("state.lock"), open(file, "r+b") as opened:
-            if not _try_lock(opened.fileno(), shared=False):
+        with suppress(OSError), storage.locked("state.lock"):
+            if systems.current.is_locked(file):
                 return True
     return False
 
 
 def _lock_of(agent: Agent) -> str:
     return f"voice-{agent.id}.lock"
-
-
-def _try_lock(descriptor: int, shared: bool) -> bool:
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.flock(descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return False
-    return True

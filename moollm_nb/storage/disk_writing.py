@@ -6,7 +6,7 @@ import stat
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from moollm_nb.storage import paths, permissions
+from moollm_nb.storage import paths, permissions, systems
 from moollm_nb.storage.changes import (
     Change,
     Create,
@@ -86,7 +86,7 @@ def apply(disk: DiskFiles, changes: Sequence[Change], durable: bool) -> None:
             case Edit():
                 permissions.copy_permissions(os.stat(location), staged)
                 (os.replace if durable else replace_quickly)(staged, location)
-    if durable and os.name == "posix":
+    if durable and systems.current.opens_folders:
         _sync({disk.locate(paths.parent(path)) for each in changes for path in paths_of(each)})
 
 
@@ -108,7 +108,7 @@ def keep(
     else:
         permissions.share_like(folder, draft)
     os.replace(draft, f"{folder}/{name}")
-    if durable and os.name == "posix":
+    if durable and systems.current.opens_folders:
         _sync([folder])
 
 

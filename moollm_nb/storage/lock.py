@@ -1,60 +1,59 @@
 """The world's lock, which one process holds at a time and a killed process lets go of."""
 
 import os
-import sys
 import threading
 from contextlib import suppress
 
+from moollm_nb.storage import systems
 from moollm_nb.storage.errors import StorageError
-from moollm_nb.storage.permissions import open_shared
+from moollm_nb.storage.permissions import NO_LINKS, NO_WAITING, open_shared
 from moollm_nb.storage.processes import after_fork
 
-if sys.platform == "win32":
-    from filelock import FileLock as SystemLock
-else:
-    import fcntl
 
-    _READ_ONLY = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+class SystemLock:
+    """A lock on a file that is held open. Reopening it would cost a hundred times as much."""
 
-    class SystemLock:
-        """A held-open `flock`, which costs microseconds where reopening a file costs hundreds."""
+    def __init__(self, location: str) -> None:
+        self._location, self._system = location, systems.current
+        self._descriptor: int | None = None
+        self._process = os.getpid()
+        self._open()
+        after_fork(self, SystemLock.close)  # Or the child would share it, and keep it held.
 
-        def __init__(self, location: str) -> None:
-            self._location = location
-            self._descriptor: int | None = None
-            self._open()
-            after_fork(self, SystemLock._close)  # Or the child would share it, and keep it held.
+    def acquire(self) -> None:
+        """Wait for the lock. If its file was deleted, which locks nobody out, make another."""
+        while True:
+            self._system.lock(self._open())
+            if not self._system.deleting_unlocks:
+                return
+            with suppress(FileNotFoundError):
+                if os.lstat(self._location).st_ino == self._identity:
+                    return
+            self.close()
 
-        def acquire(self) -> None:
-            """Wait for the lock. If its file was deleted, which locks nobody out, make another."""
-            while True:
-                fcntl.flock(self._open(), fcntl.LOCK_EX)
-                with suppress(FileNotFoundError):
-                    if os.lstat(self._location).st_ino == self._identity:
-                        return
-                self._close()
+    def release(self) -> None:
+        if self._descriptor is not None:
+            self._system.unlock(self._descriptor)
 
-        def release(self) -> None:
-            if self._descriptor is not None:
-                fcntl.flock(self._descriptor, fcntl.LOCK_UN)
+    def close(self) -> None:
+        """Close the file. A forked child leaves its parent's lock as it is."""
+        descriptor, self._descriptor = self._descriptor, None
+        if descriptor is not None:
+            (self._system.close if self._process == os.getpid() else os.close)(descriptor)
 
-        def _open(self) -> int:
-            if self._descriptor is None:
-                try:
-                    descriptor = open_shared(self._location, os.O_RDWR)  # NFS wants it writable.
-                except OSError:
-                    if not os.path.lexists(self._location):
-                        raise
-                    descriptor = os.open(self._location, _READ_ONLY)
-                self._descriptor, self._identity = descriptor, os.fstat(descriptor).st_ino
-            return self._descriptor
+    __del__ = close
 
-        def _close(self) -> None:
-            descriptor, self._descriptor = self._descriptor, None
-            if descriptor is not None:
-                os.close(descriptor)
-
-        __del__ = _close
+    def _open(self) -> int:
+        if self._descriptor is None:
+            try:
+                descriptor = open_shared(self._location, os.O_RDWR)  # NFS wants it writable.
+            except OSError:
+                if not os.path.lexists(self._location):
+                    raise
+                descriptor = os.open(self._location, os.O_RDONLY | NO_LINKS | NO_WAITING)
+            self._descriptor, self._identity = descriptor, os.fstat(descriptor).st_ino
+            self._process = os.getpid()
+        return self._descriptor
 
 
 class _Held(threading.local):
@@ -72,7 +71,7 @@ class Lock:
     def __init__(self, location: str, *also: str) -> None:
         """`also` are files to lock too, which keep others out if the first is deleted in use."""
         self._location = location
-        also = also if os.name == "posix" else ()  # Windows deletes no file that is open.
+        also = also if systems.current.deleting_unlocks else ()
         self._locks = [SystemLock(each) for each in (location, *also)]
 
     def __enter__(self) -> None:

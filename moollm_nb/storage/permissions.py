@@ -8,8 +8,11 @@ import os
 import stat
 from contextlib import suppress
 
+from moollm_nb.storage import systems
+
 BINARY: int = getattr(os, "O_BINARY", 0)
 NO_LINKS: int = getattr(os, "O_NOFOLLOW", 0)
+NO_WAITING: int = getattr(os, "O_NONBLOCK", 0)  # Opening a pipe would wait for ever.
 
 _FILE_BITS = stat.S_IRGRP | stat.S_IWGRP
 _FOLDER_BITS = stat.S_IRWXG | stat.S_ISGID
@@ -42,14 +45,14 @@ def make_folder_alone(location: str) -> None:
     except FileExistsError:
         return
     around = os.stat(os.path.dirname(location))
-    if around.st_mode & stat.S_IWGRP:
+    if around.st_mode & stat.S_IWGRP and systems.current.has_groups:
         _join_group(location, around.st_gid, around.st_mode & _FOLDER_BITS)
 
 
 def share_like(folder: str, location: str) -> None:
     """Open a new file to the group, if the folder that it is meant for is."""
     around = os.stat(folder)
-    if around.st_mode & stat.S_IWGRP:
+    if around.st_mode & stat.S_IWGRP and systems.current.has_groups:
         _join_group(location, around.st_gid, _FILE_BITS)
 
 
@@ -102,7 +105,7 @@ def _make_shared_file(location: str) -> None:
 
 
 def _is_shared(folder: str) -> bool:
-    return os.name == "posix" and bool(os.stat(folder).st_mode & stat.S_IWGRP)
+    return systems.current.has_groups and bool(os.stat(folder).st_mode & stat.S_IWGRP)
 
 
 def _draft_beside(location: str) -> str:

@@ -1,18 +1,13 @@
 """Claims: how every process knows that a play copy is open, and so must not be replaced."""
 
 import os
-import sys
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from moollm_nb.storage import paths
-
-if sys.platform == "win32":
-    from filelock import FileLock
-else:
-    import fcntl
+from moollm_nb.storage import paths, systems
+from moollm_nb.storage.permissions import open_shared
 
 MANIFEST = f"{paths.HOME}/play.json"  # Only a play copy has this file.
 
@@ -28,9 +23,8 @@ class Claim:
     def take(self) -> None:
         descriptor = os.open(self.copy / MANIFEST, os.O_RDONLY)
         self._finalizer = weakref.finalize(self, _let_go, descriptor, self.process)
-        if sys.platform != "win32":
-            with suppress(OSError):  # Some file systems have no locks.
-                fcntl.flock(descriptor, fcntl.LOCK_SH)
+        with suppress(OSError):  # Some file systems have no locks.
+            systems.current.lock(descriptor, shared=True)
         _claims.add(self)
 
     def release(self) -> None:
@@ -57,12 +51,9 @@ def own_claims(copy: Path) -> list[Claim]:
 def is_claimed(copy: Path) -> bool:
     """Whether any process, this one included, has a copy open."""
     try:
-        if sys.platform == "win32":
-            os.rename(copy / MANIFEST, copy / MANIFEST)  # Refused while the file is open.
-        else:
-            with open(copy / MANIFEST, "r+b") as file:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
+        if systems.current.is_locked(copy / MANIFEST):
+            return True
+    except PermissionError:  # It is another user's.
         return True
     except OSError:
         pass
@@ -85,19 +76,16 @@ def is_claimed_elsewhere(copy: Path) -> bool:
 def taking_turns(folder: Path) -> Iterator[None]:
     """Let one process at a time claim or replace the copies in a folder."""
     with ExitStack() as afterwards:
-        if sys.platform == "win32":
-            afterwards.enter_context(FileLock(folder / ".copying.lock"))
-        else:
-            with suppress(OSError):
+        with suppress(OSError):
+            if systems.current.opens_folders:
                 descriptor = os.open(folder, os.O_RDONLY)
-                afterwards.callback(_let_go, descriptor, os.getpid())
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
+            else:
+                descriptor = open_shared(str(folder / ".copying.lock"), os.O_RDWR)
+            afterwards.callback(_let_go, descriptor, os.getpid())
+            systems.current.lock(descriptor)
         yield
 
 
 def _let_go(descriptor: int, process: int) -> None:
-    """Unlock and close. A forked worker shares the lock, so closing alone would not end it."""
-    if sys.platform != "win32" and process == os.getpid():
-        with suppress(OSError):
-            fcntl.flock(descriptor, fcntl.LOCK_UN)
-    os.close(descriptor)
+    """Close a file, and unlock it unless this is a forked worker, which shares the lock."""
+    (systems.current.close if process == os.getpid() else os.close)(descriptor)
