@@ -300,7 +300,9 @@ function shellLines({ watch }) {
     return [html("span", {}, label), code, html("button", button, "Copy")];
   }
   const about = { "aria-label": "Join from a shell" };
-  return html("footer", about, shellLine("listen", "Listen"), shellLine("speak", "Speak"));
+  const footer = html("footer", about, shellLine("listen", "Listen"), shellLine("speak", "Speak"));
+  watch("room", (room) => (footer.style.display = room.listen ? "" : "none")); // A browser has none.
+  return footer;
 }
 
 function drawChat(parts) {

@@ -12,6 +12,8 @@ from moollm_nb.chat.follower import Follower
 from moollm_nb.chat.records import Record
 from moollm_nb.storage.watching.watcher import Watcher
 
+MakeWatcher = Callable[[Callable[[set[str]], None]], Watcher]
+
 
 class Listener:
     """Calls back with a log's new records until it is closed, or its `with` block ends."""
@@ -22,7 +24,9 @@ class Listener:
         on_record: Callable[[Record], object],
         backfill: int,
         on_error: Callable[[Exception], object] | None,
+        watcher: MakeWatcher | None = Watcher,
     ) -> None:
+        """With no `watcher`, records are heard only when `catch_up` is called."""
         if backfill < -1:
             raise ChatError(f"invalid backfill {backfill}: use a count, or -1 for all")
         self._path = path
@@ -31,10 +35,11 @@ class Listener:
         self._reading = threading.Lock()
         self._closed = False
         self._follower = Follower(path, backfill)
-        self._watcher = Watcher(lambda _: self._catch_up())
+        self._watcher: Watcher | None = None
         try:
-            self._watcher.watch(map(os.path.dirname, (path, os.path.realpath(path))))
-            self._catch_up()
+            if watcher:
+                self._watch(watcher)
+            self.catch_up()
         except BaseException:
             self.close()
             raise
@@ -42,7 +47,8 @@ class Listener:
     def close(self) -> None:
         """Stop listening. `on_record` may call this too."""
         self._closed = True
-        self._watcher.close()
+        if self._watcher:
+            self._watcher.close()
         self._release_files()
 
     def __enter__(self) -> Self:
@@ -51,7 +57,8 @@ class Listener:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
+        """Call back with the records that have not been heard yet."""
         try:
             with self._reading:
                 if not self._closed:
@@ -59,6 +66,15 @@ class Listener:
         finally:
             if self._closed:
                 self._release_files()
+
+    def _watch(self, watcher: MakeWatcher) -> None:
+        try:
+            self._watcher = watcher(lambda _: self.catch_up())
+        except RuntimeError as error:
+            raise ChatError(
+                "Listening needs a thread, and none can be started here. A browser never has one."
+            ) from error
+        self._watcher.watch(map(os.path.dirname, (self._path, os.path.realpath(self._path))))
 
     def _news(self) -> Iterator[Record]:
         try:

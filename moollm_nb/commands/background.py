@@ -6,12 +6,13 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from moollm_nb.chat import ChatLog, Record
+from moollm_nb.chat.listener import Listener, MakeWatcher
 from moollm_nb.storage.watching.watcher import Watcher
 
 IN_A_BROWSER = sys.platform == "emscripten"
 
 Work = Callable[[], object]
-MakeWatcher = Callable[[Callable[[set[str]], None]], Watcher]
 
 
 def start_thread(name: str, work: Work) -> Work:
@@ -29,6 +30,16 @@ class Background:
 
     start: Callable[[str, Work], Work] | None = start_thread
     watcher: MakeWatcher | None = Watcher
+
+    def listen(
+        self,
+        log: ChatLog,
+        on_record: Callable[[Record], object],
+        backfill: int = 0,
+        on_error: Callable[[Exception], object] | None = None,
+    ) -> Listener:
+        """Listen to a chat log. With no watcher, the caller has to ask it to `catch_up`."""
+        return Listener(str(log.path), on_record, backfill, on_error, self.watcher)
 
 
 THREADS = Background()

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from moollm_nb.commands.background import MakeWatcher
+from moollm_nb.chat.listener import MakeWatcher
 from moollm_nb.storage import paths
 from moollm_nb.storage.watching.watcher import Watcher
 from moollm_nb.world.world import World

@@ -203,6 +203,12 @@ class Session:
         """Tell the views of a change that no command made."""
         self._followers.notify()
 
+    def look_for_edits(self) -> None:
+        """Tell the index of edits on disk now. With a watcher there is no need."""
+        with self.world.store.mutex:
+            if self.world.patrol and not self.closed:
+                self.world.patrol.sweep()
+
     def read(self, question: Callable[[Turn], T], keeping_up: bool = True) -> T:
         try:
             with self._new_turn(keeping_up) as turn:
@@ -310,7 +316,8 @@ class Session:
             with store.writing():
                 for finish in turn.afterwards:
                     finish()
-        return step is not None
+        # What is said takes no step, and only a watcher would tell of it.
+        return step is not None or bool(turn.afterwards and not self.background.watcher)
 
     @contextmanager
     def _new_turn(self, keeping_up: bool = True) -> Iterator[Turn]:

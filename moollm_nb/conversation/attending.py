@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Self
 
 from moollm_nb.chat import Record
+from moollm_nb.commands.background import THREADS, Background
 from moollm_nb.conversation.exchanges import Exchange
 from moollm_nb.conversation.lending import LentVoices
 from moollm_nb.conversation.transcript import message_of
@@ -17,7 +18,12 @@ MOST_WAITING = 20  # In a flood of messages, only the latest are answered.
 class Attendant:
     """Answers new messages until it is closed. It is also a context manager."""
 
-    def __init__(self, turns: TurnTaking, on_exchange: Callable[[Exchange], object]) -> None:
+    def __init__(
+        self,
+        turns: TurnTaking,
+        on_exchange: Callable[[Exchange], object],
+        background: Background = THREADS,
+    ) -> None:
         self._turns, self._venue, self._on_exchange = turns, turns.room.venue, on_exchange
         self._waiting: deque[Record] = deque(maxlen=MOST_WAITING)
         self._lock = threading.Lock()
@@ -25,7 +31,7 @@ class Attendant:
         self._lent: LentVoices | None = LentVoices(turns.room)
         self._lending = threading.Lock()
         logs = (self._venue.script.log, self._venue.script.whispers)
-        self._listeners = [log.listen(self._hear) for log in logs]
+        self._listeners = [background.listen(log, self._hear) for log in logs]
         try:
             self.lend_voices()
         except BaseException:
@@ -48,6 +54,11 @@ class Attendant:
             if self._lent:
                 self._lent.close()
             self._lent = None
+
+    def catch_up(self) -> None:
+        """Answer what is new, where no watcher tells of it. An exchange under way goes first."""
+        for listener in () if self._turns.exchange else self._listeners:
+            listener.catch_up()
 
     def lend_voices(self) -> None:
         """Let other kernels know which agents this one can speak for, as things are now."""

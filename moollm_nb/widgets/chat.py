@@ -90,6 +90,10 @@ class ChatView(View):
         with refusing_on(ChatError), self.hold_sync():
             shown_log = self._shown_log()
             hearing = self._listen_to(shown_log)
+            if not self._background.watcher:
+                if self._attendant:
+                    self._attendant.catch_up()
+                hearing.catch_up()
             self._add_gifts(hearing)
             self.room = {
                 "title": shown_log.title,
@@ -192,11 +196,16 @@ class ChatView(View):
             self._edition, self._depth = next(self._editions), PAGE
             self.page, self.active, self.answer = {}, [], ""
             self._hearing = heard = Hearing(
-                shown_log.log, shown_log.me, room, self.refresh_soon, shown_log.readable
+                shown_log.log,
+                shown_log.me,
+                room,
+                self.refresh_soon,
+                shown_log.readable,
+                self._background,
             )
             self._attending.callback(heard.close)
             if room:
-                attendant = Attendant(room.turns, self._answered)
+                attendant = Attendant(room.turns, self._answered, self._background)
                 self._attendant = self._attending.enter_context(attendant)
                 room.on_change[key := f"view {id(self)}"] = self.refresh_soon
                 self._attending.callback(room.on_change.pop, key, None)

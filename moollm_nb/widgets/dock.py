@@ -22,11 +22,12 @@ class DockView(View):
     note = traitlets.Unicode().tag(sync=True)
     sidecar_id = traitlets.Unicode().tag(sync=True)
 
+    follows_changes = False
     _latest: "DockView | None" = None
 
     def __init__(self, session: Session) -> None:
         super().__init__("dock")
-        self.framed, self._start_thread = False, None
+        self.framed = False
         self.console = ConsoleView(session)
         self._frame = Frame([], "moollm-dock-and-console")
         self._sidecar: Widget | None = None

@@ -11,6 +11,7 @@ from moollm_nb.chat import ChatLog, Record
 from moollm_nb.chat.later_log import LaterLog
 from moollm_nb.chat.records import printable
 from moollm_nb.chat.times import moment
+from moollm_nb.commands.background import THREADS, Background
 from moollm_nb.commands.verbs.chat import ACTIVE_SECONDS, MOST_MATCHES, excerpt
 from moollm_nb.conversation import Conversation, Message, addressing
 from moollm_nb.conversation.transcript import id_of, message_of, said_after
@@ -31,6 +32,7 @@ class Hearing:
         room: Conversation | None,
         on_news: Callable[[], None],
         readable: ChatLog,
+        background: Background = THREADS,
     ) -> None:
         """`readable` is the part of the log that we may read, which in a game is not all of it."""
         self.log, self.me, self._readable = log, me, readable
@@ -42,20 +44,32 @@ class Hearing:
             self._missed |= {id_of(each) for each in whispers if said_after(each) in earlier}
         self.heard = 0
         self.failure: Exception | None = None
-        self._on_news = on_news
+        self._on_news = on_news if background.watcher else lambda: None
+        self._last_aloud = ""
         self._lines: deque[Line] = deque(maxlen=KEPT)
         self._spoke: dict[str, float] = {}
         self._lock = threading.Lock()
         self._earlier: dict[str, list[Record]] | None = defaultdict(list)  # By what they follow.
         self._listeners = (
-            [room.script.whispers.listen(self._overhear, backfill=KEPT)] if room else []
+            [background.listen(room.script.whispers, self._overhear, KEPT)] if room else []
         )
         try:
             self._release("")
-            self._listeners.append(log.listen(self._hear, backfill=KEPT, on_error=self._fail))
+            self._listeners.append(background.listen(log, self._hear, KEPT, self._fail))
         except BaseException:
             self.close()
             raise
+        self._earlier = None
+
+    def catch_up(self) -> None:
+        """Hear what is new, where no watcher tells of it, with each whisper in its place."""
+        waiting: dict[str, list[Record]] = defaultdict(list)
+        self._earlier = waiting
+        for listener in self._listeners:
+            listener.catch_up()
+            self._release(self._last_aloud)
+        for line in list(waiting):  # They follow a line that the log has lost.
+            self._release(line)
         self._earlier = None
 
     def latest(self, depth: int) -> list[Line]:
@@ -99,7 +113,8 @@ class Hearing:
     def _hear(self, record: Record) -> None:
         if id_of(record) not in self._missed:
             self._add(record)
-        self._release(id_of(record))
+        self._last_aloud = id_of(record)
+        self._release(self._last_aloud)
 
     def _overhear(self, whisper: Record) -> None:
         if self._may_read(whisper):
@@ -117,7 +132,7 @@ class Hearing:
         return bool(self._room and addressing.is_table_talk(message, self._room.agents))
 
     def _release(self, id: str) -> None:
-        """Add the whispers, from before the view opened, that follow a line."""
+        """Add the whispers that have been kept back until a line was heard."""
         for whisper in self._earlier.pop(id, []) if self._earlier else []:
             self._add(whisper)
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 
+from moollm_nb.commands import background
+
 _numbers = count()
 _threads: dict[int, int] = {}  # The thread of each piece of work that `stop` may be asked to end.
 _guard = threading.Lock()
@@ -18,6 +20,9 @@ def stoppable() -> Iterator[dict[str, str] | None]:
     The kernel's own interrupt serves on the main thread. It reaches no subshell, where some
     versions of JupyterLab have clicks handled, so there the means is a line of code to run.
     """
+    if background.IN_A_BROWSER:  # Its one thread hears nothing until the work is done.
+        yield None
+        return
     if threading.current_thread() is threading.main_thread():
         # While a cell awaits something, the interrupt is that cell's.
         yield {} if signal.getsignal(signal.SIGINT) is signal.default_int_handler else None

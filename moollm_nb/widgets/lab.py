@@ -53,6 +53,8 @@ def _html(scene: Scene) -> str:
 class LabView(View):
     """The lab's view. It has no thread: time passes only when the front end asks for ticks."""
 
+    follows_changes = False
+
     setup = traitlets.Dict().tag(sync=True)  # What stays the same until Reset.
     stage = traitlets.Unicode().tag(sync=True)  # The rooms, as SVG.
     tokens = traitlets.List[Token]().tag(sync=True)
@@ -69,7 +71,6 @@ class LabView(View):
         self._begin()
         self.lab.fork.read(self._check_typed)
         super().__init__("lab")
-        self._start_thread = None
 
     def receive(self, message: dict[str, Any]) -> None:
         is_done = False

@@ -11,16 +11,21 @@ from pathlib import Path
 from moollm_nb.chat import ChatLog
 from moollm_nb.chat.files import usual_folder
 from moollm_nb.chat.records import printable
+from moollm_nb.commands import background
 from moollm_nb.commands.reply import Block, Code, Folded, Text
 
 
 def for_any_shell(log: ChatLog, agent: str) -> dict[str, str]:
     """Return the lines to `listen` and to `speak`, which work in any folder and with any PATH."""
+    if background.IN_A_BROWSER:
+        return {}
     return _lines(log, agent, log.path.parent, _installed)
 
 
 def for_a_saved_notebook(log: ChatLog, agent: str) -> Block:
     """Return the lines with no absolute path in them, and say where they work."""
+    if background.IN_A_BROWSER:
+        return Text("A browser has no shell, so no other program can join this chat.", "aside")
     folder, here = log.path.parent, Path.cwd()
     live = "The live view has lines that work in any shell."
     if folder == Path(usual_folder()):

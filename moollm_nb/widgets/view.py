@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, Self
 
 import traitlets
@@ -19,7 +19,7 @@ from moollm_nb.render.html import as_html
 from moollm_nb.render.text import as_text, one_line
 from moollm_nb.rules.turn import Turn
 from moollm_nb.widgets import assets, broken_files, cells, interrupts
-from moollm_nb.widgets.cells import close_all
+from moollm_nb.widgets.unthreaded import painter
 from moollm_nb.world.dialects.sheets import Sheet
 from moollm_nb.world.errors import CommandError, interruption
 
@@ -41,6 +41,12 @@ _CAPTION = (
 _log = logging.getLogger(__name__)
 
 
+def close_all() -> None:
+    """Close every live view, and leave nothing hooked into the shell."""
+    cells.close_all()
+    painter.leave_the_shell()
+
+
 class View(AnyWidget):
     """A widget drawn by widgets/NAME.js and NAME.css.
 
@@ -56,10 +62,14 @@ class View(AnyWidget):
     ended = traitlets.Bool().tag(sync=True)  # Its world has been closed.
     framed = traitlets.Bool(True).tag(sync=True)  # False inside a widget that has its own frame.
 
+    follows_changes = True  # False for a view that changes only when it is sent a message.
+
     def __init__(self, name: str, session: Session | None = None) -> None:
         self._esm, self._css = assets.script(name), assets.styles(name)
         self.session = session
-        self._start_thread = (session.background if session else background.usual()).start
+        self._background = session.background if session else background.usual()
+        self._start_thread = self._background.start if self.follows_changes else None
+        self._is_unthreaded = self.follows_changes and not self._start_thread
         self.relay: Callable[[str], None] | None = None  # Runs commands in this view's stead.
         self._unfollow: Callable[[], object] | None = None
         self._following = threading.Lock()
@@ -137,6 +147,8 @@ class View(AnyWidget):
                 super().open()
             if self._start_thread:
                 self._start_thread("moollm-view", self._keep_drawing)
+            elif self._is_unthreaded:
+                painter.add(self._redraw, self.session)
         except BaseException:
             self.close()
             raise
@@ -164,11 +176,11 @@ class View(AnyWidget):
         return self
 
     def refresh_soon(self) -> None:
-        """Ask for a refresh, from any thread. Where there are no threads, it is done at once."""
+        """Ask for a refresh, from any thread."""
         if self._start_thread:
             self._stale.set()
         elif not self._stopped:
-            self._redraw()
+            painter.draw_soon(self._redraw)
 
     def close(self) -> None:
         """Stop following the world and free the widget."""
@@ -233,6 +245,7 @@ class View(AnyWidget):
                     setattr(self, trait, "")
 
     def _stop_following(self) -> None:
+        painter.remove(self._redraw)
         with self._following:
             unfollow, self._unfollow = self._unfollow, None
         if unfollow:
@@ -246,7 +259,12 @@ class View(AnyWidget):
             return self._send_receipt(envelope, free=True, cells=cells.count())
         self.error = ""
         try:
-            with self._reporting_to("error"), in_a_view(), interrupts.stoppable() as means:
+            with (
+                painter.running() if self._is_unthreaded else nullcontext(),
+                self._reporting_to("error"),
+                in_a_view(),
+                interrupts.stoppable() as means,
+            ):
                 self._send_receipt(envelope, means=means)
                 self._refuse_if_moved(message.get("command"), envelope.get("place"))
                 self.receive(message)
