@@ -13,6 +13,8 @@ from moollm_nb.publishing import runtime
 from moollm_nb.publishing.runtime import Runtime, checksum
 
 _PACKAGE = Path(__file__).resolve().parents[1]
+# IPython and ipywidgets ask for these, but only a shell or a notebook imports them.
+_ONLY_FOR_TYPING_CODE = ("jedi", "jupyterlab-widgets", "prompt-toolkit")
 
 
 def write(site: Path, world: Path, paths: Iterable[str], pyodide: Path | None) -> Runtime:
@@ -24,7 +26,7 @@ def write(site: Path, world: Path, paths: Iterable[str], pyodide: Path | None) -
     edition = checksum(_archive(world, paths, zipfile.ZIP_STORED))
     archive, archive_name = _archive(world, paths, zipfile.ZIP_DEFLATED), f"world-{edition}.zip"
     (site / archive_name).write_bytes(archive)
-    python = runtime.write(site, ["moollm-nb", "anywidget"], pyodide)
+    python = runtime.write(site, ["moollm-nb", "anywidget"], pyodide, without=_ONLY_FOR_TYPING_CODE)
     game = {"name": world.name, "edition": edition, "world": archive_name, "size": len(archive)}
     page = Template((_page_folder() / "index.html").read_text("utf-8")).substitute(
         title=html.escape(title),

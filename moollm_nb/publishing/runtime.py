@@ -53,6 +53,7 @@ def write(
     *,
     extra: Iterable[Wheel] = (),
     imports: Collection[str] = (),
+    without: Collection[str] = (),
 ) -> Runtime:
     """Write `python/` in a site, with these packages and all that they need.
 
@@ -60,7 +61,7 @@ def write(
     Without, readers fetch Pyodide from its CDN, and any of its packages when they import one.
     """
     folder = site / "python"
-    carried = wheels.gather(packages, extra)
+    carried = wheels.gather(packages, extra, without)
     names = [each.name for each in carried]
     entries = {each.name: _write_wheel(folder, each, names) for each in carried}
     modules = {name for each in entries.values() for name in each["imports"]}

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from importlib import metadata
 from importlib.util import find_spec
@@ -67,7 +67,9 @@ def normal_name(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name).lower()
 
 
-def gather(names: Iterable[str], extra: Iterable[Wheel] = ()) -> list[Wheel]:
+def gather(
+    names: Iterable[str], extra: Iterable[Wheel] = (), without: Collection[str] = ()
+) -> list[Wheel]:
     """Return the wheels of these packages, and of whatever they need that a browser can have."""
     known = {each.name: each for each in (*map(Wheel.read, fetch_pinned()), *_packed(), *extra)}
     found: dict[str, Wheel] = {}
@@ -75,7 +77,9 @@ def gather(names: Iterable[str], extra: Iterable[Wheel] = ()) -> list[Wheel]:
     while waiting:
         if (name := waiting.pop()) not in found:
             found[name] = known[name]
-            waiting += (each for each in found[name].requires() if each in known)
+            waiting += (
+                each for each in found[name].requires() if each in known and each not in without
+            )
     return [found[name] for name in sorted(found)]
 
 

@@ -15,6 +15,12 @@ from moollm_nb.widgets.console import ConsoleView
 from moollm_nb.widgets.page_files import Entry, UnsavedFiles
 
 _ADVICE_ON_MAGICS = re.compile(r"(?<=[.:]) [^.:]*(?:: )?`?%(?:room|world)\b.*")
+_EMPTY_CELL: dict[str, object] = {
+    "cell_type": "code",
+    "execution_count": None,
+    "metadata": {},
+    "outputs": [],
+}
 
 
 class PageConsole(ConsoleView):
@@ -75,9 +81,8 @@ class PageGame:
     def as_notebook(self) -> str:
         """Return a notebook that plays the game again, which `moollm-nb grade` takes."""
         opening = f'%load_ext moollm_nb\n%world play "{self._folder.name}" --game'
-        blank = {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": []}
         sources = opening, self.console.session.glance("transcript").value
-        cells = [blank | {"source": each} for each in sources]
+        cells = [_EMPTY_CELL | {"source": each} for each in sources]
         return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
 
 

@@ -13,9 +13,14 @@ const host = new Host((id, content) => worker.postMessage({ id, content }));
 let edition = game.edition; // Of the world that is being played, which may be an earlier one.
 let isSaving = true;
 let hasStopped = false;
+let asked = Promise.resolve(); // One question at a time.
 
 /** Put a question in a dialog, and return the index of the answer. Escape gives the first. */
 function ask(question, detail, ...answers) {
+  return (asked = asked.then(() => showDialog(question, detail, answers)));
+}
+
+function showDialog(question, detail, answers) {
   const dialog = find("body > dialog");
   const button = (textContent, value) =>
     Object.assign(document.createElement("button"), { textContent, value });
@@ -23,7 +28,7 @@ function ask(question, detail, ...answers) {
   dialog.querySelector("p").textContent = detail;
   dialog.querySelector("form").replaceChildren(...answers.map(button));
   dialog.returnValue = "0";
-  if (!dialog.open) dialog.showModal();
+  dialog.showModal();
   return new Promise((resolve) => (dialog.onclose = () => resolve(Number(dialog.returnValue))));
 }
 
@@ -38,10 +43,11 @@ async function stop(what, detail, ...answers) {
 }
 
 function fail({ why, isOpening }) {
-  const what = find("#loading") ? "The game could not be loaded" : "The game has stopped";
-  const kept = isSaving ? " Any game that you have saved is still there." : "";
-  const answers = isOpening && isSaving ? ["Try again", "Start again"] : ["Try again"];
-  stop(what, `Check your connection, and try again.${kept}\n\n${why}`, ...answers);
+  if (isOpening) return stop("Your saved game could not be opened", why, "Try again", "Start again");
+  const [what, advice] = find("#loading")
+    ? ["The game could not be loaded", "Check your connection, and try again."]
+    : ["The game has stopped", "It will go on from the last move that was saved."];
+  stop(what, `${advice}\n\n${why}`, "Try again");
 }
 
 /** Give up saving. A later save would be wrong, as it holds only what has changed since this. */
@@ -89,12 +95,12 @@ async function savedGame() {
 
 function showProgress({ loaded, total }) {
   const bar = find("#loading progress");
+  if (!bar) return;
   const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
-  if (total) Object.assign(bar, { max: total, value: loaded });
+  if (loaded < total) Object.assign(bar, { max: total, value: loaded });
   else bar.removeAttribute("value");
-  find("#loading p").textContent = total
-    ? `Loading: ${megabytes(loaded)} of ${megabytes(total)} MB`
-    : "Opening the world…";
+  find("#loading p").textContent =
+    loaded < total ? `Loading: ${megabytes(loaded)} of ${megabytes(total)} MB` : "Starting the game…";
 }
 
 function showConsole(id) {
