@@ -5,7 +5,6 @@ import gc
 import io
 import json
 import os
-import shutil
 import sys
 import sysconfig
 from collections.abc import Callable, Iterator, Sequence
@@ -14,12 +13,11 @@ from dataclasses import asdict
 from importlib.util import find_spec
 from pathlib import Path
 
+from moollm_nb.cli import publishing
+from moollm_nb.cli.course import copy_missing, examples
 from moollm_nb.world.errors import CommandError
 
 TOUR = "01-tour.ipynb"
-
-_PACKAGE = Path(__file__).resolve().parent.parent
-_LEFT_BY_PLAY = {".ipynb_checkpoints", "__pycache__", "moollm-play"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -93,6 +91,7 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--csv", metavar="FILE", type=Path, help="write a row for each one")
     command.add_argument("--seed", metavar="N", type=int, default=0, help="the seed for chance")
     command.set_defaults(run=grade)
+    publishing.add_command(commands.add_parser)
     return parser
 
 
@@ -206,30 +205,6 @@ def lint(options: argparse.Namespace) -> int:
         text = "\n".join([*map(one_line, lines), summary_of(findings)])
         print(text)
     return int(any(each.severity == "ERROR" for each in findings))
-
-
-def examples() -> Path:
-    """The example notebooks: inside an installed package, or beside it in a checkout."""
-    shipped = _PACKAGE / "example_notebooks"
-    return shipped if shipped.is_dir() else _PACKAGE.parent / "example_notebooks"
-
-
-def copy_missing(source: Path, target: Path) -> int:
-    """Copy what the target lacks, and count the files. The copies are always writable."""
-    originals = [each for each in source.iterdir() if each.name not in _LEFT_BY_PLAY]
-    if target.is_file():
-        raise NotADirectoryError(None, "it is a file, not a folder")
-    target.mkdir(parents=True, exist_ok=True)
-    copied = 0
-    for original in originals:
-        copy = target / original.name
-        taken = os.path.lexists(copy)
-        if original.is_dir() and (copy.is_dir() or not taken):
-            copied += copy_missing(original, copy)
-        elif not taken:
-            shutil.copyfile(original, copy)
-            copied += 1
-    return copied
 
 
 def _start_jupyterlab(folder: Path, options: argparse.Namespace) -> None:

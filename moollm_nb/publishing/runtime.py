@@ -44,6 +44,7 @@ class Runtime:
     packages: list[str]  # All that it loads at the start.
     modules: frozenset[str]  # The top-level names that the site's own files let Python import.
     download: int  # The bytes that starting fetches, wherever from, before any compression.
+    is_self_contained: bool
 
 
 def write(
@@ -64,7 +65,7 @@ def write(
     carried = wheels.gather(packages, extra, without)
     names = [each.name for each in carried]
     entries = {each.name: _write_wheel(folder, each, names) for each in carried}
-    modules = {name for each in entries.values() for name in each["imports"]}
+    modules = {name for each in carried for name in each.modules()}
     home = CDN
     if pyodide:
         home = f"./pyodide-{PYODIDE_VERSION}/"
@@ -76,7 +77,7 @@ def write(
     loader = f"python/load-{checksum(code)}.js"
     (site / loader).write_bytes(code)
     download = wheel_bytes + sum(SIZES.values()) + len(code)
-    return Runtime(loader, names, frozenset(modules), download)
+    return Runtime(loader, names, frozenset(modules), download, pyodide is not None)
 
 
 def check_pyodide(folder: Path) -> None:

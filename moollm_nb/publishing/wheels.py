@@ -53,7 +53,7 @@ class Wheel:
         """Return the names of what it needs on any platform, its extras aside."""
         members = zipfile.Path(io.BytesIO(self.data)).iterdir()
         about = next(each for each in members if each.name.endswith(".dist-info"))
-        lines = metadata.PathDistribution(about).requires or []  # type: ignore[arg-type]
+        lines = metadata.PathDistribution(about).requires or []
         return [normal_name(re.split(r"[^\w.-]", e)[0]) for e in lines if "extra ==" not in e]
 
     def modules(self) -> list[str]:

@@ -13,6 +13,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from moollm_nb.publishing.runtime import CDN, PYODIDE_VERSION
+from tests.browser.driver import Notebook
 
 
 def npm_pyodide():
@@ -78,3 +79,15 @@ class Reader:
     def _block(self, route):
         self.outside.append(route.request.url)
         route.abort()
+
+
+class SiteNotebook(Notebook):
+    """The notebook that is open in a published JupyterLite site."""
+
+    def __init__(self, page, screenshots):
+        super().__init__(page, None, Path(), screenshots)
+
+    def wait_for_python(self):
+        self.page.locator("#moollm-loading").wait_for(state="detached")
+        self._wait_until_ready()
+        return self
