@@ -11,6 +11,7 @@ from typing import Any, Self
 import msgspec
 from msgspec import structs
 
+from moollm_nb.commands.background import IN_A_BROWSER
 from moollm_nb.conversation.endpoints import THINKING_TOKENS, Endpoint
 from moollm_nb.conversation.recordings import Recorder, Replay
 from moollm_nb.conversation.requests import Answer, Interrupted, OnText, Request, Source
@@ -18,7 +19,11 @@ from moollm_nb.conversation.services import Service
 from moollm_nb.conversation.usage import Budget, ModelError, Prices, Usage, check_amount
 from moollm_nb.world.errors import CommandError, offer
 
-HOW_TO_SET = "Set one with %world model NAME [BASE-URL], or %world replay FILE."
+HOW_TO_SET = (
+    "A browser cannot call one, but can replay one: %world replay FILE"
+    if IN_A_BROWSER
+    else "Set one with %world model NAME [BASE-URL], or %world replay FILE."
+)
 
 
 class _Account:

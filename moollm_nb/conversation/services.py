@@ -11,6 +11,7 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
+from moollm_nb.commands import background
 from moollm_nb.conversation.requests import Interrupted
 from moollm_nb.conversation.usage import ModelError, Usage
 
@@ -33,6 +34,8 @@ class Service:
 
     def __init__(self, url: str, timeout: float, key: str, remedy: str) -> None:
         """`remedy` tells the user how to give this service a key."""
+        if background.IN_A_BROWSER:
+            raise ModelError("A browser cannot call a model. It can replay one: %world replay FILE")
         try:
             import openai
         except ImportError:

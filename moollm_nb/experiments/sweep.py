@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
+from moollm_nb.commands import background
 from moollm_nb.experiments import summary
 from moollm_nb.experiments.design import Design, Trial, checked
 from moollm_nb.experiments.readings import Reading
@@ -38,6 +39,8 @@ def experiment(
     character's needs and place are kept too, and the events. A run that fails, or that an
     interrupt cuts off, is listed in the result's `failures`.
     """
+    if executor is not None and background.IN_A_BROWSER:
+        raise CommandError("A browser cannot start threads or processes. Give no executor.")
     if executor is not None and (isinstance(executor, type) or not isinstance(executor, Executor)):
         raise CommandError(
             "executor must be a concurrent.futures.Executor, such as ProcessPoolExecutor() or a "

@@ -10,6 +10,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from moollm_nb.commands import background
 from moollm_nb.commands.reply import Reply, Table
 from moollm_nb.commands.session import Session
 from moollm_nb.commands.vocabulary import Command, Handler
@@ -256,6 +257,8 @@ class Player:
     def trust(self) -> Result:
         """Let the world's scripts run, as they are now. One that changes must be trusted again."""
         scripts = self._session.read(stages.trust)
+        if scripts and background.IN_A_BROWSER:
+            return Result(Reply("A browser cannot run scripts, so trusting them changes nothing."))
         table = Table(("Room", "Command"), tuple((each.room, each.command) for each in scripts))
         return Result(
             Reply("These may now run:", table) if scripts else Reply("This world has no scripts.")

@@ -53,6 +53,12 @@ def short_batches(turn: Turn) -> list[tuple[str, int]]:
     return [(room, count) for room, count, size in _depths(turn) if 0 < count < size]
 
 
+def held_up_by_a_browser(turn: Turn) -> list[str]:
+    """Return the rooms where items wait for a script that cannot be run here."""
+    rooms = (room for room in _rooms_with_queues(turn) if any(waiting_in(turn, room)))
+    return [at.path for at in rooms if (stage := stage_of(turn, at)) and stage.is_beyond_a_browser]
+
+
 def passed_over(turn: Turn) -> list[str]:
     """Return the folders and containers in the pipelines' inboxes, which RUN cannot take."""
     found = []
@@ -75,6 +81,8 @@ def downstream(turn: Turn) -> Iterator[Stage]:
     while waiting:
         room = waiting.pop()
         if stage := stage_of(turn, room):
+            if stage.is_beyond_a_browser:
+                continue
             yield stage
         onward = routing.Router(turn, room).rooms_fed() if _is_in_a_pipeline(turn, room) else []
         if stage and (errors := routing.errors_room(turn, room)) and stage_of(turn, errors):
@@ -166,7 +174,8 @@ def _depths(turn: Turn) -> Iterator[tuple[str, int, int]]:
     """Yield each room of a pipeline, how many items wait there, and how many make a batch."""
     for room in _rooms_with_queues(turn):
         stage = stage_of(turn, room)
-        yield room.path, len(list(waiting_in(turn, room))), group_size(stage)
+        if not (stage and stage.is_beyond_a_browser):
+            yield room.path, len(list(waiting_in(turn, room))), group_size(stage)
 
 
 def _content(turn: Turn, path: str) -> bytes:

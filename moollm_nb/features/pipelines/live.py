@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import logging
 import threading
+from collections.abc import Callable
 
 from moollm_nb.chat.records import printable
+from moollm_nb.commands.background import Work
 from moollm_nb.commands.session import Session
 from moollm_nb.extend import Block, CommandError, Reply, Text
 from moollm_nb.features.pipelines import batches
@@ -18,6 +20,12 @@ from moollm_nb.features.pipelines.running import FAILURES_SHOWN, Run
 PAUSE_WORTH_TELLING = 10  # Seconds with no new piece of an upload, in a live run.
 
 _log = logging.getLogger(__name__)
+
+
+def thread_starter(session: Session) -> Callable[[str, Work], Work]:
+    if start := session.background.start:
+        return start
+    raise CommandError("RUN LIVE needs threads, which a browser does not have. Instead: run")
 
 
 class Liveness:
@@ -36,8 +44,7 @@ class LiveRun:
     """
 
     def __init__(self, session: Session) -> None:
-        if (start := session.background.start) is None:
-            raise CommandError("RUN LIVE needs threads, and there are none here. Instead: run")
+        start = thread_starter(session)
         self._session, self._wake, self._ending = session, threading.Event(), False
         self._warnings: list[str] = []  # Those that still hold. Each was logged when it began to.
         self._run = Run(session, "run", lambda: self._ending or session.closed, self._note_stalls)

@@ -6,7 +6,7 @@ from moollm_nb.commands.reply import Later
 from moollm_nb.commands.session import Session
 from moollm_nb.extend import CommandError, Reply, Turn, command
 from moollm_nb.features.pipelines import batches, stages
-from moollm_nb.features.pipelines.live import Liveness, LiveRun
+from moollm_nb.features.pipelines.live import Liveness, LiveRun, thread_starter
 from moollm_nb.features.pipelines.queue_verbs import (
     first_waiting,
     value_of,
@@ -64,6 +64,7 @@ def run_now(turn: Turn) -> Reply:
 @command("run live")
 def run_live(turn: Turn) -> Reply:
     """Process files as they land, in the background, until RUN STOP."""
+    thread_starter(turn.state(Session))  # With no threads, no other remedy is worth offering.
     _check_ready(turn)
     every = stages.every_stage(turn)
     problems = [problem for stage in every if (problem := _why_not_ready(turn, stage))]

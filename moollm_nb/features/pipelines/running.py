@@ -129,7 +129,8 @@ class Run:
             for path in batches.passed_over(turn)[:FAILURES_SHOWN]
         ]
         notes += map(upload_note, list(batches.uploading(turn))[:FAILURES_SHOWN])
-        return [Text(each, "aside") for each in notes]
+        stuck = map(stages.no_scripts_here, batches.held_up_by_a_browser(turn)[:FAILURES_SHOWN])
+        return [*(Text(each, "warning") for each in stuck), *(Text(at, "aside") for at in notes)]
 
     def _batch(self, path: str, most: int, allow_short: bool) -> Tally:
         """Read, process and deliver a batch, under a lock that makes kernels take turns at it."""

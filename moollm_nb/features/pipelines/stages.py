@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from moollm_nb.commands import background
 from moollm_nb.extend import CommandError, Turn
 from moollm_nb.features.pipelines import dialect, payloads
 from moollm_nb.features.pipelines.scripts import Script, on_disk
@@ -43,6 +44,11 @@ class Stage:
     function: Callable[[Any], object] | None = None
     executor: Executor | None = None
     suffix: str = ""
+
+    @property
+    def is_beyond_a_browser(self) -> bool:
+        """Say whether we are in a browser, and this stage needs a program to be started."""
+        return background.IN_A_BROWSER and any(isinstance(each, Script) for each in self.steps)
 
     @property
     def label(self) -> str:
@@ -80,6 +86,8 @@ def stage_of(turn: Turn, room: Room) -> Stage | None:
 def check_ready(stage: Stage, states: States, files: Files) -> None:
     """Refuse a stage that lacks its function, its model, or trust in its scripts."""
     trusted = states.get(Processors).trusted
+    if stage.is_beyond_a_browser:
+        raise CommandError(no_scripts_here(stage.room))
     if not stage.function and not stage.steps:
         raise CommandError(
             f'{stage.room} has no processor yet. Register one: @me.stage("{stage.room}")'
@@ -98,6 +106,13 @@ def check_ready(stage: Stage, states: States, files: Files) -> None:
             raise CommandError(
                 f"The script of {stage.room}, {step.command}, {state}. Read it, then: %world trust"
             )
+
+
+def no_scripts_here(room: str) -> str:
+    return (
+        f"A browser cannot run scripts, so items wait in {room}. "
+        f'A function can do the work instead: @me.stage("{room}")'
+    )
 
 
 def every_stage(turn: Turn) -> list[Stage]:
