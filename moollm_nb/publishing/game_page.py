@@ -5,12 +5,17 @@ import io
 import json
 import zipfile
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from string import Template
 
+from moollm_nb.features.pictures import scaling
+from moollm_nb.features.pictures.blocks import LONGEST_SIDE
+from moollm_nb.features.pictures.gallery import MOST_BYTES
 from moollm_nb.player.opening import fork_of
 from moollm_nb.publishing import runtime
 from moollm_nb.publishing.runtime import Runtime, checksum
+from moollm_nb.world.pictures import SUFFIXES
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # IPython and ipywidgets ask for these, but only a shell or a notebook imports them.
@@ -21,10 +26,8 @@ def write(site: Path, world: Path, paths: Iterable[str], pyodide: Path | None) -
     """Write the page in an empty folder, with these files and folders of the world."""
     with fork_of(world) as player:  # A world that cannot be played is refused here.
         title = player.world.name
-    paths = sorted(paths)
-    # Unlike the archive's own bytes, this is the same whichever machine compresses them.
-    edition = checksum(_archive(world, paths, zipfile.ZIP_STORED))
-    archive, archive_name = _archive(world, paths, zipfile.ZIP_DEFLATED), f"world-{edition}.zip"
+    archive, edition = _pack(world, sorted(paths))
+    archive_name = f"world-{checksum(archive)}.zip"
     (site / archive_name).write_bytes(archive)
     python = runtime.write(site, ["moollm-nb", "anywidget"], pyodide, without=_ONLY_FOR_TYPING_CODE)
     game = {"name": world.name, "edition": edition, "world": archive_name, "size": len(archive)}
@@ -37,16 +40,24 @@ def write(site: Path, world: Path, paths: Iterable[str], pyodide: Path | None) -
     return python
 
 
-def _archive(world: Path, paths: Iterable[str], compression: int) -> bytes:
-    """Pack a world with no dates, so that only a change in its contents makes a new edition."""
-    packed = io.BytesIO()
+def _pack(world: Path, paths: Iterable[str]) -> tuple[bytes, str]:
+    """Return a world as a zip, and its edition, which only a change to its own files can change."""
+    packed, checksums = io.BytesIO(), {}
     with zipfile.ZipFile(packed, "w") as archive:
         for path in paths:
             is_folder = (world / path).is_dir()
-            member = zipfile.ZipInfo(f"{path}/" if is_folder else path)
-            member.create_system = 3  # Otherwise Windows writes other bytes.
-            archive.writestr(member, b"" if is_folder else (world / path).read_bytes(), compression)
-    return packed.getvalue()
+            name, raw = (f"{path}/", b"") if is_folder else (path, (world / path).read_bytes())
+            checksums[name] = checksum(raw)
+            archive.writestr(zipfile.ZipInfo(name), _as_shown(name, raw), zipfile.ZIP_DEFLATED)
+    return packed.getvalue(), checksum(json.dumps(checksums).encode())
+
+
+def _as_shown(name: str, raw: bytes) -> bytes:
+    """Scale a picture down to what a game shows of it, which the page's Python could not do."""
+    if name.lower().endswith(SUFFIXES):
+        with suppress(scaling.CannotShow):
+            return scaling.thumbnail(raw, LONGEST_SIDE, MOST_BYTES).content
+    return raw
 
 
 def _copy_scripts(site: Path) -> str:

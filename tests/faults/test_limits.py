@@ -29,6 +29,9 @@ CONSTANTS = {
     "Bytes of all the pictures in one reply": "features.pictures.gallery:MOST_BYTES",
     "Longest side of a picture, as shown": "features.pictures.blocks:LONGEST_SIDE",
     "Size of a picture's file": "features.pictures.scaling:LARGEST_FILE",
+    "Size of a picture's file in a published notebook": (
+        "features.pictures.scaling:LARGEST_UNSCALED"
+    ),
     "Pixels in a picture's file": "features.pictures.scaling:MOST_PIXELS",
     "Folders above a room": "world.atlas:DEEPEST",
     "Folders above a thing in containers": "rules.inventory:DEEPEST_NESTING",

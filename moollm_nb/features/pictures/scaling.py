@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import warnings
+from importlib.util import find_spec
 from io import BytesIO
 from typing import TYPE_CHECKING
 from xml.parsers import expat
@@ -16,6 +17,12 @@ if TYPE_CHECKING:
 LARGEST_FILE = 32 * 2**20
 MOST_PIXELS = 50_000_000
 FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP")  # Some of Pillow's others start programs.
+LARGEST_UNSCALED = 2**20
+_SIGNATURE = re.compile(
+    rb"(?P<png>\x89PNG)|(?P<jpeg>\xff\xd8\xff)|(?P<gif>GIF8)|(?P<webp>RIFF.{4}WEBP)|(?P<bmp>BM)",
+    re.DOTALL,
+)
+_NO_PICTURE = "it is damaged, or is not a PNG, JPEG, GIF, WebP or BMP"
 _SVG = "http://www.w3.org/2000/svg"
 
 
@@ -27,6 +34,8 @@ def thumbnail(raw: bytes, side: int, most_bytes: int) -> Thumbnail:
     """Fit a picture into a square and a number of bytes, upright and without its metadata."""
     if len(raw) > LARGEST_FILE:
         raise CannotShow(f"it is over the limit of {LARGEST_FILE >> 20} MiB")
+    if not find_spec("PIL"):
+        return _unscaled(raw, side)
     image = _decoded(raw, side)
     while len((found := _encoded(image, most_bytes)).content) > most_bytes:
         side = max(image.size) * 4 // 5
@@ -52,6 +61,15 @@ def drawing(raw: bytes, most_bytes: int) -> Thumbnail:
     return Thumbnail("image/svg+xml", raw)
 
 
+def _unscaled(raw: bytes, side: int) -> Thumbnail:
+    """Leave the scaling to the browser. A published site has no Pillow."""
+    if not (found := _SIGNATURE.match(raw)):
+        raise CannotShow(_NO_PICTURE)
+    if len(raw) > LARGEST_UNSCALED:
+        raise CannotShow(f"it is over {LARGEST_UNSCALED >> 20} MiB, and cannot be scaled down here")
+    return Thumbnail(f"image/{found.lastgroup}", raw, side)
+
+
 def _decoded(raw: bytes, side: int) -> Image:
     from PIL import Image, ImageOps
 
@@ -70,7 +88,7 @@ def _decoded(raw: bytes, side: int) -> Image:
     except (CannotShow, Image.DecompressionBombError):
         raise too_many from None
     except Exception:  # Pillow's decoders raise errors of many kinds.
-        raise CannotShow("it is damaged, or is not a PNG, JPEG, GIF, WebP or BMP") from None
+        raise CannotShow(_NO_PICTURE) from None
     image.info.clear()
     return image
 

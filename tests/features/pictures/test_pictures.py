@@ -271,3 +271,14 @@ def test_a_game_shows_no_pictures_path(house_with):
     assert named(seen) == ["Lamp"]
     assert "A picture of Lamp is not shown." in seen.text
     assert "murder" not in seen.text + html(seen)
+
+
+@pytest.mark.parametrize("kind", scaling.FORMATS)
+def test_without_pillow_a_picture_is_shown_as_it_is(kind, monkeypatch):
+    raw = plain(kind=kind)
+    monkeypatch.setitem(sys.modules, "PIL", None)
+    shown = scaling.thumbnail(raw, 480, 96_000)
+    assert (shown.media_type, shown.content) == (f"image/{kind.lower()}", raw)
+    for bad, why in (b"<html>", "damaged"), (raw + bytes(2**20), "over 1 MiB"):
+        with pytest.raises(scaling.CannotShow, match=why):
+            scaling.thumbnail(bad, 480, 96_000)
