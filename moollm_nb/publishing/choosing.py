@@ -3,6 +3,7 @@
 import os
 import re
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -40,14 +41,14 @@ class Chosen:
         return sorted(each.as_posix() for each in found if found.isdisjoint(each.parents))
 
 
-def choose(root: Path, site: Path) -> Chosen:
-    """Go through a folder, and refuse it as soon as it passes a limit."""
+def choose(root: Path, avoided: Mapping[Path, str]) -> Chosen:
+    """Go through a folder, less the `avoided` places. Refuse it as soon as it passes a limit."""
     chosen, total = Chosen(root), 0
     waiting = deque([root])
     while waiting:
         for entry in sorted(waiting.popleft().iterdir(), key=_in_reading_order):
             path = entry.relative_to(root).as_posix()
-            if reason := _why_left_out(entry, root, site):
+            if reason := _why_left_out(entry, root, avoided):
                 chosen.left_out[path] = reason
                 continue
             if _NOT_IN_AN_ADDRESS.search(entry.name):
@@ -67,9 +68,9 @@ def _in_reading_order(entry: Path) -> list[str]:
     return [re.sub(r"\d+", lambda number: number[0].zfill(20), entry.name.lower()), entry.name]
 
 
-def _why_left_out(entry: Path, root: Path, site: Path) -> str | None:
-    if entry == site:
-        return "the site itself"
+def _why_left_out(entry: Path, root: Path, avoided: Mapping[Path, str]) -> str | None:
+    if entry in avoided:
+        return avoided[entry]
     if entry.name == ".ipynb_checkpoints":
         return "checkpoints"
     if entry.name.startswith("."):
@@ -79,21 +80,21 @@ def _why_left_out(entry: Path, root: Path, site: Path) -> str | None:
     if folders.is_litter(entry.name) or folders.is_ignored(entry.name):
         return "left by other programs"
     if (target := Path(os.path.realpath(entry))) != entry:
-        return _why_not_followed(target, root, site)
+        return _why_not_followed(target, root, avoided)
     if entry.is_dir():
         signs = {MANIFEST: "play copies", MARKER: "other sites", "pyvenv.cfg": "environments"}
         return next((kind for sign, kind in signs.items() if (entry / sign).is_file()), None)
     return None if entry.is_file() else "not ordinary files"
 
 
-def _why_not_followed(target: Path, root: Path, site: Path) -> str | None:
+def _why_not_followed(target: Path, root: Path, avoided: Mapping[Path, str]) -> str | None:
     """A link is published only as a copy of a file that is published anyway."""
     if not target.is_relative_to(root):
         return "links that lead outside"
     if not target.is_file():
         return "links to no file"
     on_the_way = (each for each in (target, *target.parents) if root in each.parents)
-    if any(_why_left_out(each, root, site) for each in on_the_way):
+    if any(_why_left_out(each, root, avoided) for each in on_the_way):
         return "links to what is left out"
     return None
 

@@ -34,9 +34,11 @@ def publish(folder: Path, site: Path, pyodide: Path | None) -> Published:
 
 def _publish(folder: Path, site: Path, pyodide: Path | None) -> Published:
     _check_places(folder, site)
+    avoided = {site: "the site itself"}
     if pyodide:
         runtime.check_pyodide(pyodide)
-    chosen = choose(folder, site)
+        avoided[pyodide.resolve()] = "the runtime's folder"
+    chosen = choose(folder, avoided)
     imports = {path: notebooks.imports_of(folder, path) for path in chosen.notebooks}
     wanted = {name for each in imports.values() for name in each} - _provided(chosen)
     if chosen.notebooks:

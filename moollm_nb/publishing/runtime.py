@@ -44,7 +44,7 @@ class Runtime:
     packages: list[str]  # All that it loads at the start.
     modules: frozenset[str]  # The top-level names that the site's own files let Python import.
     download: int  # The bytes that starting fetches, wherever from, before any compression.
-    is_self_contained: bool
+    is_self_contained: bool  # Whether Pyodide is in the site too.
 
 
 def write(

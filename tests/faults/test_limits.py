@@ -11,6 +11,10 @@ import pytest
 from tests.faults.excesses import EXCESSES
 
 CONSTANTS = {
+    "Files and folders that are published": "publishing.choosing:MOST_FILES",
+    "Size of one published file": "publishing.choosing:LARGEST_FILE",
+    "Size of all the published files": "publishing.choosing:LARGEST_FOLDER",
+    "Paths of one kind that the report names": "publishing.report:MOST_NAMED",
     "Size of a notebook or a journal that is graded": "grading.submissions:LARGEST_SUBMISSION",
     "Lines of commands in a submission": "grading.grades:MOST_LINES",
     "Time that a submission's commands take": "grading.grades:MOST_SECONDS",
