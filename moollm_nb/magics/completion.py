@@ -5,13 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
-from IPython.core.completer import (
-    CompletionContext,
-    SimpleCompletion,
-    SimpleMatcherResult,
-    context_matcher,
-)
+from IPython.core.completer import Completion
 from IPython.core.interactiveshell import InteractiveShell
 
 from moollm_nb.magics.free_text import MAGIC_LINE
@@ -33,22 +29,34 @@ _COMMAND_BEGUN_BY = {
 
 @contextmanager
 def tab_completion(shell: InteractiveShell) -> Iterator[None]:
-    shell.Completer.custom_matchers.append(_matcher)
+    """Answer before IPython's completer does, which is asked only when we have nothing to offer.
+
+    A custom matcher will not do: in IPython 7 it sees one line, and cannot choose where words end.
+    """
+    completer: Any = shell.Completer
+    usual_for_cell, usual_for_line = completer.completions, completer.complete
+
+    def for_cell(text: str, offset: int) -> Iterable[Completion]:
+        fragment, words = _offer_or_nothing(text[:offset])
+        ours = [Completion(offset - len(fragment), offset, word, type="keyword") for word in words]
+        return iter(ours) if ours else usual_for_cell(text, offset)  # type: ignore[no-any-return]
+
+    def for_line(
+        text: str | None = None, line_buffer: str | None = None, cursor_pos: int | None = None
+    ) -> Offer:
+        fragment, words = _offer_or_nothing((line_buffer or text or "")[:cursor_pos])
+        return (fragment, words) if words else usual_for_line(text, line_buffer, cursor_pos)
+
+    completer.completions, completer.complete = for_cell, for_line
     yield
-    shell.Completer.custom_matchers.remove(_matcher)
+    completer.completions, completer.complete = usual_for_cell, usual_for_line
 
 
-@context_matcher(identifier="moollm_nb", priority=100)  # type: ignore[untyped-decorator]
-def _matcher(context: CompletionContext) -> SimpleMatcherResult:
+def _offer_or_nothing(before_cursor: str) -> Offer:
     try:
-        fragment, words = _offer(context.full_text, context.text_until_cursor)
+        return _offer(before_cursor, before_cursor.rpartition("\n")[2])
     except CommandError:
-        fragment, words = "", []
-    return {
-        "completions": [SimpleCompletion(word, type="keyword") for word in words],
-        "matched_fragment": fragment,
-        "suppress": True,
-    }
+        return "", []
 
 
 def _offer(cell: str, line: str) -> Offer:
