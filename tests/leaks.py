@@ -5,7 +5,7 @@ import json
 VIEWS = ["%pie", "%inventory", "%zoom_out", "%chat"]
 VIEWS += [f"%room {name}" for name in ("console", "floor", "goals", "timeline")]
 COUNT = """
-import comm, glob, json, threading, time
+import glob, json, threading, time
 time.sleep(0.2)  # For the threads that were told to stop.
 def watches(file):
     try:
@@ -17,7 +17,7 @@ print(json.dumps({
     "threads": threading.active_count(),
     "watches": sum(map(watches, files)),
     "files": len(files),
-    "comms": len(comm.get_comm_manager().comms),
+    "comms": len(get_ipython().kernel.comm_manager.comms),
 }))
 """
 

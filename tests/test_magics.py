@@ -298,13 +298,12 @@ def test_tab_opens_no_world(kernel, tmp_path):
 
 def test_reloading_leaks_nothing_and_keeps_the_game(house):
     house.run(
-        "import threading, time, ipywidgets\n"
+        "import threading, time\n"
         "def hooks(shell=get_ipython()):\n"
         "    for _ in range(100):\n"
         "        threads = [t.name for t in threading.enumerate() if 'moollm' in t.name]\n"
         "        if threads: time.sleep(0.05)\n"
-        "    return (threads, len(ipywidgets.widgets.widget._instances),\n"
-        "            len(shell.Completer.custom_matchers),\n"
+        "    return (threads, len(shell.kernel.comm_manager.comms),\n"
         "            len(shell.input_transformer_manager.token_transformers),\n"
         "            sum(map(len, shell.events.callbacks.values())))\n"
         "%room north"
@@ -357,3 +356,16 @@ def test_a_failed_expectation_is_one_line(house):
     assert house.attempt('%%room\nexpect room == "attic"').error == [
         'AssertionError: Expected room == "attic", but room is "hall".'
     ]
+
+
+def test_tab_works_for_a_front_end_that_sends_only_the_line(house):
+    assert house.value("get_ipython().complete('', '%room get oil- x', 14)") == str(
+        ("oil-", ["oil-lamp"])
+    )
+    assert "'%timeit'" in house.value("get_ipython().complete('%timei')")
+
+
+def test_unloading_gives_tab_back_to_ipython(house):
+    house.run("%reload_ext moollm_nb\n%unload_ext moollm_nb")
+    assert "%room get oil-lamp" not in house.tab("%room get oil-")
+    assert "import pathlib" in house.tab("import pathl")

@@ -39,7 +39,7 @@ def tab_completion(shell: InteractiveShell) -> Iterator[None]:
     def for_cell(text: str, offset: int) -> Iterable[Completion]:
         fragment, words = _offer_or_nothing(text[:offset])
         ours = [Completion(offset - len(fragment), offset, word, type="keyword") for word in words]
-        return iter(ours) if ours else usual_for_cell(text, offset)  # type: ignore[no-any-return]
+        return iter(ours) if ours else usual_for_cell(text, offset)
 
     def for_line(
         text: str | None = None, line_buffer: str | None = None, cursor_pos: int | None = None

@@ -67,8 +67,9 @@ class ChatView(View):
     room = traitlets.Dict().tag(sync=True)  # title, me, and the shell lines.
     page = traitlets.Dict().tag(sync=True)  # The lines, and what they are a page of.
     names = traitlets.Dict().tag(sync=True)  # By id, of those who are not shown by their id.
-    active = traitlets.List[str]().tag(sync=True)
-    typing = traitlets.List[list[str]]().tag(sync=True)  # Who is speaking, and the words so far.
+    active: traitlets.List[str] = traitlets.List().tag(sync=True)
+    # Who is speaking, and the words so far.
+    typing: traitlets.List[list[str]] = traitlets.List().tag(sync=True)
     mood = traitlets.Unicode().tag(sync=True)  # Why nobody is.
 
     def __init__(self, session: Session | None = None, log: ChatLog | None = None) -> None:

@@ -1,5 +1,7 @@
 """The console: every view of the room in one layout, round a command line."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Iterator
 from itertools import count
@@ -51,11 +53,13 @@ class ConsoleView(View):
     session: Session
 
     description = traitlets.Unicode().tag(sync=True)
-    stack = traitlets.List[dict[str, str]]().tag(sync=True)
-    transcript = traitlets.List[dict[str, Any]]().tag(sync=True)
-    history = traitlets.List[str]().tag(sync=True)  # What was typed, as opposed to clicked.
+    stack: traitlets.List[dict[str, str]] = traitlets.List().tag(sync=True)
+    transcript: traitlets.List[dict[str, Any]] = traitlets.List().tag(sync=True)
+    # What was typed, as opposed to clicked.
+    history: traitlets.List[str] = traitlets.List().tag(sync=True)
     unfinished = traitlets.Unicode().tag(sync=True)  # Logo that the next line will go on with.
-    progress = traitlets.List[float]().tag(sync=True)  # Of a long command: done, and in all.
+    # Of a long command: done, and in all.
+    progress: traitlets.List[float] = traitlets.List().tag(sync=True)
     guest_name = traitlets.Unicode().tag(sync=True)  # The view that a typed line has opened.
 
     def __init__(self, session: Session) -> None:

@@ -1,5 +1,7 @@
 """The live inventory."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import traitlets
@@ -24,7 +26,7 @@ class InventoryView(View):
 
     session: Session
 
-    sections = traitlets.List[dict[str, Any]]().tag(sync=True)
+    sections: traitlets.List[dict[str, Any]] = traitlets.List().tag(sync=True)
 
     def __init__(self, session: Session) -> None:
         super().__init__("inventory", session)

@@ -1,5 +1,7 @@
 """The lab: a fork of the world with play and pause, sliders, moving characters and plots."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -57,7 +59,7 @@ class LabView(View):
 
     setup = traitlets.Dict().tag(sync=True)  # What stays the same until Reset.
     stage = traitlets.Unicode().tag(sync=True)  # The rooms, as SVG.
-    tokens = traitlets.List[Token]().tag(sync=True)
+    tokens: traitlets.List[Token] = traitlets.List().tag(sync=True)
     frame = traitlets.Dict().tag(sync=True)  # What changes from tick to tick.
     answered = traitlets.Dict().tag(sync=True)  # The last request's id, and if it was carried out.
 

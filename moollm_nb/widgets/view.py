@@ -1,5 +1,7 @@
 """The base of every live view: it follows the world, runs what is chosen, and shows errors."""
 
+from __future__ import annotations
+
 import logging
 import threading
 import time
@@ -57,7 +59,8 @@ class View(AnyWidget):
     answer = traitlets.Unicode().tag(sync=True)  # The reply to what was last chosen, as HTML.
     error = traitlets.Unicode().tag(sync=True)  # Why what was last chosen failed.
     trouble = traitlets.Unicode().tag(sync=True)  # Why the view cannot be drawn just now.
-    broken = traitlets.List[str]().tag(sync=True)  # What is wrong in the files that it shows.
+    # What is wrong in the files that it shows.
+    broken: traitlets.List[str] = traitlets.List().tag(sync=True)
     place = traitlets.Unicode().tag(sync=True)  # The room that it was drawn in.
     ended = traitlets.Bool().tag(sync=True)  # Its world has been closed.
     framed = traitlets.Bool(True).tag(sync=True)  # False inside a widget that has its own frame.
