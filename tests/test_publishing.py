@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tomllib
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from importlib import metadata
 from pathlib import Path
 
@@ -310,12 +311,11 @@ def test_somebodys_file_in_a_site_is_never_overwritten(site, tmp_path, theirs, r
     assert contents(tmp_path) == before
 
 
-def test_two_builds_of_one_site_do_not_mix(site):
-    with replacing(site) as (fresh, _):
-        write_files(fresh, {"index.html": "first"})
-        with pytest.raises(CommandError, match="Another `publish`"):
-            build(site, {"index.html": "second"})
-    assert (site / "index.html").read_text() == "first"
+def test_builds_of_one_site_take_turns(site):
+    editions = [{f"{name}/{number}": name for number in range(100)} for name in "abcd"]
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(build, [site] * 4, editions))
+    assert {k: v.decode() for k, v in contents(site).items() if "/" in k} in editions
 
 
 def test_imports_are_found_in_a_notebook_saved_on_windows(tmp_path):

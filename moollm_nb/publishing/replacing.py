@@ -5,13 +5,13 @@ import json
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
+from moollm_nb.storage.lock import SystemLock
 from moollm_nb.world.errors import CommandError
 
 MARKER = ".moollm-site.json"
@@ -58,12 +58,12 @@ def _clear(scratch: Path, old: Path, site: Path) -> None:
 
 @contextmanager
 def _one_at_a_time(site: Path) -> Iterator[None]:
-    locks = user_cache_path("moollm-nb", ensure_exists=True) / "publishing"
-    try:
-        with FileLock(locks / hashlib.sha256(os.fsencode(site)).hexdigest(), timeout=0):
-            yield
-    except Timeout:
-        raise CommandError(f"Another `publish` is writing {site}. Wait for it to end.") from None
+    """Wait for any other `publish` of this site. The lock's file is kept out of users' folders."""
+    locks = user_cache_path("moollm-nb") / "locks"
+    locks.mkdir(parents=True, exist_ok=True)
+    with closing(SystemLock(str(locks / hashlib.sha256(os.fsencode(site)).hexdigest()))) as lock:
+        lock.acquire()
+        yield
 
 
 def _added_since(site: Path) -> list[str]:

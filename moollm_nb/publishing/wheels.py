@@ -22,7 +22,7 @@ FOR_PYODIDE = ["--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32"]
 
 # What playing needs. The views also need anywidget, which brings IPython.
 ENGINE_NEEDS = (
-    *("beautifulsoup4", "cloudpickle", "filelock", "graphviz", "markdown-it-py"),
+    *("beautifulsoup4", "cloudpickle", "graphviz", "markdown-it-py"),
     *("msgspec", "pathspec", "platformdirs", "pygments", "pyyaml"),
 )
 
@@ -89,7 +89,8 @@ def fetch_pinned() -> list[Path]:
     pins = [line for line in PINNED.read_text("utf-8").splitlines() if not line.startswith("#")]
 
     def cached() -> dict[str, Path]:
-        parts = {file: file.name.split("-") for file in cache.glob("*-*.whl")}
+        whole = filter(zipfile.is_zipfile, cache.glob("*-*.whl"))
+        parts = {file: file.name.split("-") for file in whole}
         return {f"{normal_name(name)}=={number}": f for f, (name, number, *_) in parts.items()}
 
     files = cached()
@@ -106,9 +107,9 @@ def fetch_pinned() -> list[Path]:
 def _download(pins: list[str], folder: str) -> None:
     if not find_spec("pip"):
         raise CommandError(f"Publishing needs pip. Run: {sys.executable} -m ensurepip")
-    pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-input", "--no-deps"]
+    pip = [sys.executable, "-P", "-m", "pip", "download", "--quiet", "--no-input", "--no-deps"]
     command = [*pip, "--only-binary=:all:", *FOR_PYODIDE, f"--dest={folder}", *pins]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if done.returncode:
         raise CommandError(
             "pip could not fetch the packages that the site carries. The first publishing on a "

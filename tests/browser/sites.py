@@ -4,12 +4,11 @@ import shutil
 import subprocess
 import tempfile
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from filelock import FileLock
 from platformdirs import user_cache_path
 
 from moollm_nb.publishing.runtime import CDN, PYODIDE_VERSION
@@ -19,12 +18,12 @@ from tests.browser.driver import Notebook
 def npm_pyodide():
     """Return the folder of the npm package, which is fetched once. Without npm, return None."""
     folder = user_cache_path("moollm-nb", ensure_exists=True) / f"pyodide-{PYODIDE_VERSION}"
-    with FileLock(f"{folder}.lock"):
-        if not folder.is_dir() and (npm := shutil.which("npm")):
-            with tempfile.TemporaryDirectory(dir=folder.parent) as prefix:
-                install = [npm, "install", "--silent", "--no-save", "--no-audit", "--no-fund"]
-                package = ["--ignore-scripts", "--prefix", prefix, f"pyodide@{PYODIDE_VERSION}"]
-                subprocess.run([*install, *package], check=True)
+    if not folder.is_dir() and (npm := shutil.which("npm")):
+        with tempfile.TemporaryDirectory(dir=folder.parent) as prefix:
+            install = [npm, "install", "--silent", "--no-save", "--no-audit", "--no-fund"]
+            package = ["--ignore-scripts", "--prefix", prefix, f"pyodide@{PYODIDE_VERSION}"]
+            subprocess.run([*install, *package], check=True)
+            with suppress(OSError):  # Another worker was quicker.
                 Path(prefix, "node_modules", "pyodide").rename(folder)
     return folder if folder.is_dir() else None
 
