@@ -7,8 +7,6 @@ notebook.screenshot("pie", cell=1)
 
 import json
 import re
-from dataclasses import dataclass
-from pathlib import Path
 
 PANEL = "jupyterapp.shell.currentWidget"
 
@@ -16,14 +14,30 @@ PANEL = "jupyterapp.shell.currentWidget"
 OURS = re.compile(r"blob:|anywidget|moollm", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Lab:
-    """A running JupyterLab server."""
+def write_notebook(path, cells, kernel="python3"):
+    import nbformat.v4
 
-    url: str
-    token: str
-    root: Path
-    chat_folder: Path
+    written = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    written.metadata.kernelspec = {"name": kernel, "display_name": kernel}
+    nbformat.write(written, path)
+    return path
+
+
+def errors_of(page):
+    """Return a list that grows by each error that our scripts cause in a page."""
+    errors = []
+
+    def note(error):
+        if OURS.search(error) and "Failed to load resource" not in error:
+            errors.append(error)
+
+    def note_logged(message):
+        if message.type == "error":
+            note(f"{message.text}\n{message.location['url']}")
+
+    page.on("pageerror", lambda error: note(f"{error.message}\n{error.stack}"))
+    page.on("console", note_logged)
+    return errors
 
 
 class Notebook:
@@ -32,20 +46,13 @@ class Notebook:
     def __init__(self, page, lab, folder, screenshots):
         self.page, self.lab, self.folder = page, lab, folder
         self.path = folder / "play.ipynb"
-        self.page_errors = []
+        self.page_errors = errors_of(page)
         self._screenshots = screenshots
         self._theme = "light"
-        page.on("pageerror", lambda error: self._note(f"{error.message}\n{error.stack}"))
-        page.on("console", self._note_logged)
 
     def create(self, cells, kernel="python3"):
         """Write a notebook of these code cells, open it, and wait for its kernel."""
-        import nbformat.v4
-
-        written = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
-        written.metadata.kernelspec = {"name": kernel, "display_name": kernel}
-        nbformat.write(written, self.path)
-        return self.open(self.path)
+        return self.open(write_notebook(self.path, cells, kernel))
 
     def open(self, path):
         """Open a notebook that is already somewhere in `folder`."""
@@ -160,10 +167,9 @@ class Notebook:
             }})"""
         )
 
-    def _note_logged(self, message):
-        if message.type == "error":
-            self._note(f"{message.text}\n{message.location['url']}")
 
-    def _note(self, error):
-        if OURS.search(error) and "Failed to load resource" not in error:
-            self.page_errors.append(error)
+class Notebook7(Notebook):
+    """The same in Notebook 7, where a page holds one notebook."""
+
+    def _visit(self, place):
+        self.page.goto(f"{self.lab.url}/notebooks{place.removeprefix('/tree')}token={self.lab.token}")
