@@ -17,9 +17,10 @@ def complete(turn: Turn, line: str) -> tuple[str, list[str]]:
     fragment = "" if not line or line[-1].isspace() else line.split()[-1]
     words = Words(line.removesuffix(fragment))
     offered = _next_words(turn, words, fragment) if words else first_words(turn)
+    added = hooks.completions.answers(turn, line.removesuffix(fragment), fragment)
     start = fragment.lower().lstrip('"')
     return fragment, sorted(
-        {acting.quoted(word) for word in offered if word.lower().startswith(start)}
+        {acting.quoted(word) for word in chain(offered, *added) if word.lower().startswith(start)}
     )
 
 

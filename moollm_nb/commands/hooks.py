@@ -47,6 +47,9 @@ Then what the line had done is thrown away, so answer with a `Later` to change a
 known_words: Hook[[], Iterable[str]] = Hook()
 """Answer with the words that `on_unknown_word` would take now, for Tab and for suggestions."""
 
+completions: Hook[[str, str], Iterable[str]] = Hook()
+"""Tab was pressed after this much of a line, in this word. Answer with more words to offer."""
+
 is_usable: Hook[[Command], bool] = Hook()
 """Answer False if this command can be of no use just now. Then it is not suggested."""
 

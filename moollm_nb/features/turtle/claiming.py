@@ -1,5 +1,6 @@
 """Telling which of a rider's lines are Logo, among those that nothing else would take."""
 
+import re
 from contextlib import suppress
 from itertools import pairwise
 
@@ -11,12 +12,27 @@ from moollm_nb.features.turtle.logo import primitives, reading
 from moollm_nb.features.turtle.logo.reading import Token
 from moollm_nb.world.errors import did_you_mean
 
+_HALF_A_WORD = re.compile(r"(.*[\[(])?[a-z.][\w.]*", re.IGNORECASE)  # Perhaps after a bracket.
+
 
 @hooks.known_words
 def procedures(turn: Turn) -> list[str]:
     """List the words that the turtle under the actor has been taught."""
     turtle = riding.ridden(turn)
     return list(dialect.procedures_of(turtle)) if turtle else []
+
+
+@hooks.completions
+def logo_words(turn: Turn, before: str, fragment: str) -> list[str]:
+    """Offer a rider Logo's commands to begin a line, and any of its words later in a line of it."""
+    if not (half := _HALF_A_WORD.fullmatch(fragment)):
+        return []
+    bracket, taught = half[1] or "", procedures(turn)
+    beginnings = [*taught, *primitives.COMMANDS, *primitives.EITHER]
+    if not (earlier := (before + bracket).lower().replace("(", " ").split()):
+        return [bracket + each for each in beginnings] if riding.ridden(turn) else []
+    is_in_logo = earlier[0] in ("to", *beginnings) and riding.ridden(turn)
+    return [bracket + each for each in (*taught, *primitives.AS_INSTRUCTION)] if is_in_logo else []
 
 
 def is_logo(turn: Turn, line: str) -> bool:

@@ -12,6 +12,7 @@ from moollm_nb.features.floor import drawing
 from moollm_nb.features.turtle.logo import compiler, reading
 from moollm_nb.features.turtle.logo.graphics import Turtle
 from moollm_nb.features.turtle.logo.machine import Machine
+from moollm_nb.player import session_of
 from tests.vocabulary import VOCABULARY
 from tests.worlds import do, files_of, ids, refused
 
@@ -186,3 +187,26 @@ def test_logo_raises_only_our_own_errors(program):
         words, procedures = reading.read(program)
         compiler.run(words, {each.name: each for each in procedures}, Machine(turtle))
     assert 0 <= turtle.heading <= 360
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("forea", ["foreach"]),
+        ("SETLABELH", ["setlabelheight"]),
+        ("repeat 4 [forea", ["[foreach"]),
+        ("repeat 4 [fd 10 spi", ["spiral"]),
+        ("arc 90 (sqr", ["(sqrt"]),
+        ("spiral repc", ["repcount"]),
+        ("to star :n forea", ["foreach"]),
+        ("butf", []),  # It reports a value, so no line begins with it.
+        ('print "forea', []),
+        ("fd ", []),
+        ("get forea", []),
+    ],
+)
+def test_tab_completes_logo_for_a_rider(me, line, offered):
+    me.do("to spiral :n fd :n end")
+    assert session_of(me).complete(line)[1] == offered
+    me.do("dismount")
+    assert session_of(me).complete(line)[1] == []
