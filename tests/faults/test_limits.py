@@ -148,6 +148,10 @@ CONSTANTS = {
     "Points in one of a lab's lines": "features.simulation.lab_plots:MOST_POINTS",
     "Characters drawn in a lab": "widgets.lab:MOST_DRAWN",
     "Cells in a lab's grid": "widgets.lab_stage:MOST_CELLS",
+    "Items of a container or a queue in a pie, or targets of its GIVE or PUT": (
+        "commands.describe.choices:MOST_LISTED"
+    ),
+    "Things inside all the containers in a pie": "commands.describe.choices:MOST_INSIDE",
     "Live views in one kernel": "widgets.cells:MOST_VIEWS",
 }
 
