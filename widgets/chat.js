@@ -273,7 +273,8 @@ function composer({ model, watch }, onSent) {
   function invite() {
     const { me, whispering } = model.get("room");
     const hint = whispering ? ", or /whisper NAME …" : "";
-    box.placeholder = `Say something as ${model.get("names")[me] ?? me}${hint}`;
+    box.title = `Say something as ${model.get("names")[me] ?? me}${hint}`;
+    box.placeholder = model.get("framed") ? box.title : "Say something"; // A pane is narrow.
   }
   box.addEventListener("input", warnOfWhispers);
   box.addEventListener("keydown", (event) => {

@@ -77,7 +77,7 @@ def emoji_of(turn: Turn, thing: Thing) -> str:
 
     A game goes by the name alone, as a tag may give something away.
     """
-    if own := _first_sign(written := thing.written_icon):
+    if own := first_sign(written := thing.written_icon):
         return own
     hidden = () if turn.game else (thing.id, *sorted(thing.types), *thing.tags, thing.species)
     return _by_words((written, thing.name, *hidden), isinstance(thing, Character)) or _plain(thing)
@@ -88,7 +88,7 @@ def of_verb(verb: str) -> str:
     return _BY_VERB.get(re.split("[-_ ]", verb)[0], "✨")
 
 
-def _first_sign(written: str) -> str:
+def first_sign(written: str) -> str:
     """Return the first of a row of emoji, or a lone letter. A word is no sign."""
     found = _ONE_SIGN.match(written)
     return found[0] if found and (found[0] == written or not found[0].isalnum()) else ""

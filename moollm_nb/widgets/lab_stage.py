@@ -20,6 +20,7 @@ from moollm_nb.render.plot import COLOURS
 from moollm_nb.render.prose import escaped
 from moollm_nb.render.shapes import CARD, EDGE, canvas, fit, label, tag, width_of
 from moollm_nb.render.text import one_line
+from moollm_nb.rules.icons import first_sign
 from moollm_nb.rules.turn import Turn
 from moollm_nb.world.things import Thing
 
@@ -129,7 +130,7 @@ def token_of(character: Thing, number: int) -> Token:
     written = colour_of(character)
     is_colour = written in colours.NAMES or re.fullmatch(r"#([0-9a-f]{3}){1,2}", written)
     colour = written if is_colour else COLOURS[number % len(COLOURS)]
-    return Token(one_line(character.name, 60), character.written_icon[:12], colour)
+    return Token(one_line(character.name, 60), first_sign(character.written_icon)[:12], colour)
 
 
 def with_tokens(stage: str, tokens: Sequence[Token], seats: Sequence[Seat | None]) -> str:

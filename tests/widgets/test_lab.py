@@ -202,7 +202,7 @@ def grid_world(size, people):
 
 def test_a_world_with_coordinates_is_a_grid_with_north_at_the_top(make_world, monkeypatch):
     people = {
-        "a": "location: r0-0/, emoji: 🐜",
+        "a": "location: r0-0/, emoji: 🐜🍃🍃",
         "b": "location: r5-0/, color: Red",
         "c": "location: r0-5/, colour: '#00f'",
         "d": "location: r0-5/, color: 'url(x)'",
