@@ -9,15 +9,6 @@ import { Outbox } from "./outbox.js";
 
 export { html, svg };
 
-const CUT_OFF = {
-  ended: "This view's world has been closed. Run the cell again to follow the current one.",
-  dead:
-    "The kernel has stopped, so this view is no longer live. " +
-    "To revive it, run the notebook's cells again, down to this one.",
-  lost:
-    "The connection to the kernel is lost. This view will go on when it is back. " +
-    "If it stays away, check that Jupyter is running, and reload the page.",
-};
 const REPEATABLE = /^(undo|redo)$/; // Two quick clicks on these are meant as two.
 
 /**
@@ -77,7 +68,7 @@ function connect({ model, el, frame, body, watch, drafts }) {
     drafts.giveBack(request.message);
   };
   const outbox = new Outbox(model, link, () => activity.show(outbox), onUndone);
-  const whyCutOff = () => CUT_OFF[link.state] ?? (model.get("ended") ? CUT_OFF.ended : "");
+  const whyCutOff = () => link.wording[link.state] ?? (model.get("ended") ? link.wording.ended : "");
 
   function showState() {
     cutOff.textContent = whyCutOff();

@@ -1,14 +1,14 @@
 // Tells the kernel whether this page can dock the console, and says where the console has gone.
 
 import { html, liveView } from "./base.js";
+import { CONFIG } from "./page.js";
 
 const SIDECAR = "@jupyter-widgets/jupyterlab-sidecar";
 
-/** Notebook 7 loads JupyterLab's extensions too, but has no side bar that sidecar can use. */
+/** Notebook 7 and Voilà load JupyterLab's extensions too, but lack the side bar for sidecar. */
 function canDock() {
-  const config = JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "{}");
-  const isInstalled = config.federated_extensions?.some(({ name }) => name === SIDECAR);
-  return Boolean(isInstalled && document.querySelector(".jp-LabShell"));
+  const isInstalled = CONFIG.federated_extensions?.some(({ name }) => name === SIDECAR);
+  return Boolean(isInstalled && document.querySelector(".jp-LabShell #jp-right-stack"));
 }
 
 /** Close what this notebook docked before. A kernel that was restarted could not do so. */

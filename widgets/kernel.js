@@ -1,17 +1,35 @@
 // Whether a view's kernel can be reached, and how to stop what it is doing.
-// JupyterLab and Notebook 7 let a widget see its kernel. Other front ends may not.
+// JupyterLab, Notebook 7 and Voilà let a widget see its kernel. Other front ends may not.
+
+import { IN_VOILA } from "./page.js";
 
 const GONE = ["starting", "restarting", "autorestarting", "terminating", "dead"];
 const WORDING = {
   waiting: "Waiting for the kernel…",
   unstoppable: "To stop it, interrupt the kernel.",
+  ended: "This view's world has been closed. Run the cell again to follow the current one.",
+  dead:
+    "The kernel has stopped, so this view is no longer live. " +
+    "To revive it, run the notebook's cells again, down to this one.",
+  lost:
+    "The connection to the kernel is lost. This view will go on when it is back. " +
+    "If it stays away, check that Jupyter is running, and reload the page.",
+};
+const FOR_A_VISITOR = {
+  ended: "This view's world has been closed.",
+  dead: "The server has ended this session. Reload the page to start again.",
+  lost:
+    "The connection to the server is lost. This view will go on when it is back. " +
+    "If it stays away, reload the page to start again.",
 };
 
 export class KernelLink {
   isDead = false; // For good: a new kernel knows nothing of this view.
 
   constructor(model, element, onChange) {
-    this.wording = model.widget_manager?.wording ?? WORDING; // A published game has its own.
+    const own = model.widget_manager?.wording; // A published game has its own.
+    this.wording = { ...WORDING, ...(IN_VOILA && FOR_A_VISITOR), ...own };
+    this.model = model;
     const kernel = model.widget_manager?.kernel;
     this.kernel = kernel?.statusChanged?.connect ? kernel : null;
     const { statusChanged, connectionStatusChanged, disposed } = this.kernel ?? {};
@@ -51,9 +69,10 @@ export class KernelLink {
     return Boolean(this.kernel && means);
   }
 
-  /** An interrupt reaches only the main thread. For any other, the kernel gave us code to run. */
-  async stop({ code }) {
-    if (code) await this.kernel.requestExecute({ code, silent: true, stop_on_error: false }).done;
+  /** An interrupt reaches only the main thread. For any other, the kernel says what to send. */
+  async stop({ code, stop_work }) {
+    if (stop_work != null) this.model.send({ stop_work });
+    else if (code) await this.kernel.requestExecute({ code, silent: true, stop_on_error: false }).done;
     else await this.kernel.interrupt();
   }
 }

@@ -3,6 +3,8 @@
 // A message cannot be recalled once it is sent. So a command stays here until the kernel is free,
 // which it shows by answering a knock. Any other message is harmless, and needs no knock.
 
+import { IN_VOILA } from "./page.js";
+
 const GRACE = 2000; // Milliseconds for an answer to arrive, once the kernel has gone idle.
 
 /** The words of a message that runs a command, or "" for any other message. */
@@ -60,7 +62,7 @@ export class Outbox {
   post(message, envelope) {
     const status = ({ content }) => {
       const isAside = () => this.requests.some((each) => each.id === envelope.id && each.aside);
-      if (content.execution_state !== "idle") return;
+      if (content.execution_state !== "idle" || IN_VOILA) return; // There it works on a thread.
       setTimeout(() => isAside() || this.giveUp(envelope.id), GRACE);
     };
     this.model.send({ ...message, envelope }, { iopub: { status } });

@@ -49,6 +49,8 @@ def play_instead_of(
         )
         session.hold(claim)
         on_failure.pop_all()
+    if copying.serves_a_visitor():
+        return Player(session, f"Playing a fresh copy of {session.world.name}.")
     place = wanted if claim.copy == wanted.resolve() else wanted.with_name(claim.copy.name)
     opened = f"Playing a fresh copy of {session.world.name}, in {_shown(place)}."
     if place != wanted:

@@ -10,6 +10,7 @@ from moollm_nb.commands.reply import Reply
 from moollm_nb.commands.session import Session
 from moollm_nb.widgets.console import ConsoleView, Frame
 from moollm_nb.widgets.view import View
+from moollm_nb.world.copies.copying import serves_a_visitor
 
 DOCKED = "The console is docked on the right. If you close it, run this cell again."
 NO_SIDECAR = "The console is shown here, as docking it needs a package: pip install sidecar"
@@ -42,7 +43,7 @@ class DockView(View):
         except BaseException:
             self.close()
             raise
-        if not find_spec("sidecar"):
+        if serves_a_visitor() or not find_spec("sidecar"):
             self._stay_in_the_cell(NO_SIDECAR)
         return self
 
@@ -82,4 +83,5 @@ class DockView(View):
         self.note, self.sidecar_id = DOCKED, self._sidecar.model_id
 
     def _stay_in_the_cell(self, why: str) -> None:
-        self.note, self._frame.children = why, [self, self.console.whole()]
+        note = [] if serves_a_visitor() else [self]  # A visitor can install nothing.
+        self.note, self._frame.children = why, [*note, self.console.whole()]

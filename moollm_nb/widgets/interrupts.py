@@ -2,9 +2,16 @@
 
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from contextlib import contextmanager
+from functools import cache
 from itertools import count
+from typing import Any
+
+from moollm_nb.world.copies.copying import serves_a_visitor
+
+Means = dict[str, str | int]
 
 from moollm_nb.commands import background
 
@@ -13,8 +20,29 @@ _threads: dict[int, int] = {}  # The thread of each piece of work that `stop` ma
 _guard = threading.Lock()
 
 
+def deliver(message: dict[str, Any], act: Callable[[dict[str, Any]], None]) -> None:
+    """Act on a view's message, in such a way that Stop can still be heard.
+
+    Voilà passes on neither an interrupt nor code. So there Stop is a message too, and the others
+    take their turns on a thread, which leaves the main one free to hear it.
+    """
+    if "stop_work" in message:
+        stop(message["stop_work"])
+    elif serves_a_visitor():
+        _worker().submit(act, message)
+    else:
+        act(message)
+
+
+@cache
+def _worker() -> Executor:
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(1, "moollm-messages")
+
+
 @contextmanager
-def stoppable() -> Iterator[dict[str, str] | None]:
+def stoppable() -> Iterator[Means | None]:
     """Give the front end its means of stopping the work inside, or None if there is none.
 
     The kernel's own interrupt serves on the main thread. It reaches no subshell, where some
@@ -30,7 +58,8 @@ def stoppable() -> Iterator[dict[str, str] | None]:
     number = next(_numbers)
     try:
         _threads[number] = threading.get_ident()
-        yield {"code": f"__import__('sys').modules[{__name__!r}].stop({number})"}
+        code = f"__import__('sys').modules[{__name__!r}].stop({number})"
+        yield {"stop_work": number} if serves_a_visitor() else {"code": code}
     finally:
         with _guard:
             _threads.pop(number, None)

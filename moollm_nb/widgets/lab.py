@@ -83,10 +83,10 @@ class LabView(View):
             self.answered = {"id": message.get("id"), "done": is_done}
             self.refresh()
 
-    def _on_message(self, view: object, message: dict[str, Any], buffers: object) -> None:
+    def _act_on(self, message: dict[str, Any]) -> None:
         refusal = self.error if "picture" in message else ""  # Nobody pressed anything.
         with self._drawing, self.hold_sync():
-            super()._on_message(view, message, buffers)
+            super()._act_on(message)
             self.error = self.error or refusal
 
     def refresh(self) -> None:

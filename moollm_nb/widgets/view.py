@@ -255,6 +255,9 @@ class View(AnyWidget):
             unfollow()
 
     def _on_message(self, _view: object, message: dict[str, Any], _buffers: object) -> None:
+        interrupts.deliver(message, self._act_on)
+
+    def _act_on(self, message: dict[str, Any]) -> None:
         """Act on a message. One in an envelope gets a receipt as it begins, and as it ends."""
         self._envelope = envelope = message.pop("envelope", {})
         if envelope.get("knock") or envelope.get("cells") not in (None, cells.count()):

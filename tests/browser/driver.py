@@ -172,4 +172,6 @@ class Notebook7(Notebook):
     """The same in Notebook 7, where a page holds one notebook."""
 
     def _visit(self, place):
-        self.page.goto(f"{self.lab.url}/notebooks{place.removeprefix('/tree')}token={self.lab.token}")
+        self.page.goto(
+            f"{self.lab.url}/notebooks{place.removeprefix('/tree')}token={self.lab.token}"
+        )

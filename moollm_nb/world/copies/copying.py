@@ -33,7 +33,14 @@ _TALK = ("chat", "conversations", "setups")
 _HISTORY = {LOCK, paths.CONTENTS, *(f"{paths.HOME}/{name}" for name in _TALK)}
 
 
+def serves_a_visitor() -> bool:
+    """Say whether Voilà started this kernel, for somebody who sees a page and none of its files."""
+    return "VOILA_PREHEAT" in os.environ  # It is set, to True or False, in each of its kernels.
+
+
 def default_place(source: Path) -> Path:
+    if serves_a_visitor():
+        return Path(PLAY_FOLDER, ".visitors", source.name)
     in_vs_code = getattr(sys.modules.get("__main__"), "__vsc_ipynb_file__", None)
     notebook = Path(os.environ.get("JPY_SESSION_NAME") or in_vs_code or "python").stem
     return Path(PLAY_FOLDER, notebook, source.name)
@@ -196,7 +203,8 @@ def _clear_history(fresh: Path) -> None:
     (fresh / JOURNAL).write_bytes(b"")
     (fresh / ROLLED_BACK).unlink(missing_ok=True)
     shutil.rmtree(fresh / paths.CONTENTS, ignore_errors=True)
-    (fresh / MANIFEST).write_text(json.dumps({"files": keeping.checksums(fresh)}), encoding="ascii")
+    manifest = keeping.OF_A_VISITOR if serves_a_visitor() else {"files": keeping.checksums(fresh)}
+    (fresh / MANIFEST).write_text(json.dumps(manifest), encoding="ascii")
 
 
 def worth_copying(

@@ -17,6 +17,7 @@ from moollm_nb.storage.store import JOURNAL
 from moollm_nb.world.copies.claims import MANIFEST, is_claimed
 
 MOST_BUILT = 5  # For each play folder. Copies that were edited by hand do not count.
+OF_A_VISITOR = {"visitor": True}  # The manifest of a copy that nobody can come back for.
 _JOURNAL_SIZE = f"{paths.HOME}/kept"  # How long its journal was when it was set aside.
 _OF_A_NEW_PLAYER = ("CHARACTER.yml", ".meta.yml")
 
@@ -33,6 +34,8 @@ class Kept:
 
 def set_aside(copy: Path, building_verbs: Collection[str]) -> Kept | None:
     """Rename a copy that was edited by hand, or built or drawn in from a view."""
+    if DiskFiles(str(copy)).read(MANIFEST) == json.dumps(OF_A_VISITOR).encode():
+        return None
     if _was_edited(copy):
         names = (copy.with_name(f"{copy.name}.kept-{n}") for n in count(1))
         kept = copy.rename(next(name for name in names if not name.exists()))

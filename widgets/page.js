@@ -1,0 +1,7 @@
+// What kind of page a view is in.
+
+/** The settings that a Jupyter server writes into each of its pages. */
+export const CONFIG = JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "{}");
+
+/** A page of Voilà's has a kernel of its own, and no cells to run. */
+export const IN_VOILA = Boolean(CONFIG.kernelId);
