@@ -99,6 +99,12 @@ def test_the_mystery_is_played_to_its_end_and_kept(reader, serve, pyodide, tmp_p
     grade = Grader(str(world), seed=0).grade(str(arriving.value.path()))
     assert (grade.score, grade.outcome, grade.refused) == (100, "win", [])
 
+    # The same world at another address of the same host is another game.
+    shutil.copytree(site, tmp_path / "other")
+    with reader.window.new_page() as other, other.expect_request("**/other/world-*.zip"):
+        other.goto(f"{address}../other/")
+    expect(game.dialog).to_be_hidden()
+
     # The author changes the world, and the player comes back in another tab.
     (world / "study/ROOM.yml").write_text("room: {name: A Rebuilt Study}")
     publish(world, site, pyodide)
