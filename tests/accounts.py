@@ -38,6 +38,8 @@ class Child:
     """A function, running in a forked process."""
 
     def __init__(self, work, account=None):
+        if not hasattr(os, "fork"):
+            pytest.skip("Windows cannot fork")
         _import_everything()
         self._answer = tempfile.TemporaryFile()  # noqa: SIM115 (`result` closes it)
         with warnings.catch_warnings():

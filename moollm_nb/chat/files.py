@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from moollm_nb.chat.errors import ChatError
 from moollm_nb.chat.names import checked
+from moollm_nb.storage import systems
 from moollm_nb.storage.permissions import BINARY, NO_LINKS, NO_WAITING, make_folder, open_shared
 
 VERSION = b"1\n"  # What a folder of logs has in its `.version`.
@@ -20,7 +21,12 @@ def log_path(room: str, folder: str | os.PathLike[str] | None = None) -> str:
     """Return the absolute path of a room's log, by default in the standard folder."""
     if folder is None:
         folder = os.path.expanduser(os.environ.get("SIMPLE_AGENT_ROOM_DIR") or usual_folder())
-    return os.path.join(os.path.abspath(folder), checked(room, "room name") + ".log")
+    name = checked(room, "room name") + ".log"
+    if systems.current.refuses_names:  # Elsewhere, other programs look for just `aux.log`.
+        from moollm_nb.storage.file_names import apart_from_devices
+
+        name = apart_from_devices(name)
+    return os.path.join(os.path.abspath(folder), name)
 
 
 def prepare_folder(path: str) -> None:

@@ -3,6 +3,7 @@
 import os
 
 from moollm_nb.chat.errors import ChatError
+from moollm_nb.storage import systems
 
 LONGEST = 64
 _WORD = frozenset("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-")
@@ -34,7 +35,12 @@ def log_name(room_path: str) -> str:
     if plain and len(room_path) <= LONGEST and not room_path.startswith("-"):
         return ".".join(steps)
     # No plain name has two dots in a row, so none can be mistaken for one of these.
-    return f"{_slug(room_path, 46) or 'root'}..{_digest(room_path, 16)}"
+    slug = _slug(room_path, 46) or "root"
+    if systems.current.refuses_names:
+        from moollm_nb.storage.file_names import portable
+
+        slug = portable(slug)
+    return f"{slug}..{_digest(room_path, 16)}"
 
 
 def agent_id(name: str) -> str:

@@ -22,8 +22,11 @@ TOUR = "01-tour.ipynb"
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # A world has more letters than some do.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Into a pipe or a file, Windows would write an old code page, which lacks most letters.
+            is_old = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+            stream.reconfigure(encoding="utf-8" if is_old else None, errors="backslashreplace")
     try:
         status: int = options.run(options)
         sys.stdout.flush()

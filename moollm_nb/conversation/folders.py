@@ -12,6 +12,7 @@ import msgspec
 from moollm_nb.chat import ChatLog
 from moollm_nb.chat.memory_log import MemoryLog
 from moollm_nb.conversation.state import State, encoded
+from moollm_nb.storage.busy_files import patiently
 from moollm_nb.storage.lock import SystemLock
 from moollm_nb.storage.memory_store import MemoryStore
 from moollm_nb.storage.permissions import make_folder, open_shared
@@ -52,7 +53,7 @@ class ConversationFolder:
     def read(self, name: str) -> bytes:
         with self._plainly():
             file = self.path(name)
-            return file.read_bytes() if file.is_file() else b""
+            return patiently(file.read_bytes) if file.is_file() else b""
 
     def write(self, name: str, content: bytes) -> None:
         with self._plainly():
@@ -60,7 +61,7 @@ class ConversationFolder:
             draft.unlink(missing_ok=True)
             with open(open_shared(str(draft), os.O_WRONLY), "wb") as file:
                 file.write(content)
-            draft.replace(self.path(name))
+            patiently(lambda: draft.replace(self.path(name)))
 
     def load(self) -> State:
         try:

@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any
 
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage import paths
+from moollm_nb.storage import file_names, paths
 from moollm_nb.world.dialects import values
 from moollm_nb.world.dialects.cards import activation_of
 from moollm_nb.world.errors import CommandError, NoMatch
@@ -20,7 +20,9 @@ def activate(turn: Turn, card: Thing, parameters: Mapping[str, Any]) -> Thing:
         map(paths.stem, turn.files.listing(turn.here.path))
     )
     name = values.slug(card.id if card.id != "CARD" else card.name)
-    id = next(each for n in count(1) if (each := f"{name}-{n:03}") not in taken)
+    name = file_names.portable(f"{name}-").removesuffix("-")
+    in_use = file_names.TakenNames(taken)
+    id = next(each for n in count(1) if (each := f"{name}-{n:03}") not in in_use)
     file = paths.child(turn.here.path, f"{id}.yml")
     turn.write_yaml(file, {"activation": activation_of(card, id, parameters)})
     return read_thing(turn.files, file)

@@ -92,14 +92,17 @@ def make_way(turn: Turn, folder: str, *names: str) -> None:
                     give_a_file(turn, each, folder)
 
 
-def free_stem(turn: Turn, folder: str, stem: str, suffix: str, *others: str) -> str:
+def free_stem(
+    turn: Turn, folder: str, stem: str, suffix: str, *others: str, is_new: bool = True
+) -> str:
     """A path, less its suffix, where a thing neither lands on another nor takes its id."""
     # REPORT.pdf would be taken for a sidecar.
     if not folders.is_queue(folder) and not is_thing_name(stem + suffix):
         stem = stem.lower() if is_thing_name(stem.lower() + suffix) else f"{values.slug(stem)}-item"
     if paths.is_yaml(suffix) and not folders.is_queue(folder):  # Or it would adopt a picture.
         others += tuple(map(paths.suffix, pictures.in_folder(turn.files, folder)))
-    return turn.files.free_path(folder, stem, *{suffix, *others, "", ".yml", ".yaml", ".contents"})
+    suffixes = {suffix, *others, "", ".yml", ".yaml", ".contents"}
+    return turn.files.free_path(folder, stem, *suffixes, is_new=is_new)
 
 
 def room_written_in(turn: Turn, thing: Thing) -> Room | None:

@@ -172,7 +172,8 @@ def _move_files(turn: Turn, thing: Thing, folder: str) -> Thing:
     suffix = paths.suffix(thing.path) if thing.has_file else ""
     shown = pictures.of_file(turn.files, thing.path)
     old = thing.path.removesuffix(suffix)
-    new = inline_things.free_stem(turn, folder, thing.id, suffix, *map(paths.suffix, shown))
+    others = map(paths.suffix, shown)
+    new = inline_things.free_stem(turn, folder, thing.id, suffix, *others, is_new=False)
     inside = contents.folders_of(turn.atlas, thing)
     passengers = _passengers(turn, thing, inside)
     instances = turn.atlas.paths_to_prototype(thing.path)

@@ -4,6 +4,7 @@ The files are the truth. This record only puts them in order, so losing it loses
 """
 
 from collections.abc import Iterator, KeysView
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import filterfalse, islice
 
@@ -12,9 +13,12 @@ from msgspec import Struct, json
 from moollm_nb.rules.turn import Turn
 from moollm_nb.storage import paths, records
 from moollm_nb.storage.cached_property import cached
-from moollm_nb.storage.watching.finished import is_finished, upload_pause
+from moollm_nb.storage.changes import Create, Edit, Move, checksum
+from moollm_nb.storage.errors import StorageError
+from moollm_nb.storage.watching import finished
 from moollm_nb.world import folders
 
+STEPS_LOOKED_AT = 20  # For the command that wrote a file less than a second ago.
 Hop = tuple[str, str]  # A room, and what happened there.
 
 
@@ -122,15 +126,16 @@ def first(turn: Turn, folder: str) -> str | None:
 
 def uploading(turn: Turn, folder: str) -> dict[str, float]:
     """Return the files in a queue that may be half uploaded, with the seconds since each grew."""
-    names = turn.files.listing(folder).keys() - _recorded(turn, folder).keys()
-    strangers = (f"{folder}/{name}" for name in sorted(names))
-    return {
-        path: pause
-        for path in strangers
-        if (location := turn.files.location(path))
-        and (pause := upload_pause(location)) is not None
-        and folders.is_item(turn.files, path)
-    }
+    strangers = _strangers(turn, folder).items()
+    pauses = {path: p for path, at in strangers if (p := finished.upload_pause(at)) is not None}
+    return {path: pauses[path] for path in _not_by_commands(turn, list(pauses))}
+
+
+def being_written(turn: Turn, folder: str) -> dict[str, str]:
+    """Return the files in a queue that another program may be writing, and where each is."""
+    strangers = _strangers(turn, folder)
+    unsettled = [path for path, at in strangers.items() if finished.is_being_written(at)]
+    return {path: strangers[path] for path in _not_by_commands(turn, unsettled)}
 
 
 def find(turn: Turn, path: str) -> Parcel | None:
@@ -188,13 +193,48 @@ def _recorded(turn: Turn, folder: str) -> dict[str, bytes]:
 def _in_order_seen(turn: Turn, folder: str, strangers: list[str]) -> list[str]:
     """Return the whole items among files from outside: as first seen, and then by name."""
     known = turn.state(Sightings).strangers
-    whole = {name for name in strangers if _is_whole_item(turn, f"{folder}/{name}")}
+    items = {name for name in strangers if folders.is_item(turn.files, f"{folder}/{name}")}
+    waiting = (f"{folder}/{name}" for name in items if not _is_finished(turn, f"{folder}/{name}"))
+    whole = items.difference(map(paths.name, _not_by_commands(turn, list(waiting))))
     seen = [name for name in known.pop(folder, ()) if name in whole]
     if order := list(dict.fromkeys(seen + sorted(whole))):
         known[folder] = order
     return order
 
 
-def _is_whole_item(turn: Turn, path: str) -> bool:
+def _strangers(turn: Turn, folder: str) -> dict[str, str]:
+    """Return the items in a queue that are not on record, and where each is on the disk."""
+    names = turn.files.listing(folder).keys() - _recorded(turn, folder).keys()
+    return {
+        path: location
+        for path in (f"{folder}/{name}" for name in sorted(names))
+        if (location := turn.files.location(path)) and folders.is_item(turn.files, path)
+    }
+
+
+def _is_finished(turn: Turn, path: str) -> bool:
     location = turn.files.location(path) if turn.files.before.kind(path) == "file" else None
-    return folders.is_item(turn.files, path) and (location is None or is_finished(location))
+    return location is None or finished.is_finished(location)
+
+
+def _not_by_commands(turn: Turn, unsettled: list[str]) -> list[str]:
+    """Leave out the files that are just as a command, such as UNDO, wrote them. They are whole."""
+    if not unsettled:
+        return []
+    written: dict[str, int | None] = {}
+    for step in list(turn.atlas.store.recent_steps())[-STEPS_LOOKED_AT:]:
+        for change in step.changes:
+            match change:
+                case Create():
+                    written[change.path] = change.checksum
+                case Edit():
+                    written[change.path] = change.after
+                case Move():
+                    written[change.to] = written.pop(change.path, None)
+
+    def is_ours(path: str) -> bool:
+        with suppress(StorageError):  # It is too big to read, so no command wrote it.
+            return path in written and written[path] == checksum(turn.files.read(path) or b"")
+        return False
+
+    return list(filterfalse(is_ours, unsettled))

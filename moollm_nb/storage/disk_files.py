@@ -2,10 +2,10 @@
 
 import os
 import stat
-import sys
 from collections.abc import Mapping
 
-from moollm_nb.storage import paths
+from moollm_nb.storage import paths, systems
+from moollm_nb.storage.busy_files import patiently
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.files import MAX_READ_BYTES, Files, Kind, Permissions, Stamp
 from moollm_nb.storage.listings import FolderListing
@@ -13,7 +13,6 @@ from moollm_nb.storage.permissions import BINARY
 
 _SMALL = 2**16
 _FEW = 12
-_NAMES_ARE_EXACT = sys.platform == "linux"  # Elsewhere, a folder that lists Lamp also has lamp.
 
 
 class DiskFiles(Files):
@@ -71,7 +70,8 @@ class DiskFiles(Files):
             found = os.stat(self.locate(path))
         except (OSError, ValueError):  # A stranger's journal may name an impossible path.
             return None
-        return found.st_ino, found.st_size, found.st_ctime_ns
+        # On Windows, `st_ctime` is when the file was made, and an edit leaves it alone.
+        return found.st_ino, found.st_size, found.st_ctime_ns, found.st_mtime_ns
 
     def yaml_stamps(self, folder: str) -> dict[str, Stamp | None]:
         stamps: dict[str, Stamp | None] = {}
@@ -136,7 +136,7 @@ class Snapshot(DiskFiles):
         folder = folder if slash else paths.ROOT
         # One listing of a small folder is quicker than asking after several names in it.
         listed = self.listing(folder) if folder in self._small else self._listings.get(folder)
-        is_answer = listed and (_NAMES_ARE_EXACT or name in listed)
+        is_answer = listed and (systems.current.names_are_exact or name in listed)
         self._kinds[path] = kind = listed.get(name) if listed and is_answer else super().kind(path)
         return kind
 
@@ -160,7 +160,10 @@ class Snapshot(DiskFiles):
 def read_file(location: str, path: str) -> bytes | None:
     """A file's bytes, or None if it has gone. Most are small, and need no file object."""
     try:
-        descriptor = os.open(location, os.O_RDONLY | BINARY)
+        try:
+            descriptor = os.open(location, os.O_RDONLY | BINARY)
+        except PermissionError:  # On Windows it is so for a moment, while a file is replaced.
+            descriptor = patiently(lambda: os.open(location, os.O_RDONLY | BINARY))
         try:
             start = os.read(descriptor, _SMALL)
             if len(start) < _SMALL:

@@ -2,8 +2,8 @@
 
 import os
 import stat
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 
 from moollm_nb.storage import disk_writing, kept_contents, paths, permissions, records
@@ -56,14 +56,16 @@ class DiskStore(Store):
     def was_overtaken(self) -> bool:
         return self._journal is None and os.path.isfile(self.files.locate(JOURNAL))
 
-    def lock_for(self, name: str) -> Lock:
+    @contextmanager
+    def lock_for(self, name: str) -> Iterator[None]:
         with self.transaction(), suppress(Conflict):
             self.establish()
         with self.writing():
             self._make_own_folder(f"{paths.HOME}/locks")
-            return Lock(
-                self.files.locate(records.path_of("locks", name).removesuffix(".json") + ".lock")
-            )
+            path = records.path_of("locks", name).removesuffix(".json") + ".lock"
+            lock = Lock(self.files.locate(path))
+        with closing(lock), lock:
+            yield
 
     def last_number(self) -> int:
         return self._journal.last_number if self._journal else 0
@@ -78,8 +80,12 @@ class DiskStore(Store):
         return self._journal.history().flaws if self._journal else ()
 
     def close(self) -> None:
+        """Close the files now: a traceback may refer to them, and Windows moves no open file."""
         with self.mutex:
             super().close()
+            for each in (self._journal, self._lock):
+                if each and not self._is_open:
+                    each.close()
             self._detach()
 
     def _write(

@@ -5,8 +5,10 @@ import os
 import stat
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 
-from moollm_nb.storage import paths, permissions, systems
+from moollm_nb.storage import file_names, paths, permissions, systems
+from moollm_nb.storage.busy_files import patiently, remove_file
 from moollm_nb.storage.changes import (
     Change,
     Create,
@@ -15,6 +17,7 @@ from moollm_nb.storage.changes import (
     MakeFolder,
     Move,
     RemoveFolder,
+    checksum,
     paths_of,
 )
 from moollm_nb.storage.disk_files import DiskFiles, read_file, write_all
@@ -44,6 +47,8 @@ def write_to_staging(
 
 def check(transaction: Transaction, changes: Sequence[Change], disk: DiskFiles) -> None:
     """Refuse if an editor got to one of these paths first, or if one is reached through a link."""
+    if not systems.current.names_are_exact:
+        _check_no_two_are_one(changes)
     touched = {path for change in changes for path in paths_of(change)}
     folders = {folder for path in touched for folder in paths.ancestors(path)} - {paths.ROOT}
     for path in touched | folders:
@@ -66,28 +71,54 @@ def check(transaction: Transaction, changes: Sequence[Change], disk: DiskFiles) 
 def apply(disk: DiskFiles, changes: Sequence[Change], durable: bool) -> None:
     """Make the changes, each by one atomic call."""
     for number, change in enumerate(changes):
-        location, staged = disk.locate(change.path), disk.locate(f"{STAGING}/{number}")
-        match change:
-            case MakeFolder():
-                permissions.make_folder_alone(location)
-                if change.mode is not None:
-                    permissions.set_mode(location, change.mode | stat.S_IRWXU)
-            case RemoveFolder():
-                _remove_if_empty(location)
-            case Move():
-                os.rename(location, disk.locate(change.to))
-            case Delete():
-                os.unlink(location)
-            case Create():
-                permissions.share_like(os.path.dirname(location), staged)
-                if change.mode is not None:
-                    permissions.set_mode(staged, change.mode & 0o777)
-                os.rename(staged, location)
-            case Edit():
-                permissions.copy_permissions(os.stat(location), staged)
-                (os.replace if durable else replace_quickly)(staged, location)
+        patiently(
+            partial(_make, disk, change, disk.locate(f"{STAGING}/{number}"), durable),
+            before_retry=partial(_check_is_unchanged, disk, change),
+        )
     if durable and systems.current.opens_folders:
         _sync({disk.locate(paths.parent(path)) for each in changes for path in paths_of(each)})
+
+
+def _make(disk: DiskFiles, change: Change, staged: str, durable: bool) -> None:
+    location = disk.locate(change.path)
+    match change:
+        case MakeFolder():
+            permissions.make_folder_alone(location)
+            if change.mode is not None:
+                permissions.set_mode(location, change.mode | stat.S_IRWXU)
+        case RemoveFolder():
+            _remove_if_empty(location)
+        case Move():
+            os.rename(location, disk.locate(change.to))
+        case Delete():
+            remove_file(location)
+        case Create():
+            permissions.share_like(os.path.dirname(location), staged)
+            if change.mode is not None:
+                permissions.set_mode(staged, change.mode & 0o777)
+            os.rename(staged, location)
+        case Edit():
+            permissions.copy_permissions(os.stat(location), staged)
+            (os.replace if durable else replace_quickly)(staged, location)
+
+
+def _check_is_unchanged(disk: DiskFiles, change: Change) -> None:
+    """Refuse to go on if the program that had a file open was an editor, saving it."""
+    if isinstance(change, Edit | Delete):
+        content = read_file(disk.locate(change.path), change.path)
+        expected = change.before if isinstance(change, Edit) else change.checksum
+        if content is None or checksum(content) != expected:
+            raise Conflict(change.path)
+
+
+def _check_no_two_are_one(changes: Sequence[Change]) -> None:
+    """Refuse to make two files that this disk may take for one, so that one would be lost."""
+    seen: dict[str, str] = {}
+    for change in changes:
+        if isinstance(change, Create | Move):
+            path = change.to if isinstance(change, Move) else change.path
+            if (other := seen.setdefault(file_names.folded(path), path)) != path:
+                raise StorageError(f"{other} and {path} would be one file on this computer.")
 
 
 def keep(
@@ -107,7 +138,7 @@ def keep(
             os.chmod(draft, private.mode)
     else:
         permissions.share_like(folder, draft)
-    os.replace(draft, f"{folder}/{name}")
+    patiently(lambda: os.replace(draft, f"{folder}/{name}"))
     if durable and systems.current.opens_folders:
         _sync([folder])
 
@@ -117,7 +148,7 @@ def _write_new(location: str, content: bytes, durable: bool, mode: int = 0o666) 
     try:
         descriptor = os.open(location, flags, mode)
     except FileExistsError:  # Left by a command that was cut short, perhaps another user's.
-        os.unlink(location)
+        patiently(lambda: remove_file(location))
         descriptor = os.open(location, flags, mode)
     try:
         write_all(descriptor, content)

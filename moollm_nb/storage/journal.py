@@ -37,9 +37,12 @@ class Journal:
         self.identity = os.fstat(descriptor).st_ino
         self.last_number = 0
 
-    def __del__(self) -> None:
-        if hasattr(self, "_descriptor"):
-            os.close(self._descriptor)
+    def close(self) -> None:
+        descriptor, self._descriptor = getattr(self, "_descriptor", -1), -1
+        if descriptor >= 0:
+            os.close(descriptor)
+
+    __del__ = close
 
     def catch_up(self) -> tuple[list[Step], bytes]:
         """The steps that others took since we last looked, and any unfinished line after them."""

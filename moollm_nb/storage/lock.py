@@ -89,3 +89,8 @@ class Lock:
         _held.locations.discard(self._location)
         for lock in reversed(self._locks):
             lock.release()
+
+    def close(self) -> None:
+        """Close the lock's files. They are opened again if it is taken again."""
+        for lock in self._locks:
+            lock.close()

@@ -8,6 +8,7 @@ ROOT = "."
 HOME = ".moollm"
 CONTENTS = f"{HOME}/contents"  # Bytes that are too big or too private for the journal.
 _CODE = (".py", ".pyc", ".pth", ".so", ".sh", ".bash", ".js", ".mjs", ".rb", ".pl", ".r", ".awk")
+_WINDOWS_CODE = (".pyw", ".pyd", ".dll", ".bat", ".cmd", ".ps1")
 
 
 def child(folder: str, name: str) -> str:
@@ -41,7 +42,7 @@ def is_yaml(path: str) -> bool:
 
 
 def is_code(path: str) -> bool:
-    return path.lower().endswith(_CODE)
+    return path.lower().endswith(_CODE + _WINDOWS_CODE)
 
 
 def is_hidden(path: str) -> bool:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import msgspec
 
-from moollm_nb.storage import paths
+from moollm_nb.storage import file_names, paths, systems
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.files import Files
 from moollm_nb.storage.transaction import Transaction
@@ -48,4 +48,6 @@ def path_of(topic: str, key: str) -> str:
     name = quote(key, safe="", errors="surrogateescape")
     if len(name) > LONGEST_NAME:
         name = f"{name[:80]}~{hashlib.sha256(name.encode()).hexdigest()[:16]}"
+    if systems.current.refuses_names:
+        name = file_names.apart_from_devices(name)
     return f"{paths.HOME}/{topic}/{name}.json"

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 from moollm_nb.storage import paths
+from moollm_nb.storage.busy_files import explained
 from moollm_nb.storage.changes import Change
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.files import Files
@@ -117,7 +118,7 @@ class Store(ABC):
         except OSError as error:
             location = str(error.filename2 or error.filename or JOURNAL)
             path = location.removeprefix(self.files.root + "/")
-            cause = f"Cannot write {path}: {error.strerror}. Nothing was changed."
+            cause = f"Cannot write {path}: {explained(error)}. Nothing was changed."
             raise StorageError(cause) from error
 
     def close(self) -> None:

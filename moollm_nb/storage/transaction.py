@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 
-from moollm_nb.storage import paths
+from moollm_nb.storage import file_names, paths, systems
 from moollm_nb.storage.cache import NO_CACHE, Cache
 from moollm_nb.storage.changes import (
     Change,
@@ -177,15 +177,20 @@ class Transaction(Overlay):
             self._put(to, self._entries.get(path, Moved(path)), "file", self.mode(path))
         self.remove(path)
 
-    def free_path(self, folder: str, stem: str, *suffixes: str) -> str:
-        """Return `folder/stem`, numbered if need be so that it is free with every suffix."""
-        number, path = 1, paths.child(folder, stem)
-        while taken := [suffix for suffix in suffixes if self.kind(path + suffix)]:
+    def free_path(self, folder: str, stem: str, *suffixes: str, is_new: bool = True) -> str:
+        """Return `folder/stem`, numbered if need be so that it is free with every suffix.
+
+        It is free on every system. A name that `is_new` is also made one that they all allow.
+        """
+        stem = file_names.portable(stem.lstrip(".") or "_") if is_new else stem
+        names = self.listing(folder).keys()
+        number, name, in_use = 1, stem, file_names.TakenNames(names)
+        while taken := [suffix for suffix in suffixes if name + suffix in in_use]:
             number += 1
             if number == FEW_COPIES:
-                number = first_unused(self.listing(folder).keys(), stem, taken[0], number)
-            path = paths.child(folder, numbered(stem, number))
-        return path
+                number = first_unused(names, stem, taken[0], number)
+            name = numbered(stem, number)
+        return paths.child(folder, name)
 
     def replay(self, change: Change) -> None:
         """Make a change from the journal, if its path is still as the change expects."""
@@ -247,6 +252,7 @@ class Transaction(Overlay):
             if found and found != kind:
                 raise StorageError(f"{path} is a {found}, where a {kind} is needed.")
         if not now:
+            _check_name(path)
             self._modes[path] = mode
         if self._savepoints:
             self._savepoints[-1].setdefault(path, (path in self._entries, self._entries.get(path)))
@@ -275,3 +281,10 @@ def _check_allowed(path: str) -> None:
         )
     if _FORBIDDEN.search(path):
         raise StorageError(f"{path!r} is not a path that a command may change.")
+
+
+def _check_name(path: str) -> None:
+    """Refuse a name that this system would take for a device, or for some other file's."""
+    name = paths.name(path)
+    if systems.current.refuses_names and name != (allowed := file_names.portable(name)):
+        raise StorageError(f"Windows allows no file called {name!r}. It would allow {allowed!r}.")

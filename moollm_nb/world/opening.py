@@ -6,6 +6,7 @@ from pathlib import Path
 
 from moollm_nb.storage import paths
 from moollm_nb.storage.disk_files import DiskFiles
+from moollm_nb.storage.file_names import portable
 from moollm_nb.storage.yaml.documents import Keys
 from moollm_nb.world import folders
 from moollm_nb.world.atlas import Atlas
@@ -70,7 +71,7 @@ def player_file(atlas: Atlas, name: str | None) -> str:
         return file
     if not values.slug(name):
         raise CommandError(f'"{name}" cannot be a player\'s name: it needs a letter or a digit.')
-    return f"characters/{values.slug(name)}/CHARACTER.yml"
+    return f"characters/{portable(values.slug(name))}/CHARACTER.yml"
 
 
 def character_called(atlas: Atlas, name: str) -> Character | None:

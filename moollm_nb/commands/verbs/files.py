@@ -9,7 +9,7 @@ from moollm_nb.commands.reply import Reply
 from moollm_nb.commands.verbs.building import table_of
 from moollm_nb.commands.vocabulary import Slot, command
 from moollm_nb.rules.turn import Turn
-from moollm_nb.storage import paths
+from moollm_nb.storage import file_names, paths
 from moollm_nb.world import folders
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.lint import lint
@@ -53,7 +53,22 @@ def _path_of(turn: Turn, written: str) -> str:
     for part in file.lower().split("/"):
         if (name := part.rstrip(". ")) in (paths.HOME, ".git"):
             raise CommandError(f"{written} is in {name}, which is not part of the world.")
-    return folders.with_accents_as_on_disk(turn.files, file)
+    file = folders.with_accents_as_on_disk(turn.files, file)
+    for path in (file, *paths.ancestors(file))[:-1]:
+        _check_is_portable(turn, path)
+    return file
+
+
+def _check_is_portable(turn: Turn, path: str) -> None:
+    """Refuse a new name with which the world would not open on Windows or macOS."""
+    name, names = paths.name(path), turn.files.listing(paths.parent(path))
+    if name in names:
+        return
+    if name != (allowed := file_names.portable(name)):
+        raise CommandError(f"Windows allows no file called {name!r}. It would allow {allowed!r}.")
+    for other in names:
+        if file_names.folded(other) == file_names.folded(name):
+            raise CommandError(f"To Windows and macOS, {name} is {other}. Write it that way.")
 
 
 def _content_of(quoted: str) -> bytes:

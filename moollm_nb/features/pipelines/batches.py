@@ -16,6 +16,7 @@ from moollm_nb.rules import inline_things, parcels
 from moollm_nb.rules.parcels import Hop, Parcel
 from moollm_nb.storage import paths
 from moollm_nb.storage.errors import StorageError
+from moollm_nb.storage.file_names import TakenNames
 from moollm_nb.storage.listings import FEW_COPIES, first_unused, numbered
 from moollm_nb.world import folders
 from moollm_nb.world.rooms import Room
@@ -72,6 +73,12 @@ def uploading(turn: Turn) -> dict[str, float]:
     """Return the files in the pipelines' inboxes that may be half uploaded, as `parcels` does."""
     inboxes = (parcels.uploading(turn, room.inbox) for room in _rooms_with_queues(turn))
     return {path: pause for inbox in inboxes for path, pause in inbox.items()}
+
+
+def being_written(turn: Turn) -> dict[str, str]:
+    """Return the files in the pipelines' inboxes that another program may be writing."""
+    inboxes = (parcels.being_written(turn, room.inbox) for room in _rooms_with_queues(turn))
+    return {path: location for inbox in inboxes for path, location in inbox.items()}
 
 
 def downstream(turn: Turn) -> Iterator[Stage]:
@@ -192,6 +199,7 @@ class _Queues:
         self._turn = turn
         self._queues: dict[str, parcels.Queue] = {}
         self._numbers: dict[tuple[str, str], int] = {}  # The last that each name was given.
+        self._taken: dict[str, TakenNames] = {}
 
     def __getitem__(self, folder: str) -> parcels.Queue:
         if folder not in self._queues:
@@ -210,16 +218,29 @@ class _Queues:
         queue, path = self[folder], paths.child(folder, name)
         stem, suffix = payloads.split_name(name)
         if not folders.is_queue(folder) and not is_thing_name(name):
-            path = inline_things.free_stem(self._turn, folder, stem, suffix) + suffix
-        kind = self._turn.files.kind
-        while kind(path) or (failed_in and kind(parcels.error_file(path))):
+            path = inline_things.free_stem(self._turn, folder, stem, suffix, is_new=False) + suffix
+        while self._is_taken(path) or (failed_in and self._is_taken(parcels.error_file(path))):
             number = self._numbers.get((folder, name), 1) + 1
             if number == FEW_COPIES:
                 number = first_unused(queue.recorded_names(), stem, suffix, number)
             self._numbers[folder, name] = number
             path = paths.child(folder, numbered(stem, number) + suffix)
         queue.add(Parcel(paths.name(path), trail, failed_in=failed_in))
+        self._taken[folder].add(paths.name(path))
+        self._taken[folder].add(paths.name(parcels.error_file(path) if failed_in else path))
         return path
+
+    def _is_taken(self, path: str) -> bool:
+        """Say whether a name is in use, in any spelling. One batch may make A.json and a.json."""
+        files, folder = self._turn.files, paths.parent(path)
+        if folder not in self._taken:
+            self._taken[folder] = TakenNames(files.listing(folder).keys())
+        if paths.name(path) not in self._taken[folder]:
+            return False
+        # An item that has left since then has freed its name.
+        return bool(files.kind(path)) or paths.name(path) in TakenNames(
+            files.listing(folder).keys()
+        )
 
     def save(self) -> None:
         for queue in self._queues.values():

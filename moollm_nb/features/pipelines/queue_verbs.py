@@ -35,11 +35,11 @@ def inbox(turn: Turn) -> Reply:
     waiting, outgoing, failed = (
         queues.queued(turn, paths.child(here.path, name)) for name in ("inbox", "outbox", "failed")
     )
-    uploads = parcels.uploading(turn, here.inbox)
-    warnings = filter(None, [turn.state(Stalls).by_room.get(here.path), *map(upload_note, uploads)])
+    held = _why_held_back(turn)
+    warnings = filter(None, [turn.state(Stalls).by_room.get(here.path), *held])
     return Reply(
         *listing("Inbox", _some(list(map(item, waiting)))),
-        "" if waiting or uploads else "The inbox is empty.",
+        "" if waiting or held else "The inbox is empty.",
         *(Text(each, "warning") for each in islice(warnings, MOST_LISTED)),
         *listing(
             "Outbox", _some([Item(each.name, queues.outbox_exit(turn, each)) for each in outgoing])
@@ -113,8 +113,20 @@ def trails_of(turn: Turn, name: str) -> list[tuple[str, Parcel]]:
 def first_waiting(turn: Turn) -> Thing:
     if thing := queues.first_in(turn, turn.here.inbox):
         return thing
-    uploads = parcels.uploading(turn, turn.here.inbox)
-    raise NoMatch(next(map(upload_note, uploads), "The inbox is empty."))
+    if unsettled := parcels.being_written(turn, turn.here.inbox):
+        finished.let_settle(unsettled.values())
+        if thing := queues.first_in(turn, turn.here.inbox):
+            return thing
+    raise NoMatch(next(iter(_why_held_back(turn)), "The inbox is empty."))
+
+
+def _why_held_back(turn: Turn) -> list[str]:
+    uploads = map(upload_note, parcels.uploading(turn, turn.here.inbox))
+    return [*uploads, *map(writing_note, parcels.being_written(turn, turn.here.inbox))]
+
+
+def writing_note(path: str) -> str:
+    return f"Another program may still be writing {path}, so it waits."
 
 
 def upload_note(path: str) -> str:

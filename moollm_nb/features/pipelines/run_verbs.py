@@ -16,6 +16,7 @@ from moollm_nb.features.pipelines.stages import Stage
 from moollm_nb.rules import hooks, inventory, parcels
 from moollm_nb.rules.parcels import Parcel
 from moollm_nb.storage import paths
+from moollm_nb.storage.watching import finished
 
 
 def _has_items_waiting(turn: Turn) -> bool:
@@ -40,7 +41,8 @@ def next_(turn: Turn) -> Reply:
 def run(turn: Turn) -> Reply:
     """Drain every pipeline in the world. An item that fails is set aside, and the rest go on."""
     _check_ready(turn)
-    return Later(lambda: Run(turn.state(Session), "run").drain())
+    unsettled = batches.being_written(turn)
+    return Later(lambda: _drain(turn.state(Session), unsettled))
 
 
 @command("run now")
@@ -51,12 +53,13 @@ def run_now(turn: Turn) -> Reply:
     for path in held:
         parcels.replace(turn, path, Parcel(paths.name(path)))
     _check_ready(turn)
+    unsettled = batches.being_written(turn)
 
     def drain() -> Reply:
         session, live = turn.state(Session), turn.state(Liveness).run
         if held and live and live.is_under_way:
             return Reply(f"The live run now takes {', '.join(list(held)[:FAILURES_SHOWN])}.")
-        return Run(session, "run").drain()
+        return _drain(session, unsettled)
 
     return Later(drain)
 
@@ -77,6 +80,14 @@ def run_live(turn: Turn) -> Reply:
 def run_stop(turn: Turn) -> Reply:
     """End a live run, and say what it did."""
     return Later(lambda: LiveRun.stop(turn.state(Session)))
+
+
+def _drain(session: Session, unsettled: dict[str, str]) -> Reply:
+    """Run, after a moment's wait for files that are too new to be known whole."""
+    if unsettled:
+        finished.let_settle(unsettled.values())
+        session.read(_check_ready)
+    return Run(session, "run").drain()
 
 
 def _check_ready(turn: Turn) -> None:

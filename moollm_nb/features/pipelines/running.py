@@ -13,6 +13,7 @@ from moollm_nb.features.pipelines.batches import Tally
 from moollm_nb.features.pipelines.queue_verbs import (
     upload_note,
     value_in,
+    writing_note,
 )
 from moollm_nb.features.pipelines.stages import Outcome, Payload, Stage
 from moollm_nb.rules import parcels
@@ -129,6 +130,7 @@ class Run:
             for path in batches.passed_over(turn)[:FAILURES_SHOWN]
         ]
         notes += map(upload_note, list(batches.uploading(turn))[:FAILURES_SHOWN])
+        notes += map(writing_note, list(batches.being_written(turn))[:FAILURES_SHOWN])
         stuck = map(stages.no_scripts_here, batches.held_up_by_a_browser(turn)[:FAILURES_SHOWN])
         return [*(Text(each, "warning") for each in stuck), *(Text(at, "aside") for at in notes)]
 

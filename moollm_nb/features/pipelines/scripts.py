@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -23,6 +24,9 @@ USUAL_SECONDS = 60.0
 LONGEST_SECONDS = 3600.0
 MOST_OUTPUT = 64 * 2**20
 INPUT = "${input}"
+# A backslash before a letter, a digit or `..` divides a Windows path. Any other is an escape.
+_BACKSLASH = re.compile(r"\\(?:(?=\w|\.\.|[^\0-\x7f])|(.))", re.DOTALL)
+_KEPT = "\uffff"  # No character, so it can stand for a backslash while shlex reads the rest.
 
 
 @dataclass(frozen=True)
@@ -32,8 +36,10 @@ class Script:
     seconds: float = USUAL_SECONDS
 
     def words(self) -> list[str]:
+        """Split the command as a Unix shell would, but keep the path in `tools\\parse.py`."""
+        marked = _BACKSLASH.sub(lambda found: found[0] if found[1] else _KEPT, self.command)
         try:
-            return shlex.split(self.command) or ["true"]
+            return [word.replace(_KEPT, "\\") for word in shlex.split(marked)] or ["true"]
         except ValueError as error:
             raise CommandError(f"The script of {self.room} cannot be read: {error}.") from None
 
@@ -42,7 +48,7 @@ class Script:
         files = AsAProgramSeesThem(files.root) if files.location(paths.ROOT) else files
         named = [paths.resolve(self.room, word) for word in self.words()]
         if any(
-            word.startswith("../") and not path
+            word.startswith(("../", "..\\")) and not path
             for word, path in zip(self.words(), named, strict=True)
         ):
             raise CommandError(f"The script of {self.room} names a file outside the world.")
@@ -73,14 +79,15 @@ class Script:
                 ) from None
             if status := self._wait(process, (output, errors)):
                 errors.seek(max(0, errors.tell() - 2000))
-                said = encodings.decode(errors.read()).replace(files.root + os.sep, "").strip()
+                said = encodings.decode(errors.read()).strip()
+                said = said.replace(files.root + os.sep, "").replace(files.root + "/", "")
                 last = said.rpartition("\n")[2]
                 raise CommandError(f"{self.command} exited with status {status}. {last}")
             output.seek(0)
             return output.read()
 
     def _arguments(self, files: Files, inputs: Sequence[str]) -> list[str]:
-        program, *rest = self.words()
+        program, *rest = (self._with_slashes(files, word) for word in self.words())
         if not any(INPUT in word for word in rest):
             rest.append(INPUT)
         rest = [
@@ -93,6 +100,11 @@ class Script:
             runner = {".py": [sys.executable], ".sh": ["sh"]}.get(paths.suffix(own), [])
             return [*runner, on_disk(files, own), *rest]
         return [sys.executable if program in ("python", "python3") else program, *rest]
+
+    def _with_slashes(self, files: Files, word: str) -> str:
+        """Write a Windows path to one of the world's files so that every system finds it."""
+        path = paths.resolve(self.room, word) if "\\" in word else None
+        return word.replace("\\", "/") if path and files.kind(path) else word
 
     def _wait(self, process: subprocess.Popen[bytes], streams: Sequence[IO[bytes]]) -> int:
         deadline = time.monotonic() + self.seconds
@@ -108,8 +120,17 @@ class Script:
                     raise CommandError(f"{self.command} ran past its limit of {self.seconds:g} s.")
         finally:
             if process.returncode is None:
-                os.killpg(process.pid, signal.SIGKILL) if os.name == "posix" else process.kill()
+                _kill_with_its_children(process)
                 process.wait()
+
+
+def _kill_with_its_children(process: subprocess.Popen[bytes]) -> None:
+    if sys.platform == "win32":
+        with suppress(OSError):
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+        process.kill()
+    else:
+        os.killpg(process.pid, signal.SIGKILL)
 
 
 def on_disk(files: Files, path: str) -> str:

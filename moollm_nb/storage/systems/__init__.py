@@ -9,7 +9,11 @@ import sys
 from moollm_nb.storage.systems.system import System
 
 current: System
-if sys.platform == "win32":
+if sys.platform == "linux":
+    from moollm_nb.storage.systems.linux import Linux
+
+    current = Linux()
+elif sys.platform == "win32":
     from moollm_nb.storage.systems.windows import Windows
 
     current = Windows()

@@ -25,5 +25,8 @@ class Browser(System):
         self._held[descriptor] = file, shared
         return True
 
+    def has_writer(self, descriptor: int) -> bool:
+        return False  # No other program could be in the middle of writing.
+
     def unlock(self, descriptor: int) -> None:
         self._held.pop(descriptor, None)

@@ -1,4 +1,4 @@
-"""Linux and macOS, where a lock is a `flock`."""
+"""macOS and every other Unix, where a lock is a `flock`."""
 
 import fcntl
 

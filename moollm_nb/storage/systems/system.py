@@ -14,6 +14,11 @@ class System:
     deleting_unlocks = False  # Whether deleting a locked file lets another process in.
     has_c_library = False  # Whether ctypes can load it.
     has_groups = False  # Whether users share folders through groups, modes and hard links.
+    has_inotify = False  # Without it, a watcher polls.
+    names_are_exact = False  # Otherwise, a folder that lists Lamp may also have lamp.
+    open_files_are_busy = False  # Whether one cannot be moved or removed, nor its folder.
+    refuses_names = False  # Whether it takes only those that `file_names.portable` leaves alone.
+    swaps_files = False  # Whether two files can change places at once.
     opens_folders = False  # Whether a folder can be opened, to lock it or to sync it.
 
     def lock(self, descriptor: int, shared: bool = False) -> None:
@@ -27,6 +32,10 @@ class System:
     def unlock(self, descriptor: int) -> None:
         """Give up the lock, if it is held."""
         raise NotImplementedError
+
+    def has_writer(self, descriptor: int) -> bool | None:
+        """Say whether anyone has this file open to write. None means that it cannot be known."""
+        return None
 
     def close(self, descriptor: int) -> None:
         """Unlock a file and close it. Closing alone may leave it locked, as for a forked worker."""

@@ -14,8 +14,10 @@ from moollm_nb.storage.systems.system import System
 assert sys.platform == "win32"  # A type checker on another system stops here.
 
 _AT_ONCE, _EXCLUSIVE = 1, 2  # LOCKFILE_FAIL_IMMEDIATELY and LOCKFILE_EXCLUSIVE_LOCK.
-_HELD_BY_ANOTHER = 33  # ERROR_LOCK_VIOLATION.
+_OPEN_TO_ANOTHER, _HELD_BY_ANOTHER = 32, 33  # ERROR_SHARING_VIOLATION and ERROR_LOCK_VIOLATION.
+_READ, _SHARE_ALL_BUT_WRITING = 1, 5  # FILE_READ_DATA; FILE_SHARE_READ and FILE_SHARE_DELETE.
 _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
+_kernel.ReOpenFile.restype = ctypes.c_ssize_t
 
 
 class _Overlapped(ctypes.Structure):
@@ -24,6 +26,7 @@ class _Overlapped(ctypes.Structure):
 
 class Windows(System):
     appends_whole = False  # A writer seeks to the end, and then writes.
+    open_files_are_busy = refuses_names = True
 
     def lock(self, descriptor: int, shared: bool = False) -> None:
         while not self.try_lock(descriptor, shared):
@@ -39,6 +42,13 @@ class Windows(System):
 
     def unlock(self, descriptor: int) -> None:
         _kernel.UnlockFileEx(_handle(descriptor), *_far_byte())
+
+    def has_writer(self, descriptor: int) -> bool | None:
+        again = _kernel.ReOpenFile(_handle(descriptor), _READ, _SHARE_ALL_BUT_WRITING, 0)
+        if again == -1:
+            return True if ctypes.get_last_error() == _OPEN_TO_ANOTHER else None
+        _kernel.CloseHandle(HANDLE(again))
+        return False
 
 
 def _handle(descriptor: int) -> HANDLE:

@@ -14,6 +14,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
+from moollm_nb.storage import systems
 from moollm_nb.storage.processes import after_fork
 
 if TYPE_CHECKING:
@@ -207,6 +208,8 @@ _shared = _SharedWatch()
 
 
 def _open_inotify() -> Inotify | None:
+    if not systems.current.has_inotify:
+        return None
     try:
         from moollm_nb.storage.watching.inotify import Inotify
 
@@ -228,7 +231,7 @@ def _version(entry: os.DirEntry[str]) -> tuple[object, ...]:
     try:
         if entry.is_dir():
             return entry.name, entry.inode()
-        status = entry.stat()
+        status = os.stat(entry)  # Windows's listing is out of date for a file that is open.
     except OSError:
         return (entry.name,)
     return entry.name, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

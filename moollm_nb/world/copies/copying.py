@@ -6,16 +6,19 @@ import os
 import shutil
 import sys
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from itertools import chain, count
 from pathlib import Path
 
-from moollm_nb.storage import paths
+from moollm_nb.storage import paths, systems
+from moollm_nb.storage.busy_files import explained, patiently, remove_tree
 from moollm_nb.storage.disk_files import DiskFiles
 from moollm_nb.storage.disk_store import DiskStore
+from moollm_nb.storage.file_names import portable
 from moollm_nb.storage.files import Files
 from moollm_nb.storage.lock import Lock
 from moollm_nb.storage.store import JOURNAL, LOCK, ROLLED_BACK
+from moollm_nb.storage.watching.finished import mark_as_finished
 from moollm_nb.storage.yaml.splice import set_value
 from moollm_nb.world import folders
 from moollm_nb.world.copies import claims, keeping
@@ -33,6 +36,10 @@ _TALK = ("chat", "conversations", "setups")
 _HISTORY = {LOCK, paths.CONTENTS, *(f"{paths.HOME}/{name}" for name in _TALK)}
 
 
+class _InUse(Exception):
+    """Windows will not move an earlier copy, since some other program has a part of it open."""
+
+
 def serves_a_visitor() -> bool:
     """Say whether Voilà started this kernel, for somebody who sees a page and none of its files."""
     return "VOILA_PREHEAT" in os.environ  # It is set, to True or False, in each of its kernels.
@@ -43,7 +50,7 @@ def default_place(source: Path) -> Path:
         return Path(PLAY_FOLDER, ".visitors", source.name)
     in_vs_code = getattr(sys.modules.get("__main__"), "__vsc_ipynb_file__", None)
     notebook = Path(os.environ.get("JPY_SESSION_NAME") or in_vs_code or "python").stem
-    return Path(PLAY_FOLDER, notebook, source.name)
+    return Path(PLAY_FOLDER, portable(notebook), source.name)
 
 
 def make_copy(
@@ -68,11 +75,13 @@ def make_copy(
         with claims.taking_turns(place.parent):
             if _is_another_folder(place):
                 raise CommandError(f"{into} exists and is not a play copy, so it was left alone.")
-            place = _free_place(place, source, replaceable)
-            kept = _replace(source, place, building_verbs)
-            return Claim(place), kept
+            places = _free_places(place, source, replaceable)
+            while True:
+                with suppress(_InUse):
+                    kept = _replace(source, place := next(places), building_verbs)
+                    return Claim(place), kept
     except OSError as error:
-        raise CommandError(f"Cannot make a copy at {into}: {error.strerror or error}.") from error
+        raise CommandError(f"Cannot make a copy at {into}: {explained(error)}.") from error
 
 
 def make_blank(template: Path, place: Path) -> None:
@@ -98,8 +107,8 @@ def _is_another_folder(place: Path) -> bool:
     return occupied and not (place / MANIFEST).is_file()
 
 
-def _free_place(wanted: Path, source: Path, replaceable: Collection[Claim]) -> Path:
-    """The folder that the caller has already, else the first that nobody else has open."""
+def _free_places(wanted: Path, source: Path, replaceable: Collection[Claim]) -> Iterator[Path]:
+    """Yield the folder that the caller has already, and then those that nobody else has open."""
 
     def is_free(place: Path) -> bool:
         if source.is_relative_to(place) or place.is_symlink() or _is_another_folder(place):
@@ -115,7 +124,7 @@ def _free_place(wanted: Path, source: Path, replaceable: Collection[Claim]) -> P
         for claim in replaceable
         if claim.copy.with_suffix("") == wanted and claim.copy.suffix[1:].isdecimal()
     ]
-    return next(filter(is_free, chain(ours, [wanted], numbered)))
+    return filter(is_free, chain(ours, [wanted], numbered))
 
 
 def _replace(source: Path, place: Path, building_verbs: Collection[str]) -> Kept | None:
@@ -125,11 +134,16 @@ def _replace(source: Path, place: Path, building_verbs: Collection[str]) -> Kept
         _clear_history(fresh)
         for claim in claims.own_claims(place):
             claim.evict()  # Windows will not rename a folder that has files open.
-        if (place / MANIFEST).is_file():
-            kept = keeping.set_aside(place, building_verbs)
-        if place.exists():
-            place.rename(scratch / "old")
-        fresh.rename(place)
+        try:
+            if (place / MANIFEST).is_file():
+                kept = keeping.set_aside(place, building_verbs)
+            if place.exists():
+                patiently(lambda: place.rename(scratch / "old"))
+        except PermissionError:
+            if systems.current.open_files_are_busy:
+                raise _InUse from None
+            raise
+        patiently(lambda: fresh.rename(place))
     return kept
 
 
@@ -137,12 +151,12 @@ def _replace(source: Path, place: Path, building_verbs: Collection[str]) -> Kept
 def _scratch_beside(place: Path) -> Iterator[Path]:
     """Make a scratch folder. Its name is fixed, so the next copy clears one that a kill left."""
     scratch = place.with_name(f".copying-{place.name[:60]}")
-    shutil.rmtree(scratch, ignore_errors=True)
+    remove_tree(scratch)
     scratch.mkdir()
     try:
         yield scratch
     finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+        remove_tree(scratch)
 
 
 def _copy_one_state(source: Path, fresh: Path) -> None:
@@ -152,7 +166,7 @@ def _copy_one_state(source: Path, fresh: Path) -> None:
     """
     files = DiskFiles(str(source))
     for _ in range(TRIES):
-        shutil.rmtree(fresh, ignore_errors=True)
+        remove_tree(fresh)
         has_lock = _has_lock(files)
         with Lock(files.locate(LOCK)) if has_lock else nullcontext():
             before = _journal_end(source)
@@ -193,6 +207,8 @@ def _copy_files(source: Path, fresh: Path) -> None:
         else:
             (fresh / path).touch(private & (0o666 | mode & 0o100))
             shutil.copyfile(source / path, fresh / path)
+            if folders.is_queue(paths.parent(path)):
+                mark_as_finished(fresh / path)
 
 
 def _clear_history(fresh: Path) -> None:
@@ -202,7 +218,7 @@ def _clear_history(fresh: Path) -> None:
     store.close()
     (fresh / JOURNAL).write_bytes(b"")
     (fresh / ROLLED_BACK).unlink(missing_ok=True)
-    shutil.rmtree(fresh / paths.CONTENTS, ignore_errors=True)
+    remove_tree(fresh / paths.CONTENTS)
     manifest = keeping.OF_A_VISITOR if serves_a_visitor() else {"files": keeping.checksums(fresh)}
     (fresh / MANIFEST).write_text(json.dumps(manifest), encoding="ascii")
 

@@ -7,8 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from moollm_nb.storage import paths
+from moollm_nb.storage.busy_files import explained, patiently
 from moollm_nb.storage.disk_files import DiskFiles
 from moollm_nb.storage.memory_store import MemoryStore
+from moollm_nb.storage.watching.finished import mark_as_finished
+from moollm_nb.world import folders
 from moollm_nb.world.copies import copying
 from moollm_nb.world.errors import CommandError
 from moollm_nb.world.world import World
@@ -44,8 +47,7 @@ def save(world: World, folder: Path) -> None:
             (draft := Path(scratch, "world")).mkdir()
             every = list(files.walk(paths.ROOT))
             for path, kind in every:
-                content = files.read(path) or b""
-                (draft / path).mkdir() if kind == "folder" else (draft / path).write_bytes(content)
+                _make(draft, path, None if kind == "folder" else files.read(path) or b"")
             for path in (*(path for path, _ in reversed(every)), paths.ROOT):
                 if files.has_unusual_permissions(path):
                     os.chmod(
@@ -53,12 +55,23 @@ def save(world: World, folder: Path) -> None:
                     )
             _put_in_place(draft, place)
     except OSError as error:
-        raise CommandError(f"Cannot save the world at {folder}: {error.strerror}.") from error
+        raise CommandError(f"Cannot save the world at {folder}: {explained(error)}.") from error
+
+
+def _make(draft: Path, path: str, content: bytes | None) -> None:
+    """Make a folder or a file. Two names that are one to this disk are refused."""
+    if content is None:
+        (draft / path).mkdir()
+        return
+    with open(draft / path, "xb") as file:
+        file.write(content)
+    if folders.is_queue(paths.parent(path)):
+        mark_as_finished(draft / path)
 
 
 def _put_in_place(draft: Path, place: Path) -> None:
     if not place.exists():
-        draft.rename(place)
+        patiently(lambda: draft.rename(place))
         return
     for each in draft.iterdir():  # The folder itself may be somebody's working directory.
         shutil.move(each, place)

@@ -2,13 +2,13 @@
 
 import json
 import os
-import shutil
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 from moollm_nb.storage import paths
+from moollm_nb.storage.busy_files import patiently, remove_tree
 from moollm_nb.storage.changes import Create, Delete, Edit, Move, checksum
 from moollm_nb.storage.disk_files import DiskFiles
 from moollm_nb.storage.errors import StorageError
@@ -38,19 +38,23 @@ def set_aside(copy: Path, building_verbs: Collection[str]) -> Kept | None:
         return None
     if _was_edited(copy):
         names = (copy.with_name(f"{copy.name}.kept-{n}") for n in count(1))
-        kept = copy.rename(next(name for name in names if not name.exists()))
+        kept = _rename(copy, next(name for name in names if not name.exists()))
         (kept / MANIFEST).unlink()  # It is the user's own now, and never replaced.
         return Kept(kept.name, was_edited=True)
     journal = _journal(copy)
     if not any(step.in_view and _builds(step, building_verbs) for step in decode_steps(journal)):
         return None
     earlier = _built_copies(copy)
-    kept = copy.rename(copy.with_name(f"{copy.name}.built-{max(earlier, default=0) + 1}"))
+    kept = _rename(copy, copy.with_name(f"{copy.name}.built-{max(earlier, default=0) + 1}"))
     (kept / _JOURNAL_SIZE).write_text(str(len(journal)), encoding="ascii")
     spare = [earlier[number] for number in sorted(earlier) if _is_as_it_was_left(earlier[number])]
     for oldest in spare[: 1 - MOST_BUILT]:
-        shutil.rmtree(oldest, ignore_errors=True)
+        remove_tree(oldest)
     return Kept(kept.name, was_edited=False)
+
+
+def _rename(copy: Path, to: Path) -> Path:
+    return patiently(lambda: copy.rename(to))
 
 
 def _builds(step: Step, building_verbs: Collection[str]) -> bool:

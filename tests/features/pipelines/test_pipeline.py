@@ -64,7 +64,7 @@ def test_a_file_that_is_still_being_written_waits(me):
     with (me.world.root / "a/inbox/big.csv").open("w") as file:
         file.write("half")
         file.flush()
-        assert refused(me, "peek") == "The inbox is empty."
+        assert "may still be writing a/inbox/big.csv" in refused(me, "peek")
     assert me.do("next").value == "half"
 
 
