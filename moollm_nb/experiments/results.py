@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from moollm_nb.commands import background
 from moollm_nb.experiments import summary
 from moollm_nb.experiments.design import Design, Trial
 from moollm_nb.experiments.runs import EVENT_COLUMNS, STATUS_COLUMNS, Failure, Run
@@ -71,8 +72,11 @@ class Experiment:
         try:
             import pandas
         except ImportError:
+            remedy = "pip install pandas"
+            if background.IN_A_BROWSER:
+                remedy = "a browser has it only after `import pandas`, if the site carries it"
             raise CommandError(
-                f"to_frame needs pandas: pip install pandas. The same data is in .{table}."
+                f"to_frame needs pandas: {remedy}. The same data is in .{table}."
             ) from None
         found = self.rows if table == "rows" else list(self._details(table))
         if not found:

@@ -7,6 +7,7 @@ from IPython.core.interactiveshell import InteractiveShell
 
 from moollm_nb.magics.completion import tab_completion
 from moollm_nb.magics.free_text import free_text
+from moollm_nb.magics.in_a_browser import plain_refusals
 from moollm_nb.magics.showing import shown_once
 from moollm_nb.magics.vocabulary import registered_magics
 
@@ -17,6 +18,8 @@ def load_ipython_extension(shell: InteractiveShell) -> None:
     _loaded.close()
     for feature in (registered_magics, free_text, shown_once, tab_completion):
         _loaded.enter_context(feature(shell))
+    if sys.platform == "emscripten":
+        _loaded.enter_context(plain_refusals(shell))
 
 
 def unload_ipython_extension(shell: InteractiveShell) -> None:

@@ -10,6 +10,7 @@ const plugin = {
     const drive = app.serviceManager.contents._defaultDrive;
     servePublishedFiles(drive);
     const setAside = setAsideOlderNotebooks(drive);
+    shareTheDrive(app, drive); // In `drive_in_page.js`.
     showProgress();
     app.restored.then(async () => {
       for (const [path, kept] of await setAside) {

@@ -25,7 +25,7 @@ _KERNEL = "@jupyterlite/pyodide-kernel-extension"
 _KERNEL_NEEDS = ("micropip", "piplite", "ipykernel", "pyodide-kernel", "comm", "ipython", "jedi")
 _WIDGETS = ("anywidget", "jupyterlab-widgets", "sidecar")
 _ADDONS = {"static", "lite", "federated_extensions", "settings", "icons", "mimetypes"}
-_EXTENSION = Path(__file__).with_name("lite_extension.js")
+_EXTENSION = [Path(__file__).with_name(each) for each in ("lite_extension.js", "drive_in_page.js")]
 _STARTUP = "/lib/python3.14/site-packages/moollm_nb/publishing/lite_startup.py"
 
 
@@ -117,9 +117,8 @@ def _write_extension(site: Path, chosen: Chosen) -> dict[str, str]:
         "folders": chosen.folders,
         "first": chosen.notebooks[0],
     }
-    code = (
-        f"{{\nconst SITE = {json.dumps(listing)};\n\n{_EXTENSION.read_text('utf-8')}}}\n".encode()
-    )
+    source = "\n".join(each.read_text("utf-8") for each in _EXTENSION)
+    code = f"{{\nconst SITE = {json.dumps(listing)};\n\n{source}}}\n".encode()
     folder = site / "extensions" / "moollm-site"
     folder.mkdir()
     (folder / f"{checksum(code)}.js").write_bytes(code)

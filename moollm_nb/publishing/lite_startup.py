@@ -8,6 +8,7 @@ does not count this as loading the extension, so `%load_ext moollm_nb` still say
 def _start(shell: object) -> None:
     from importlib import import_module
 
+    import_module("moollm_nb.publishing.lite_drive").take_over(shell)
     import_module("moollm_nb").load_ipython_extension(shell)
     import_module("js").BroadcastChannel.new("moollm-loading").postMessage("ready")
 

@@ -58,7 +58,8 @@ def _running_cell() -> str | None:
 
 def _request() -> dict[str, Any]:
     """Return the message that the kernel is answering. A shell without a kernel has none."""
-    return getattr(_shell(), "parent_header", None) or {}
+    kernel = getattr(_shell(), "kernel", None)  # JupyterLite's keeps it, and its shell does not.
+    return getattr(_shell(), "parent_header", None) or getattr(kernel, "_parent_header", None) or {}
 
 
 def _events() -> Any:
