@@ -1,12 +1,12 @@
 // Whether a view's kernel can be reached, and how to stop what it is doing.
 // JupyterLab, Notebook 7 and Voilà let a widget see its kernel. Other front ends may not.
 
-import { IN_VOILA } from "./page.js";
+import { IN_JUPYTERLITE, IN_VOILA } from "./page.js";
 
 const GONE = ["starting", "restarting", "autorestarting", "terminating", "dead"];
 const WORDING = {
   waiting: "Waiting for the kernel…",
-  unstoppable: "To stop it, interrupt the kernel.",
+  unstoppable: `To stop it, ${IN_JUPYTERLITE ? "restart" : "interrupt"} the kernel.`,
   ended: "This view's world has been closed. Run the cell again to follow the current one.",
   dead:
     "The kernel has stopped, so this view is no longer live. " +

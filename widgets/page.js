@@ -5,3 +5,6 @@ export const CONFIG = JSON.parse(document.getElementById("jupyter-config-data")?
 
 /** A page of Voilà's has a kernel of its own, and no cells to run. */
 export const IN_VOILA = Boolean(CONFIG.kernelId);
+
+/** JupyterLite's kernel runs in the browser, and hears no interrupt while it works. */
+export const IN_JUPYTERLITE = Boolean(CONFIG.litePluginSettings);

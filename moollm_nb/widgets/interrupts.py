@@ -9,11 +9,10 @@ from functools import cache
 from itertools import count
 from typing import Any
 
+from moollm_nb.commands import background
 from moollm_nb.world.copies.copying import serves_a_visitor
 
 Means = dict[str, str | int]
-
-from moollm_nb.commands import background
 
 _numbers = count()
 _threads: dict[int, int] = {}  # The thread of each piece of work that `stop` may be asked to end.
