@@ -1,6 +1,7 @@
 // What the front end of every live view shares: a frame, and the lines that report back.
 
 import { Activity, keepInSight } from "./activity.js";
+import { keepAsking } from "./colab.js";
 import { html, svg } from "./elements.js";
 import { Drafts, refuseInput, secondClicks } from "./guards.js";
 import { KernelLink } from "./kernel.js";
@@ -42,8 +43,10 @@ export function liveView(name, draw) {
     const cleanUp = draw({ model: Object.assign(Object.create(model), { send }), body, watch, run });
     followLinks(frame, run);
     drafts.takeOver();
+    const stopAsking = keepAsking(model, () => !model.get("framed") && name !== "console");
     return () => {
       for (const [event, listener] of watched) model.off(event, listener);
+      stopAsking();
       close();
       cleanUp?.();
     };

@@ -66,7 +66,7 @@ export class KernelLink {
 
   /** Say whether running work can be stopped from here, by the means that the kernel named. */
   canStop(means) {
-    return Boolean(this.kernel && means);
+    return Boolean(this.kernel && means) || means?.stop_work != null;
   }
 
   /** An interrupt reaches only the main thread. For any other, the kernel says what to send. */

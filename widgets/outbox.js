@@ -3,7 +3,7 @@
 // A message cannot be recalled once it is sent. So a command stays here until the kernel is free,
 // which it shows by answering a knock. Any other message is harmless, and needs no knock.
 
-import { IN_VOILA } from "./page.js";
+import { IN_COLAB, IN_VOILA } from "./page.js";
 
 const GRACE = 2000; // Milliseconds for an answer to arrive, once the kernel has gone idle.
 
@@ -62,7 +62,8 @@ export class Outbox {
   post(message, envelope) {
     const status = ({ content }) => {
       const isAside = () => this.requests.some((each) => each.id === envelope.id && each.aside);
-      if (content.execution_state !== "idle" || IN_VOILA) return; // There it works on a thread.
+      // In Voilà it works on a thread. Colab says "idle" as soon as a message is delivered.
+      if (content.execution_state !== "idle" || IN_VOILA || IN_COLAB) return;
       setTimeout(() => isAside() || this.giveUp(envelope.id), GRACE);
     };
     this.model.send({ ...message, envelope }, { iopub: { status } });

@@ -51,8 +51,8 @@ def _before_cell(_info: object) -> None:
 
 def _running_cell() -> str | None:
     """Return the running cell's id, or its source where the front end sends no id."""
-    request = _request()
-    cell = request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code")
+    about, content = _request().get("metadata", {}), _request().get("content", {})
+    cell = about.get("cellId") or about.get("colab", {}).get("cell_id") or content.get("code")
     return str(cell) if cell else None
 
 

@@ -8,6 +8,7 @@ from ipywidgets import Widget
 
 from moollm_nb.commands.reply import Reply
 from moollm_nb.commands.session import Session
+from moollm_nb.widgets.colab import in_colab
 from moollm_nb.widgets.console import ConsoleView, Frame
 from moollm_nb.widgets.view import View
 from moollm_nb.world.copies.copying import serves_a_visitor
@@ -43,7 +44,9 @@ class DockView(View):
         except BaseException:
             self.close()
             raise
-        if serves_a_visitor() or not find_spec("sidecar"):
+        if in_colab():  # Installing sidecar there would only upgrade Colab's ipywidgets.
+            self._stay_in_the_cell(NOT_IN_LAB)
+        elif serves_a_visitor() or not find_spec("sidecar"):
             self._stay_in_the_cell(NO_SIDECAR)
         return self
 

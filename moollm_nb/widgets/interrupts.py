@@ -10,6 +10,7 @@ from itertools import count
 from typing import Any
 
 from moollm_nb.commands import background
+from moollm_nb.widgets.colab import in_colab
 from moollm_nb.world.copies.copying import serves_a_visitor
 
 Means = dict[str, str | int]
@@ -58,7 +59,8 @@ def stoppable() -> Iterator[Means | None]:
     try:
         _threads[number] = threading.get_ident()
         code = f"__import__('sys').modules[{__name__!r}].stop({number})"
-        yield {"stop_work": number} if serves_a_visitor() else {"code": code}
+        can_only_send = serves_a_visitor() or in_colab()  # Neither page may run code.
+        yield {"stop_work": number} if can_only_send else {"code": code}
     finally:
         with _guard:
             _threads.pop(number, None)

@@ -10,7 +10,6 @@ from contextlib import contextmanager, nullcontext
 from typing import Any, Self
 
 import traitlets
-from anywidget import AnyWidget
 from IPython.display import display
 
 from moollm_nb.commands import background
@@ -21,6 +20,7 @@ from moollm_nb.render.html import as_html
 from moollm_nb.render.text import as_text, one_line
 from moollm_nb.rules.turn import Turn
 from moollm_nb.widgets import assets, broken_files, cells, interrupts
+from moollm_nb.widgets.colab import RepeatingWidget
 from moollm_nb.widgets.unthreaded import painter
 from moollm_nb.world.dialects.sheets import Sheet
 from moollm_nb.world.errors import CommandError, interruption
@@ -49,7 +49,7 @@ def close_all() -> None:
     painter.leave_the_shell()
 
 
-class View(AnyWidget):
+class View(RepeatingWidget):
     """A widget drawn by widgets/NAME.js and NAME.css.
 
     A subclass writes `refresh` and `picture`, and `receive` if its front end sends more than
@@ -259,6 +259,8 @@ class View(AnyWidget):
 
     def _act_on(self, message: dict[str, Any]) -> None:
         """Act on a message. One in an envelope gets a receipt as it begins, and as it ends."""
+        if "repeat" in message:
+            return self.repeat_all()
         self._envelope = envelope = message.pop("envelope", {})
         if envelope.get("knock") or envelope.get("cells") not in (None, cells.count()):
             # It had to wait, and may have been withdrawn meanwhile. If not, it is sent now.
