@@ -1,18 +1,14 @@
 """Install as a user would, far from the checkout, and play a real world in the result."""
 
 import json
-import os
-import shutil
-import subprocess
-import sys
 import zipfile
-from importlib.util import find_spec
 from pathlib import Path
 
 import nbformat
 import pytest
 
 from moollm_nb.cli import TOUR
+from tests.environments import attempt, run
 from tests.worlds import first_notebook
 
 PLAY = first_notebook("../shared/worlds/adventure-3")
@@ -29,59 +25,6 @@ assert not shutil.which("dot")
 assert not reached, reached
 """
 WIDGET = "application/vnd.jupyter.widget-view+json"
-UV = [sys.executable, "-m", "uv", "--quiet"]
-
-
-def attempt(*command, **options):
-    return subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
-
-
-def run(*command, **options):
-    done = attempt(*command, **options)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-def find_python(version):
-    if version == "{}.{}".format(*sys.version_info):
-        return sys.executable
-    pyenv = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv")
-    candidates = [shutil.which(f"python{version}"), *pyenv.glob(f"versions/{version}.*/bin/python")]
-    # pyenv puts a stand-in on PATH for each version, which fails unless that one is selected.
-    working = (each for each in candidates if each and attempt(each, "-c", "").returncode == 0)
-    return next(working, None)
-
-
-@pytest.fixture(scope="module")
-def repository(need, checkout, tmp_path_factory):
-    """The checkout as it is now, with any changes committed, in a repository of its own."""
-    need(shutil.which("git") and (checkout / ".git").exists(), "this is not a git checkout")
-    need(find_spec("uv"), "uv is not installed")
-    folder = tmp_path_factory.mktemp("repository")
-    names = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=checkout)
-    for name in names.split("\0"):
-        if (checkout / name).is_file():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(checkout / name, folder / name)
-    git = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost"]
-    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message=Snapshot"]):
-        run(*git, *step, cwd=folder)
-    tools = tmp_path_factory.mktemp("tools")
-    fetched = attempt(*UV, "pip", "install", "--python", sys.executable, "-t", tools, "hatchling")
-    need(fetched.returncode == 0, f"packages cannot be fetched: {fetched.stderr}")
-    return folder
-
-
-@pytest.fixture(scope="module")
-def wheel(repository, tmp_path_factory):
-    """Built by way of the source archive, from a checkout in which the tour has been played."""
-    for litter in ("moollm-play/tour/ROOM.yml", ".ipynb_checkpoints/old.ipynb"):
-        (repository / "example_notebooks" / litter).parent.mkdir(parents=True)
-        (repository / "example_notebooks" / litter).touch()
-    folder = tmp_path_factory.mktemp("dist")
-    run(*UV, "build", "--python", sys.executable, "--out-dir", folder, repository)
-    [built] = folder.glob("*.whl")
-    return built
 
 
 @pytest.fixture
@@ -100,15 +43,18 @@ def test_the_wheel_holds_what_users_need_and_no_litter(wheel, checkout):
     assert not [name for name in names if "moollm-play" in name or "checkpoints" in name]
 
 
-@pytest.mark.parametrize("version", ["3.11", "3.13"])
+@pytest.fixture(scope="module", params=["3.11", "3.13"])
+def environment(request, new_environment):
+    """Shared by both sources, since compiling the dependencies is most of what an install costs."""
+    return new_environment(request.param)
+
+
 @pytest.mark.parametrize("source", ["wheel", "git_url"])
-def test_a_fresh_install_plays_a_real_world(source, version, request, need, real_worlds, tmp_path):
-    python = find_python(version)
-    need(python, f"Python {version} is not installed")
-    scripts = tmp_path / "venv" / "bin"
-    run(*UV, "venv", "--python", python, scripts.parent)
-    package = request.getfixturevalue(source)
-    run(*UV, "pip", "install", "--python", scripts / "python", package, "nbclient")
+def test_a_fresh_install_plays_a_real_world(source, environment, request, real_worlds, tmp_path):
+    environment.pip("uninstall", "moollm-nb")
+    # --exact takes away whatever the other source needed and this one does not ask for.
+    environment.pip("install", "--exact", request.getfixturevalue(source), "nbclient")
+    scripts = environment.python.parent
     (tmp_path / "shared").mkdir()
     (tmp_path / "shared" / "worlds").symlink_to(real_worlds)
     bare = {"PATH": str(scripts), "HOME": str(tmp_path / "home")}

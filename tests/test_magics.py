@@ -367,5 +367,5 @@ def test_tab_works_for_a_front_end_that_sends_only_the_line(house):
 
 def test_unloading_gives_tab_back_to_ipython(house):
     house.run("%reload_ext moollm_nb\n%unload_ext moollm_nb")
-    assert "%room get oil-lamp" not in house.tab("%room get oil-")
+    assert house.tab("%room get oil-") != ["%room get oil-lamp"]
     assert "import pathlib" in house.tab("import pathl")

@@ -8,5 +8,6 @@ export const IN_VOILA = Boolean(CONFIG.kernelId);
 
 /** JupyterLite's kernel runs in the browser, and hears no interrupt while it works. */
 export const IN_JUPYTERLITE = Boolean(CONFIG.litePluginSettings);
+
 /** Colab draws each cell's output in a frame, and puts its own API there. */
 export const IN_COLAB = Boolean(globalThis.google?.colab);

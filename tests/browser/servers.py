@@ -1,4 +1,4 @@
-"""JupyterLab, Notebook 7 and Voilà, each on this machine alone and with settings of its own."""
+"""JupyterLab, Notebook and Voilà, each on this machine alone and with settings of its own."""
 
 import json
 import os
@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 SETTINGS = {
@@ -44,20 +45,24 @@ class Server:
 @contextmanager
 def jupyter(program, home, root):
     """Run "jupyterlab" or "notebook". Its settings and its log go in `home`."""
-
-    def port():
-        texts = (file.read_text() for file in home.glob("runtime/jpserver-*.json"))
-        return next((json.loads(text)["port"] for text in texts if text.endswith("}")), None)
-
+    port = partial(_announced_port, home)
     with _running([program, *JUPYTER_FLAGS], port, secrets.token_hex(16), home, root) as server:
+        yield server
+
+
+@contextmanager
+def notebook_6(python, home, root):
+    """Run the classic Notebook from another environment. It too must be given a port."""
+    flags = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={_spare_port()}"]
+    port = partial(_announced_port, home)
+    with _running(["notebook", *flags], port, secrets.token_hex(16), home, root, python) as server:
         yield server
 
 
 @contextmanager
 def voila(home, root, *arguments):
     """Run Voilà, which cannot be left to choose a port, as it would not say which."""
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        first_choice, token = spare.getsockname()[1], secrets.token_hex(16)
+    first_choice, token = _spare_port(), secrets.token_hex(16)
 
     def port():
         address = (home / "log").read_text(errors="replace").partition("http://127.0.0.1:")[2]
@@ -69,10 +74,10 @@ def voila(home, root, *arguments):
 
 
 @contextmanager
-def _running(command, find_port, token, home, root):
+def _running(command, find_port, token, home, root, python=sys.executable):
     with (home / "log").open("w") as log:
         process = subprocess.Popen(
-            [sys.executable, "-m", *command],
+            [python, "-m", *command],
             cwd=root,
             env=os.environ | _private_settings(home) | {"JUPYTER_TOKEN": token},
             stdin=subprocess.DEVNULL,
@@ -89,6 +94,16 @@ def _running(command, find_port, token, home, root):
     finally:
         process.terminate()
         process.wait(60)
+
+
+def _spare_port():
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        return spare.getsockname()[1]
+
+
+def _announced_port(home):
+    texts = (file.read_text() for file in home.glob("runtime/??server-*.json"))
+    return next((json.loads(text)["port"] for text in texts if text.endswith("}")), None)
 
 
 def _private_settings(home):
