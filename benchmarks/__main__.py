@@ -15,6 +15,7 @@ NAMES = [
     "queues",
     "chat",
     "views",
+    "publishing",
 ]
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
