@@ -17,6 +17,10 @@
   const ask = (request) =>
     JSON.parse(api.request({ method: "get", path: `moollm:${JSON.stringify(request)}` }).content);
 
+  // The drive takes a % for an escape, so there a small percent sign stands for it.
+  const onDrive = (path) => path.replaceAll("%", "\uFE6A");
+  const inMemory = (path) => path.replaceAll("\uFE6A", "%");
+
   const versionOf = (node) => `${node.id} ${node.ctime} ${node.usedBytes}`;
   const nodeAt = (path) => FS.analyzePath(`${ROOT}/${path}`).object;
 
@@ -34,7 +38,7 @@
 
   function fetchFile(node) {
     const path = unread.get(node);
-    const { data } = api.get(`${ROOT}/${path}`);
+    const { data } = api.get(`${ROOT}/${onDrive(path)}`);
     delete node.contents, delete node.usedBytes;
     Object.assign(node, { contents: data, usedBytes: data.length });
     unread.delete(node);
@@ -60,9 +64,10 @@
     }
     const isGone = ([path, was]) =>
       !now.has(path) || (was === "folder") !== (now.get(path) === "folder");
-    const gone = [...saved].filter(isGone).map(([path]) => path);
+    const gone = [...saved].filter(isGone).map(([path]) => onDrive(path));
     if (!gone.length && !written.length) return;
-    const files = written.map(([path, node]) => [path, FS.isDir(node.mode) ? null : base64(node)]);
+    const contentOf = (node) => (FS.isDir(node.mode) ? null : base64(node));
+    const files = written.map(([path, node]) => [onDrive(path), contentOf(node)]);
     ask({ save: { by: us, gone, files } });
     saved.clear();
     for (const entry of now) saved.set(...entry);
@@ -79,8 +84,9 @@
 
   /** Follow what the editor, the file browser or another kernel has done to the drive. */
   function takeIn({ gone, entries }) {
-    gone.forEach(remove);
-    for (const { path, isFolder, time } of entries) {
+    gone.map(inMemory).forEach(remove);
+    for (const { isFolder, time, ...entry } of entries) {
+      const path = inMemory(entry.path);
       const steps = path.split("/");
       for (let depth = 1; depth < steps.length + isFolder; depth++) {
         const folder = steps.slice(0, depth).join("/");

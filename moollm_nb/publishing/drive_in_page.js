@@ -31,7 +31,6 @@ function shareTheDrive(app, drive) {
     async function attempt(path, change) {
       writing.add(path);
       try {
-        if (path.includes("%")) throw new Error("JupyterLite allows no % in a name");
         await change();
       } catch (error) {
         failures.push(`${path} could not be saved, and will be lost on reload: ${error.message}`);

@@ -57,7 +57,7 @@ function servePublishedFiles(drive) {
 }
 
 function modelOf(path) {
-  const { size = 0, edition, changed = new Date(0).toISOString() } = FILES.get(path) ?? {};
+  const { size = 0, edition, changed = SITE.changed } = FILES.get(path) ?? {};
   const type = !edition ? "directory" : isNotebook(path) ? "notebook" : "file";
   const times = { created: changed, last_modified: changed };
   const about = { name: path.split("/").pop(), path, type, size, edition, writable: true };

@@ -11,6 +11,7 @@ from collections.abc import Collection
 from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from moollm_nb.publishing import runtime, wheels
 from moollm_nb.publishing.choosing import Chosen
@@ -22,7 +23,7 @@ LITE_VERSION = "0.8.8"
 LITE_DOWNLOAD = 9_000_000  # The bytes of JupyterLite that opening a notebook fetches, roughly.
 
 _KERNEL = "@jupyterlite/pyodide-kernel-extension"
-_KERNEL_NEEDS = ("micropip", "piplite", "ipykernel", "pyodide-kernel", "comm", "ipython", "jedi")
+KERNEL_NEEDS = ("micropip", "piplite", "ipykernel", "pyodide-kernel", "comm", "ipython", "jedi")
 _WIDGETS = ("anywidget", "jupyterlab-widgets", "sidecar")
 _ADDONS = {"static", "lite", "federated_extensions", "settings", "icons", "mimetypes"}
 _EXTENSION = [Path(__file__).with_name(each) for each in ("lite_extension.js", "drive_in_page.js")]
@@ -48,17 +49,18 @@ def write(site: Path, chosen: Chosen, pyodide: Path | None, imports: Collection[
     for path in (*chosen.files, *chosen.folders):
         if "%" in path:
             raise CommandError(f"JupyterLite cannot open {path}, for the % in it. Rename it.")
-    kernel = _kernel_extension()
+    kernel = kernel_extension()
     its_wheels = [Wheel.read(each) for each in (kernel / "static/pypi").glob("*.whl")]
-    stand_ins = [each for each in its_wheels if each.name in _KERNEL_NEEDS]
+    stand_ins = [each for each in its_wheels if each.name in KERNEL_NEEDS]
     _build_jupyterlite(site, kernel)
-    packages = ["moollm-nb", "anywidget", "sidecar", *_KERNEL_NEEDS]
+    packages = ["moollm-nb", "anywidget", "sidecar", *KERNEL_NEEDS]
     python = runtime.write(site, packages, pyodide, extra=stand_ins, imports=imports)
     _configure(site, python, _write_extension(site, chosen))
     return python
 
 
-def _kernel_extension() -> Path:
+def kernel_extension() -> Path:
+    """Return the folder of the Pyodide kernel's JupyterLab extension."""
     files = metadata.files("jupyterlite-pyodide-kernel") or []
     about = next(each for each in files if each.as_posix().endswith(f"{_KERNEL}/package.json"))
     return Path(about.locate()).resolve().parent
@@ -106,7 +108,7 @@ def _write_extension(site: Path, chosen: Chosen) -> dict[str, str]:
     """Copy the chosen files, and write the extension that lists them. Return its description."""
     for path in ("", *chosen.folders):
         (site / "files" / path).mkdir()
-    files = {}
+    files: dict[str, dict[str, Any]] = {}
     for path in chosen.files:
         data = (chosen.root / path).read_bytes()
         (site / "files" / path).write_bytes(data)
@@ -115,6 +117,7 @@ def _write_extension(site: Path, chosen: Chosen) -> dict[str, str]:
     listing = {
         "files": list(files.items()),
         "folders": chosen.folders,
+        "changed": max(each["changed"] for each in files.values()),
         "first": chosen.notebooks[0],
     }
     source = "\n".join(each.read_text("utf-8") for each in _EXTENSION)

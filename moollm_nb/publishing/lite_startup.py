@@ -9,6 +9,7 @@ def _start(shell: object) -> None:
     from importlib import import_module
 
     import_module("moollm_nb.publishing.lite_drive").take_over(shell)
+    import_module("moollm_nb.publishing.lite_messages").keep_nulls()
     import_module("moollm_nb").load_ipython_extension(shell)
     import_module("js").BroadcastChannel.new("moollm-loading").postMessage("ready")
 

@@ -67,6 +67,10 @@ def test_a_site_with_its_own_pyodide_plays(reader, notebook, pyodide, tmp_path):
         expect(drawn_map.locator('.moollm-room[data-room="study"]')).to_be_visible()
         pie.get_by_role("menuitem", name="north").first.click()
         expect(here).to_have_attribute("data-room", "study")
+        pie.get_by_role("menuitem", name="south").first.hover()
+        expect(pie).to_contain_text("go south")
+        expect(pie).not_to_contain_text("undefined")  # Its score is None.
+        drawn_map.scroll_into_view_if_needed()
         notebook.screenshot("site-map")
 
         chat = notebook.run(3)
@@ -89,6 +93,7 @@ def test_a_site_with_its_own_pyodide_plays(reader, notebook, pyodide, tmp_path):
             f.relative_to(week).as_posix(): f.is_file() and hashlib.md5(f.read_bytes()).hexdigest()
             for f in house.rglob("*")
         }
+        assert reader.page.get_by_text("could not be saved").count() == 0
 
 
 def test_by_default_only_pyodide_comes_from_outside_and_a_new_edition_keeps_readers_work(
