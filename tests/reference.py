@@ -16,9 +16,12 @@ OPENING = """\
 
 Give a command as `%room get lamp`, as a line of a `%%room` cell, in the console, or as
 `me.do("get lamp")`. Words are in any letter case, `[brackets]` are optional, and `a|b` is either.
-A bare word that names an exit walks it, and a thing can [advertise verbs](actions.md) of its own.
+A word in capitals stands for something that you supply. "Alone" means with nothing after the verb.
+An exit's name by itself walks through it, and a thing can have [actions](actions.md) of its own.
+If you have never played, begin with [Playing](playing.md).
 
-◆ marks what a character could do. A world's `do:` lists and a model get only those.
+◆ marks what a character in the story could do. Only those commands can be given by a world's
+[`do:` lists](actions.md#things-that-work), or by a language model that plays a character.
 """
 
 
@@ -40,8 +43,12 @@ def row(command):
     return usages, "◆ " * command.character + " ".join(command.help.split())
 
 
+def as_typed(magic):
+    return f"%%{magic}" if magic == "world_file" else f"%{magic}"
+
+
 def page():
-    magics = [(code(f"%{name}"), summary(magic)) for name, magic in MAGICS.items()]
+    magics = [(code(as_typed(name)), summary(magic)) for name, magic in MAGICS.items()]
     worlds = [(code(f"%world {each.usage}"), summary(each.action)) for each in SUBCOMMANDS.values()]
     topics = [
         table(topic, "Command", map(row, found)) for topic, found in by_topic(VOCABULARY).items()

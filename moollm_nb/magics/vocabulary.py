@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 
 
 def world(line: str) -> Result:
-    """Open a world. Alone, say which one is open.
+    """Open a world. With nothing after it, say which world is open.
 
-        %world play SOURCE [--into DIR] [--seed N] [--player NAME]
-        %world open PATH [--player NAME] [--seed N]
+        %world play SOURCE [--into DIR] [--seed N] [--player NAME] [--game]
+        %world open PATH [--player NAME] [--seed N] [--game]
 
     `play` makes a fresh copy of a folder or a bundled world. `open` changes the folder itself.
     """

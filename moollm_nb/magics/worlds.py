@@ -89,7 +89,7 @@ def mount(name_and_path: str) -> Result:
 
 @subcommand("trust")
 def trust() -> Result:
-    """Let the world's scripts run, as they are now."""
+    """Allow the world's scripts to run, until they change. Read them first."""
     return playing.player().trust()
 
 
@@ -116,7 +116,7 @@ def record(file: str) -> Result:
 
 @subcommand("replay FILE")
 def replay(file: str) -> Result:
-    """Serve a recording in place of a model, with no key and no network."""
+    """Answer from a recording instead of a model, with no key and no network."""
     playing.player().replay(file)
     from moollm_nb.features.conversation.voices import Conversations
 

@@ -162,7 +162,7 @@ def remove(turn: Turn, thing: Thing) -> Reply:
 
 @command("flag [NAME]", builds=True)
 def flag(turn: Turn, name: str | None) -> Reply:
-    """Give yourself a flag, which can meet a room's `requires`. Alone, list your flags."""
+    """Give yourself a flag, such as `vip`, that a room may require. Alone, list your flags."""
     if name and not values.is_unicode(name):
         raise CommandError(f"{name!a} is not valid Unicode.")
     if name:
@@ -181,7 +181,7 @@ def unflag(turn: Turn, name: str) -> Reply:
 
 @command("lint", reads=True)
 def lint(turn: Turn) -> Reply:
-    """Check the world's files, and suggest a mend for each fault."""
+    """Check the world's files for mistakes, and suggest how to fix each one."""
     found = findings_in(turn.atlas, turn.world.rule_words)
     return Reply(summary_of(found), table_of(found), value=found)
 

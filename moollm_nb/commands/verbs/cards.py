@@ -40,7 +40,7 @@ INSTANCE = Slot("INSTANCE", _instance, _instances, most_words=1)
 
 @command("activate CARD [with TEXT]", character=True, handling=True)
 def activate(turn: Turn, card: Thing, settings: str | None) -> Reply:
-    """Play a card: clone it into the room, as in `activate goblin with depth=3`."""
+    """Play a card, which puts a copy of it in the room, as in `activate goblin with depth=3`."""
     instance = cards.activate(turn, card, settings_in(settings or ""))
     return Reply(f"{card.name} is in play as {instance.id}.", value=instance)
 

@@ -116,7 +116,7 @@ def untag(turn: Turn, thing: Thing, tag: str) -> Reply:
 
 @command("search [ANYTHING] [TAG]", character=True, handling=True)
 def search(turn: Turn, place: Thing | Room | Exit | None, tag: str | None) -> Reply:
-    """Search a container, to any depth, for a tag. Alone, search the room for secrets."""
+    """Search a container, to any depth, for a tag. Alone, look for hidden exits and rooms."""
     if isinstance(place, Thing):
         held = [] if reach.is_somebody(place) else reach.inside(turn, place)
         return _found(turn, held, tag, place.id)

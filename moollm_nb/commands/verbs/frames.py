@@ -33,7 +33,7 @@ def stack(turn: Turn) -> Reply:
 
 @command("context [COUNT]", character=True)
 def show_context(turn: Turn, budget: int | None) -> Reply:
-    """Show what the rooms on the stack have loaded, within a budget of N tokens."""
+    """Show the notes and files that the rooms on the stack load for a model, up to N tokens."""
     loaded = context.load(turn, budget)
     if not loaded:
         return Reply(

@@ -12,7 +12,7 @@ FIRST_TOPICS = ("Looking", "Moving", "Frames", "Carrying", "Containers")
 TYPING = (
     ("it, them, him, her, me", "What you named last, or yourself: drop it"),
     ("all, and", "Several things: get lamp and key, take all except the key"),
-    ("then, or a stop", "Several commands, which one UNDO takes back: get lamp. north"),
+    ("then, or a full stop", "Several commands, which one UNDO takes back: get lamp. north"),
     ("again, g", "The last command once more"),
     ("a word or two", 'The answer to "Which gem?": red'),
     ("# and a space", "A comment, to the end of the line"),

@@ -28,7 +28,7 @@ CHECKPOINT = Slot(
 
 @command("undo [COUNT]")
 def undo(turn: Turn, count: int | None) -> Reply:
-    """Take back your last command that changed the world, or the last N. Chat stays said."""
+    """Take back your last command that changed the world, or the last N. Chat is not undone."""
     return Reply(*(f"Undid: {step.command}" for step in undoing.undo(turn, count or 1)))
 
 

@@ -13,7 +13,7 @@ from moollm_nb.world.things import Thing
 
 @command("pie [THING]", reads=True)
 def pie(turn: Turn, thing: Thing | None) -> Reply:
-    """Offer a thing's actions by score, the best as the default. Alone, the room's compass."""
+    """Show a pie menu of a thing's actions. With no thing, show the room's exits and things."""
     if thing:
         return Reply(Menu(thing.name, choices_for(turn, thing), icons.emoji_of(turn, thing)))
     return Reply(Menu(turn.here.name, Menus(turn).compass()))
@@ -21,7 +21,7 @@ def pie(turn: Turn, thing: Thing | None) -> Reply:
 
 @command("why ANYTHING", "why NAME", character=True)
 def why(turn: Turn, what: Thing | Room | Exit | str) -> Reply:
-    """Show the arithmetic behind a thing's scores, or why goods or an item went where they did."""
+    """Explain the scores of a thing's actions, or why goods or an item went where they did."""
     name = what.id if isinstance(what, Thing) else what.path if isinstance(what, Room) else what
     explanation = hooks.explanation_of.first(turn, name) if isinstance(name, str) else None
     routed = explanation.blocks if explanation else ()

@@ -36,7 +36,7 @@ PILE, HELD = _stack_slot("PILE", "room"), _stack_slot("HELD", "carried")
 
 @command("get|take COUNT PILE", character=True)
 def get_some(turn: Turn, count: int, stack: Thing) -> Reply:
-    """Take some of a stack: `get 20 arrow`."""
+    """Take some from a stack of counted goods: `get 20 arrow`."""
     inventory.take(turn, stack, count)
     return Reply(f"You take {count} {stack.id}.")
 

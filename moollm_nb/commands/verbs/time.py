@@ -21,7 +21,7 @@ SECONDS_BETWEEN_UPDATES = 0.2
 
 @command("tick [COUNT]")
 def tick(turn: Turn, ticks: int | None) -> Reply:
-    """Advance the world by one tick, or by N. It is seeded, and one UNDO takes it all back."""
+    """Let one tick of time pass, or N ticks. One UNDO takes them all back."""
     events = clock.advance(turn, ticks or 1, _progress_of(turn, ticks or 1))
     rows = tuple((str(e.tick), e.who, e.what) for e in events[-EVENTS_SHOWN - EVENTS_FOLDED :])
     headings, earlier, latest = ("Tick", "Who", "What"), rows[:-EVENTS_SHOWN], rows[-EVENTS_SHOWN:]
@@ -51,7 +51,7 @@ def _progress_of(turn: Turn, ticks: int) -> Callable[[int], None] | None:
 
 @command("needs [ANYBODY]", reads=True)
 def show_needs(turn: Turn, who: Character | None) -> Reply:
-    """Plot a character's needs over time, with a table. Alone, everyone's who has any."""
+    """Plot a character's needs over time, with a table. With no name, plot everybody's."""
     needy = [each for each in ([who] if who else turn.atlas.characters()) if each.needs]
     if not needy:
         raise CommandError(

@@ -48,7 +48,7 @@ def embark(turn: Turn, vehicle: Room) -> Reply:
 
 @command("drive BEARING", character=True)
 def drive(turn: Turn, way: str) -> Reply:
-    """Move the vehicle that you are in by one step of world space."""
+    """Move the vehicle that you are in by one unit in a direction: `drive east`."""
     x, y, _ = point = vehicles.drive(turn, way)
     vehicle = vehicles.aboard(turn)
     outside = vehicle.parent

@@ -40,7 +40,7 @@ def simulate(turn: Turn, steps: int, topic: str | None) -> Reply:
 
 @command("compare COUNT [TEXT]")
 def compare(turn: Turn, steps: int, topic: str | None) -> Reply:
-    """Rehearse a scene in one call, then at one call a speaker a step, and compare the bills."""
+    """Compare the cost of an N-step scene played in one model call, and in a call per speech."""
 
     def rehearse(room: Conversation) -> Reply:
         scenes = simulation.compare(room, steps, topic or "")

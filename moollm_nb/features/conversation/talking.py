@@ -58,9 +58,10 @@ def answer(turn: Turn, words: str, id: str) -> Reply:
 
 @command("whisper [to] AGENTS TEXT", character=True)
 def whisper(turn: Turn, targets: list[Agent], words: str) -> Reply:
-    """Speak aside: `whisper ada,bob hush`. Every human here can read a whisper between humans.
+    """Speak to only some of those here: `whisper ada,bob hush`.
 
-    Such a whisper reaches no model. One to or from an agent is shown only to its targets.
+    A whisper between humans reaches no model, but every human here can read it. A whisper to or
+    from an agent is shown only to its targets.
     """
     me = agent_id(turn.actor.id)
     if all(each.id == me for each in targets):

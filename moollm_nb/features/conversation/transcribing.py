@@ -21,7 +21,7 @@ from moollm_nb.storage.steps import Step
 
 @command("conversation-set TEXT")
 def conversation_set(turn: Turn, text: str) -> Reply:
-    """Set a conversation's settings or artifacts again. TRANSCRIPT writes this, with JSON."""
+    """Restore a conversation's settings or notes from JSON. TRANSCRIPT writes this for you."""
     try:
         entries = msgspec.json.decode(text, type=list[Entry])
         (path,) = {each.room for each in entries}

@@ -99,12 +99,12 @@ def configure(turn: Turn, name: str, text: str | None) -> Reply:
 
 @command("begin")
 def begin(turn: Turn) -> Reply:
-    """Have the leader open the conversation, as the room's `begin` setting instructs."""
+    """Have the room's moderator speak first, following the conversation's `begin` setting."""
     me = agent_id(turn.actor.id)
 
     def opening(room: Conversation) -> Reply:
         reply = reply_to(room.turns.begin(room.human()), room.agents, me)
-        return reply if reply.blocks else Reply("The leader had nothing to say.", value=[])
+        return reply if reply.blocks else Reply("The moderator had nothing to say.", value=[])
 
     return afterwards(turn, opening)
 
@@ -137,8 +137,8 @@ def resume(turn: Turn) -> Reply:
 def publish(turn: Turn, title: str, text: str | None) -> Reply:
     """Put a note in the agents' prompts: `publish plan --to ada,bob --transient Meet at nine`.
 
-    Without `--to` it is for everybody. A transient one, which you expect to change, stays out of
-    the cached part. With no text, the note is deleted.
+    Without `--to` it is for everybody. Use `--transient` for a note that will change, to keep it
+    out of the part of the prompt that is cached. With no text, the note is deleted.
     """
     me, (to, transient, body) = agent_id(turn.actor.id), _without_flags(text or "")
     if text and not body:
@@ -159,7 +159,7 @@ def publish(turn: Turn, title: str, text: str | None) -> Reply:
 
 @command("artifacts", reads=True)
 def artifacts(turn: Turn) -> Reply:
-    """List what has been published here for you to read."""
+    """List the notes that PUBLISH has made in this room, and that you may read."""
     readable, name = _readable(turn), _namer(turn)
     rows = tuple(
         (e.name, name(e.creator), _audience(e, name) + " (transient)" * e.transient, e.body)

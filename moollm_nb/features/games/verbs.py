@@ -40,7 +40,7 @@ CONDITION = Slot("CONDITION", slots.TEXT.read, most_words=None)
 
 @command("expect CONDITION", reads=True)
 def expect(turn: Turn, condition: str) -> Reply:
-    """Pass visibly, or raise an AssertionError that says what is so instead."""
+    """Check a condition, as in `expect has(lamp)`. If it fails, raise an AssertionError."""
     if remarks := goals.what_is_so_instead(turn, condition):
         raise _failure(f"Expected {condition}, but {'; '.join(remarks)}.".replace("?.", "?"))
     return Reply(Checklist(((condition, True),)), value=True)
@@ -63,7 +63,7 @@ def show_goals(turn: Turn) -> Reply:
 
 @command("hint [GOAL]", reads=True)
 def hint(turn: Turn, goal: Goal | None) -> Reply:
-    """Get a hint for the first unmet goal, or for another. Each says more than the last."""
+    """Get a hint for the first unmet goal, or for the one named. Ask again for a stronger hint."""
     every = goals.goals_of(turn)
     goal = goal or next((each for each in every if not goals.is_met(turn, each)), None)
     if goal is None:

@@ -16,7 +16,7 @@ from moollm_nb.world.rooms import Room
 
 @command("logistics", reads=True)
 def logistics(turn: Turn) -> Reply:
-    """Show each room's part in the network, and what is on its way."""
+    """Show which rooms supply goods and which ask for them, and what is on its way."""
     rooms = [
         room
         for room in network.active_rooms(turn)

@@ -30,7 +30,7 @@ class Stalls:
 
 @command("inbox", character=True)
 def inbox(turn: Turn) -> Reply:
-    """List what is waiting in this room, first come first, and what is staged or has failed."""
+    """List this room's inbox, oldest first, and what is in its outbox or has failed."""
     here = turn.here
     waiting, outgoing, failed = (
         queues.queued(turn, paths.child(here.path, name)) for name in ("inbox", "outbox", "failed")
@@ -66,7 +66,7 @@ def put_in_outbox(turn: Turn, thing: Thing, way: Exit | None = None) -> Reply:
 
 @command("flush [EXIT]", character=True)
 def flush(turn: Turn, way: Exit | None) -> Reply:
-    """Throw everything that is staged, or what is staged for one exit."""
+    """Throw everything in the outbox, or only what is meant for one exit."""
     thrown = queues.flush(turn, way)
     landed = "\n".join(f"- {thing.name} landed in {room.inbox}/." for thing, room in thrown)
     return Reply(landed or "Nothing is staged" + (f" for {way.name}." if way else "."))
@@ -85,7 +85,7 @@ def retry(turn: Turn, name: str | None) -> Reply:
 
 @command("trace NAME", character=True)
 def trace(turn: Turn, name: str) -> Reply:
-    """Show the way that an item came, and what each room did with it."""
+    """Show the rooms that an item has passed through, and what each did with it."""
     found = trails_of(turn, name)
     if not found:
         known = [parcel.name for _, parcel in _every_parcel(turn)][:1000]

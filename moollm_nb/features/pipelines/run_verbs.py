@@ -39,7 +39,7 @@ def next_(turn: Turn) -> Reply:
 
 @command("run")
 def run(turn: Turn) -> Reply:
-    """Drain every pipeline in the world. An item that fails is set aside, and the rest go on."""
+    """Process all that waits in the world's pipelines. An item that fails is set aside."""
     _check_ready(turn)
     unsettled = batches.being_written(turn)
     return Later(lambda: _drain(turn.state(Session), unsettled))

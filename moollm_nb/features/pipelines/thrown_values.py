@@ -23,7 +23,7 @@ VALUE_SUFFIXES = (".json", ".txt", payloads.TABLE, ".npy", ".png", ".bin")
 
 @command("throw-value NAME EXIT as WORD TEXT")
 def throw_value(turn: Turn, name: str, way: Exit, suffix: str, written: str) -> Reply:
-    """Throw a notebook's value again. TRANSCRIPT writes this, with the value in the line."""
+    """Throw a Python value that is written out in the line. TRANSCRIPT writes this for you."""
     if suffix not in VALUE_SUFFIXES:
         raise CommandError(f'A value cannot be "{suffix}".{offer("It can be", VALUE_SUFFIXES)}')
     return Reply(f"{name} landed in {deliver(turn, name, suffix, _content(written), way)}.")

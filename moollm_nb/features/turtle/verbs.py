@@ -63,7 +63,7 @@ def dismount(turn: Turn) -> Reply:
 
 @command("into EXIT", character=True)
 def into(turn: Turn, way: Exit) -> Reply:
-    """Go down into a room inside this one."""
+    """Go into a room inside this one, as GO does."""
     return go(turn, way)
 
 
