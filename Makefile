@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: lab test check course reference bench
+.PHONY: lab test test-elsewhere check course reference bench
 
 # Open JupyterLab on the tour. Options go in ARGS: make lab ARGS=--no-browser
 lab: $(READY)
@@ -11,6 +11,12 @@ lab: $(READY)
 # Run the tests. Options go in ARGS: make test ARGS="-k magics"
 test: $(READY)
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
+
+# Run the core's tests and the lessons again, on the branches for Windows and macOS.
+test-elsewhere: $(READY)
+	PYTHONPATH=$(CURDIR)/tests/elsewhere $(BIN)/pytest --numprocesses=2 $(ARGS) \
+		tests/elsewhere/check_the_switch.py tests/test_course.py::test_solved_each_check_passes \
+		$(addprefix tests/,storage chat world rules commands render)
 
 # Run the lessons and store their outputs in them. For just one: make course ARGS=04
 course: $(READY)

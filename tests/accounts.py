@@ -17,6 +17,7 @@ from pathlib import Path
 import pytest
 
 import moollm_nb
+from tests.platforms import skip_without
 
 CLASS = 61000  # No such group or users need exist: the kernel knows only numbers.
 
@@ -38,8 +39,7 @@ class Child:
     """A function, running in a forked process."""
 
     def __init__(self, work, account=None):
-        if not hasattr(os, "fork"):
-            pytest.skip("Windows cannot fork")
+        skip_without("fork")
         _import_everything()
         self._answer = tempfile.TemporaryFile()  # noqa: SIM115 (`result` closes it)
         with warnings.catch_warnings():

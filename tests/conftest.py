@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from moollm_nb.features import installed
 
-pytest_plugins = ["tests.worlds", "tests.accounts", "tests.platforms", "tests.environments"]
+pytest_plugins = ["tests.platforms", "tests.worlds", "tests.accounts", "tests.environments"]
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 CORE = ("storage", "chat", "world", "rules", "commands", "render")

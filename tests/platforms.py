@@ -5,6 +5,7 @@ systems' branches on Linux it is left out instead, since nothing may skip in CI.
 """
 
 import os
+import shutil
 import sys
 
 import pytest
@@ -16,13 +17,14 @@ IS_FORCED = type(SYSTEM).__name__ == "Elsewhere"
 IS_UNIX = os.name == "posix"
 
 NEEDS = {
+    "/proc": (os.path.isdir("/proc/self/fd") and IS_UNIX, "open files are counted in /proc"),
     "any names": (not SYSTEM.refuses_names, "Windows refuses a name that it uses"),
     "atomic append": (SYSTEM.appends_whole, "Windows cannot append without a lock"),
     "deleting open files": (not SYSTEM.open_files_are_busy, "Windows moves no file that is open"),
     "fork": (hasattr(os, "fork"), "Windows cannot fork"),
+    "git": (shutil.which("git") or IS_UNIX, "git is not installed"),
     "groups": (SYSTEM.has_groups, "Windows has no Unix groups"),
     "inotify": (SYSTEM.has_inotify, "only Linux has inotify"),
-    "linux": (sys.platform == "linux" and not IS_FORCED, "it uses what only Linux has"),
     "modes": (IS_UNIX, "Windows has no Unix permissions"),
     "signals": (IS_UNIX, "Windows has no Unix signals"),
     "symlinks": (IS_UNIX, "on Windows, making a symbolic link takes a privilege"),
@@ -35,6 +37,13 @@ if sys.platform == "win32":
 
     if hasattr(ctypes.cdll.ntdll, "wine_get_version"):
         vars(_winapi).pop("CopyFile2", None)  # Wine 8 lacks it, and shutil can do without.
+
+
+def skip_without(what):
+    """For a fixture or a helper, which can have no mark."""
+    is_met, reason = NEEDS[what]
+    if not is_met:
+        pytest.skip(reason, allow_module_level=True)
 
 
 def pytest_configure(config):

@@ -40,6 +40,7 @@ def files_in(folder):
     return {file.relative_to(folder).as_posix(): file.read_text() for file in files}
 
 
+@pytest.mark.needs("modes")
 def test_lab_makes_writable_copies_of_the_examples(examples, started, tmp_path, capsys):
     assert cli.main(["lab"]) == 0
     folder = tmp_path / "moollm-notebooks"
@@ -57,6 +58,7 @@ def test_lab_overwrites_nothing_and_adds_what_is_missing(examples, started, tmp_
     assert files_in(folder) == {cli.TOUR: "mine", "more/02.ipynb": "ours"}
 
 
+@pytest.mark.needs("symlinks")
 def test_lab_leaves_a_link_or_a_file_that_is_in_the_way(examples, started, tmp_path):
     folder = tmp_path / "notes"
     folder.mkdir()

@@ -65,6 +65,7 @@ def test_a_mount_is_kept_and_stays_current(house, tmp_path):
     assert "b.txt" in fork.do("look").text
 
 
+@pytest.mark.needs("modes")
 def test_saving_gives_every_byte_and_mode_that_the_disk_has(house_with):
     me = house_with(
         {"hall/film.bin": bytes(100_000), "hall/diary.yml": "code: 4711", "hall/a.sh": ""}

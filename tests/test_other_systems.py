@@ -7,6 +7,7 @@ import sys
 import time
 
 import pytest
+from nbformat.v4 import new_code_cell
 
 import moollm_nb
 from moollm_nb.chat import ChatError, ChatLog, writing
@@ -16,6 +17,7 @@ from moollm_nb.storage.disk_files import DiskFiles
 from moollm_nb.storage.errors import StorageError
 from moollm_nb.storage.file_names import folded, portable
 from moollm_nb.storage.watching import finished
+from tests import course
 from tests.features.pipelines.test_pipeline import LINE, contents
 from tests.worlds import HOUSE, do, files_of, ids, refused, write_files
 
@@ -97,6 +99,17 @@ def test_a_file_that_does_not_settle_is_named(never_quiet, line):
     write_files(line.world.root, {"b/inbox/a.txt": "abc"})
     for said in (line.do("run").text, line.do("inbox").text, refused(line, "next")):
         assert "may still be writing b/inbox/a.txt" in said
+
+
+@pytest.mark.needs("inotify")
+def test_lesson_6_passes_in_a_kernel_that_says_it_is_on_macos(tmp_path):
+    (lesson,) = course.COURSE.glob("06-*.ipynb")
+    notebook = course.solved(course.read(lesson))
+    first = "import sys; sys.platform = 'darwin'; sys.modules['pyinotify'] = None"
+    last = "assert type(sys.modules['moollm_nb.storage.systems'].current).__name__ == 'Posix'"
+    notebook.cells = [new_code_cell(first), *notebook.cells, new_code_cell(last)]
+    cells = course.run(notebook, tmp_path / lesson.name).cells
+    assert [each for cell in cells for each in cell.get("outputs", []) if "ename" in each] == []
 
 
 # Chat.

@@ -20,6 +20,7 @@ from moollm_nb.publishing import choosing, lite_site, notebooks, runtime, wheels
 from moollm_nb.publishing.replacing import replacing
 from moollm_nb.world.errors import CommandError
 from tests.browser import sites
+from tests.platforms import skip_without
 from tests.worlds import HOUSE, write_files
 
 
@@ -51,6 +52,7 @@ def pyodide(need):
 @pytest.fixture(scope="module")
 def lessons(tmp_path_factory, pyodide):
     """A teacher's untidy folder, published into itself. Gives the folder and the report."""
+    skip_without("symlinks")
     folder = tmp_path_factory.mktemp("teacher") / "lessons"
     write_files(folder / "week 2/house", HOUSE)
     play(folder / "week 2/house", into=folder / "my attempt").close()

@@ -9,6 +9,7 @@ import pytest
 import moollm_nb
 from moollm_nb import cli
 from tests.agent import PROGRAM
+from tests.platforms import skip_without
 from tests.worlds import HOUSE, files_of, write_files
 
 MORE = {
@@ -116,6 +117,7 @@ def test_play_takes_a_bundled_world_a_game_or_the_world_itself(root):
 
 @pytest.fixture
 def terminal():
+    skip_without("unix")
     pexpect, started = pytest.importorskip("pexpect"), []
 
     def start(*words):

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 
 from moollm_nb.chat import blocks
-from moollm_nb.chat.files import read_at, size_of
+from moollm_nb.chat.files import open_to_read, read_at, size_of
 from moollm_nb.chat.records import Record, record_of, records_in
 
 
@@ -13,13 +14,14 @@ class Bookmark:
 
     def __init__(self, log: int) -> None:
         self.log = log
+        self._identity = os.fstat(log)
         self.offset = 0
         self._passed = b""
 
     def is_in(self, path: str) -> bool:
         """Say whether the path still names this file."""
         try:
-            return os.path.samestat(os.stat(path), os.fstat(self.log))
+            return os.path.samestat(os.stat(path), self._identity)
         except OSError:
             return False
 
@@ -55,7 +57,24 @@ class Bookmark:
             yield from records_in(filter(None, lines))
 
     def close(self) -> None:
-        os.close(self.log)
+        """Close the file, and keep the place."""
+        log, self.log = self.log, -1
+        if log >= 0:
+            os.close(log)
+
+    def open_again(self, path: str) -> bool:
+        """Open the file, at this path or renamed beside it, and say whether it is still there."""
+        names, folder = [path], os.path.dirname(path)
+        if not self.is_in(path):
+            with suppress(OSError):
+                names = [os.path.join(folder, name) for name in os.listdir(folder)]
+        for each in filter(self.is_in, names):
+            if (log := open_to_read(each)) is not None:
+                self.log = log
+                if os.path.samestat(os.fstat(log), self._identity):
+                    return True
+                self.close()
+        return False
 
     def _pass(self, block: bytes) -> None:
         self.offset += len(block)

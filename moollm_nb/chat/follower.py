@@ -8,6 +8,7 @@ from itertools import islice
 from moollm_nb.chat import blocks, files
 from moollm_nb.chat.bookmark import Bookmark
 from moollm_nb.chat.records import Record, record_of, records_in
+from moollm_nb.storage import systems
 
 REMEMBERED = 50_000  # The latest records that are known again in a rewritten log.
 LOOKED_BACK = 2_000  # How many of those are read at the start.
@@ -31,17 +32,32 @@ class Follower:
             if backfill >= 0:
                 self._current.move_before_last(backfill)
                 self._look_back(self._current)
+            self._rest()
 
     def news(self) -> Iterator[Record]:
         """Yield the records that have not been given out yet."""
-        yield from self._read_open_files()
-        if not (self._current and self._current.is_in(self._path)) and self._reopen():
+        try:
+            self._current, self._rotated = map(self._if_still_there, (self._current, self._rotated))
             yield from self._read_open_files()
+            if not (self._current and self._current.is_in(self._path)) and self._reopen():
+                yield from self._read_open_files()
+        finally:
+            self._rest()
 
     def close(self) -> None:
         for bookmark in filter(None, (self._current, self._rotated)):
             bookmark.close()
         self._current = self._rotated = None
+
+    def _rest(self) -> None:
+        """Close the files between readings, where an open one could not be rotated or removed."""
+        if systems.current.open_files_are_busy:
+            for bookmark in filter(None, (self._current, self._rotated)):
+                bookmark.close()
+
+    def _if_still_there(self, bookmark: Bookmark | None) -> Bookmark | None:
+        is_there = bookmark and (bookmark.log >= 0 or bookmark.open_again(self._path))
+        return bookmark if is_there else None
 
     def _read_open_files(self) -> Iterator[Record]:
         if self._rotated:  # A writer that opened it before it was moved may add to it still.

@@ -1,6 +1,7 @@
 """What the three programs share: reading their arguments, printing, and how they end."""
 
 import argparse
+import errno
 import os
 import sys
 from collections.abc import Callable
@@ -49,6 +50,12 @@ def show(line: str) -> None:
     sys.stdout.buffer.write(line.encode(errors="backslashreplace") + b"\n")
 
 
+def is_closed_pipe(error: OSError) -> bool:
+    """Say whether the reader has had enough, as `head` does. Windows calls that invalid."""
+    is_invalid = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+    return is_invalid or isinstance(error, BrokenPipeError)
+
+
 def run(program: str, work: Callable[[], None]) -> int:
     """Do a program's work, and return its exit status. A failure is one line on stderr."""
     try:
@@ -57,11 +64,11 @@ def run(program: str, work: Callable[[], None]) -> int:
     except ChatError as error:
         print(f"{program}: {error}", file=sys.stderr)
         return FAILED if isinstance(error.__cause__, OSError) else MISUSED
-    except BrokenPipeError:  # The reader has had enough, as `head` does.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        print(f"{program}: {error.strerror or error}", file=sys.stderr)
-        return FAILED
+        if not is_closed_pipe(error):
+            print(f"{program}: {error.strerror or error}", file=sys.stderr)
+            return FAILED
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return INTERRUPTED
     return 0

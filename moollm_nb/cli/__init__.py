@@ -13,6 +13,7 @@ from dataclasses import asdict
 from importlib.util import find_spec
 from pathlib import Path
 
+from moollm_nb.chat.program import is_closed_pipe
 from moollm_nb.cli import publishing
 from moollm_nb.cli.course import copy_missing, examples
 from moollm_nb.world.errors import CommandError
@@ -35,7 +36,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # As after `| head`. Python would complain again as it exits.
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
+        # Python would complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     return status

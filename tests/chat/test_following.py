@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from moollm_nb.chat import ChatLog, follower
 from moollm_nb.chat.follower import Follower
+from moollm_nb.storage import systems
 from tests.chat.logs import append, eventually, line, lines, said
 
 
@@ -128,12 +129,13 @@ def test_any_run_of_mishaps_loses_and_repeats_nothing(tmp_path_factory, steps):
     log = ChatLog("kitchen", tmp_path_factory.getbasetemp() / "mishaps")
     shutil.rmtree(log.path.parent, ignore_errors=True)
     append(log.path, b"")
-    reader, sent, heard, is_open = Follower(str(log.path), 0), [], [], True
+    stays_open = not systems.current.open_files_are_busy
+    reader, sent, heard, is_open = Follower(str(log.path), 0), [], [], stays_open
     for step in steps:
         # What is destroyed before the reader could open or read it is beyond saving.
         if step in ("look", "cut") or (step in ("rotate", "rm") and not is_open):
             heard += reader.news()
-            is_open = True
+            is_open = stays_open
         if step == "send":
             sent.append(log.send("hi", agent="ann"))
         elif step == "tear":
@@ -175,8 +177,8 @@ def test_a_failing_callback_misses_nothing(path):
     assert (halves, list(map(type, errors))) == ([1, 0.5], [ZeroDivisionError])
 
 
-def test_a_listener_closed_by_its_callback_leaves_nothing(path, need):
-    need(sys.platform == "linux", "open files are counted in /proc")
+@pytest.mark.needs("/proc")
+def test_a_listener_closed_by_its_callback_leaves_nothing(path):
     threads, descriptors = set(threading.enumerate()), set(os.listdir("/proc/self/fd"))
     heard = []
     listener = ChatLog("kitchen", path.parent).listen(lambda r: (heard.append(r), listener.close()))

@@ -204,6 +204,7 @@ def test_eight_writers_lose_and_tear_nothing(log, size, each):
         assert mine == [(seq, me * size) for seq in range(each)]
 
 
+@pytest.mark.needs("atomic append")
 def test_a_stuck_writer_does_not_stop_the_others(log, monkeypatch):
     fcntl = pytest.importorskip("fcntl")
     monkeypatch.setattr(writing, "_PATIENCE_SECONDS", 0.01)
@@ -215,6 +216,7 @@ def test_a_stuck_writer_does_not_stop_the_others(log, monkeypatch):
 
 
 @pytest.mark.parametrize(("mode", "shared"), [(0o2775, True), (0o755, False)])
+@pytest.mark.needs("groups")
 def test_new_files_follow_the_folders_group(tmp_path, world_log, mode, shared):
     tmp_path.chmod(mode)
     umask = os.umask(0o077)
@@ -227,6 +229,7 @@ def test_new_files_follow_the_folders_group(tmp_path, world_log, mode, shared):
 
 
 @pytest.mark.parametrize("link", [".moollm", ".moollm/chat", ".moollm/chat/kitchen.log"])
+@pytest.mark.needs("symlinks")
 def test_a_worlds_links_are_not_followed(tmp_path, world_log, link):
     private = tmp_path / "private"
     append(private / ".moollm/chat/kitchen.log", line("secret"))
@@ -238,6 +241,7 @@ def test_a_worlds_links_are_not_followed(tmp_path, world_log, link):
     assert ChatLog("kitchen", private / ".moollm/chat").count() == 1
 
 
+@pytest.mark.needs("symlinks")
 def test_a_linked_version_file_is_left_alone(tmp_path, world_log):
     world_log.path.parent.mkdir(parents=True)
     (world_log.path.parent / ".version").symlink_to(tmp_path / "elsewhere")
@@ -245,6 +249,7 @@ def test_a_linked_version_file_is_left_alone(tmp_path, world_log):
     assert not (tmp_path / "elsewhere").exists()
 
 
+@pytest.mark.needs("symlinks")
 def test_a_link_of_the_users_own_is_followed(tmp_path, log):
     log.path.parent.mkdir()
     log.path.symlink_to(tmp_path / "kept.log")
@@ -252,10 +257,10 @@ def test_a_link_of_the_users_own_is_followed(tmp_path, log):
     assert ChatLog("kept", tmp_path).count() == log.count() == 1
 
 
-@pytest.mark.parametrize("make", [os.mkfifo, os.mkdir])
+@pytest.mark.parametrize("make", [pytest.param("mkfifo", marks=pytest.mark.needs("unix")), "mkdir"])
 def test_a_log_that_is_no_file_is_refused(log, make):
     log.path.parent.mkdir()
-    make(log.path)
+    getattr(os, make)(log.path)
     for use in (log.count, lambda: log.send("hi")):
         with pytest.raises(ChatError, match=r"kitchen\.log"):
             use()

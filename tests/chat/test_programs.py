@@ -43,7 +43,8 @@ def start_monitor():
         command = [sys.executable, "-m", "moollm_nb.chat.monitor", "kitchen", *flags]
         environment = os.environ | {"PYTHONUNBUFFERED": "", "PYTHONIOENCODING": "ascii"}
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-        started.append(subprocess.Popen(command, env=environment, preexec_fn=heed_ctrl_c, **pipes))
+        prepare = heed_ctrl_c if os.name == "posix" else None
+        started.append(subprocess.Popen(command, env=environment, preexec_fn=prepare, **pipes))
         return started[-1]
 
     yield start
@@ -82,7 +83,7 @@ def test_send_takes_every_field(run, log):
 
 def test_the_agent_and_the_folder_have_defaults(run, monkeypatch, tmp_path, log):
     monkeypatch.delenv("SIMPLE_AGENT_ROOM_DIR")
-    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE" if os.name == "nt" else "HOME", str(tmp_path))
     monkeypatch.setenv("USER", "ann")
     run("send kitchen one")
     monkeypatch.setenv("SIMPLE_AGENT_ID", "coder")
@@ -126,7 +127,7 @@ def test_a_log_that_cannot_be_written_exits_1(run, monkeypatch):
     monkeypatch.setenv("SIMPLE_AGENT_ROOM_DIR", "file/rooms")
     status, _, err = run("send kitchen hi")
     assert (status, err.count("\n")) == (1, 1)
-    assert "Not a directory" in err
+    assert "cannot write to" in err and "kitchen.log: " in err
 
 
 @pytest.mark.parametrize(
@@ -171,6 +172,7 @@ def test_ids_and_active_are_safe_for_a_terminal(run, log):
     assert run("scan kitchen active --window inf")[1] == "a\\tb\\n\\x1b\t2026-06-18T05:22:18Z\n"
 
 
+@pytest.mark.needs("signals")
 def test_the_monitor_backfills_then_streams_all_but_its_own(start_monitor, log):
     append(log.path, lines("too old", "old"))
     process = start_monitor("-a", "me", "--backfill", "1", "--on-rotation", "touch ran")

@@ -60,6 +60,10 @@ def test_what_is_shown_is_bounded_and_escaped(house, log):
 def test_mistakes_are_one_line(house, log):
     assert "chat count" in refused(house, "chat cuont")
     assert "0 or more" in refused(house, "chat active -5")
+
+
+@pytest.mark.needs("symlinks")
+def test_a_linked_log_is_refused_in_one_line(house, log):
     log.path.parent.mkdir(parents=True)
     log.path.symlink_to(house.world.root / "ADVENTURE.yml")
     assert "symbolic link" in refused(house, "chat")

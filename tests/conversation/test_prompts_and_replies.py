@@ -11,6 +11,7 @@ from moollm_nb.conversation import Agent, Model, from_pack, recordings, utteranc
 from moollm_nb.features.conversation.third_person import retold
 from tests.conversation.service import Streamed, scene
 from tests.conversation.voices import saying, texts
+from tests.platforms import skip_without
 from tests.worlds import do, refused, write_files
 
 SECRETS = {".env": "hunter2", ".aws/keys": "hunter2", ".vault.yml": "password: hunter2"}
@@ -18,6 +19,7 @@ LINKS = {"hall/notes.md": "../.env", "hall/cloud": "../.aws", "hall/twice.md": "
 
 
 def with_secrets(root, links):
+    skip_without("symlinks")
     write_files(root, SECRETS)
     for name, target in links.items():
         (root / name).symlink_to(target)

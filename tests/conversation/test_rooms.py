@@ -224,6 +224,7 @@ def test_a_bad_setting_in_a_room_file_is_named(house_with):
     assert "hello" not in me.do("chat").text
 
 
+@pytest.mark.needs("symlinks")
 def test_a_link_among_a_worlds_conversations_is_not_followed(house, tmp_path):
     (outside := tmp_path / "outside").mkdir()
     house.do("get lamp")

@@ -1,8 +1,7 @@
 """With this folder on PYTHONPATH, every Python process takes the branches for other systems.
 
-That includes the tests, their subprocesses, and the kernels that lessons start:
-
-    PYTHONPATH=$PWD/tests/elsewhere pytest tests/storage
+That includes the tests, their subprocesses, and the kernels that lessons start.
+`make test-elsewhere` runs them so.
 
 The process gets the weaker side of each difference between Linux, macOS and Windows. It is also
 held to Windows's rule that a file which it has open cannot be moved or removed, nor its folder.

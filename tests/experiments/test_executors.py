@@ -10,6 +10,7 @@ import moollm_nb
 from moollm_nb import CommandError
 from tests.experiments.garden import BERRIES, garden, sweep
 from tests.kernel import Kernel
+from tests.platforms import skip_without
 
 
 @contextmanager
@@ -37,6 +38,8 @@ def me(tmp_path):
 
 @pytest.mark.parametrize("kind", EXECUTORS)
 def test_every_executor_gives_the_same_result(me, tmp_path, kind):
+    if kind == "fork":
+        skip_without("fork")
     (tmp_path / "notes").mkdir()
     me.mount("notes", tmp_path / "notes")
     me.do("tick. look. map. say hello")
@@ -73,6 +76,7 @@ def test_a_function_that_cannot_travel_is_refused_by_name(me):
         assert len(sweep(me, executor=executor).rows) == 28
 
 
+@pytest.mark.needs("fork")
 def test_a_worker_that_dies_loses_only_the_runs_that_were_left(me):
     record = {"x": lambda me: me.do("params").value["rain"] == 4 and os._exit(1)}
     with ProcessPoolExecutor(1, get_context("fork")) as executor:
@@ -83,6 +87,7 @@ def test_a_worker_that_dies_loses_only_the_runs_that_were_left(me):
 
 
 @pytest.mark.parametrize("pool", [None, "ThreadPoolExecutor(1)", "ProcessPoolExecutor(1, spawn)"])
+@pytest.mark.needs("signals")
 def test_an_interrupt_in_a_notebook_keeps_the_finished_runs(tmp_path, pool):
     kernel = Kernel(cwd=garden(tmp_path).parent)
     try:

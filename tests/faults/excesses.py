@@ -2,7 +2,6 @@
 
 import json
 import multiprocessing
-import resource
 import sys
 import tempfile
 from pathlib import Path
@@ -172,6 +171,8 @@ def attempt(name, folder):
         (file := folder / path).parent.mkdir(parents=True, exist_ok=True)
         with file.open("w") as stream:
             stream.truncate(content) if isinstance(content, int) else stream.write(content)
+    import resource  # Windows lacks it, and can still read the list above.
+
     resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
     resource.setrlimit(resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

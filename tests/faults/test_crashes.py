@@ -238,6 +238,7 @@ def test_a_player_who_is_already_there_recovers_from_anothers_kill(tmp_path):
     assert point > 5
 
 
+@pytest.mark.needs("signals")
 def test_kills_at_random_in_a_long_run(tmp_path):
     root, chance = write_files(tmp_path / "cottage", COTTAGE), random.Random(0)
     lines = [f"{verb} {thing}" for verb in ("get", "drop") for thing in ("lamp", "bag", "coin")]
@@ -298,6 +299,7 @@ def test_a_journal_cut_at_any_byte_leaves_a_world_to_play_with_each_thing_once(t
 
 
 @pytest.mark.parametrize("shut", [".", "hall", "mill", ".moollm", ".moollm/journal.jsonl"])
+@pytest.mark.needs("modes")
 def test_a_read_only_folder_refuses_and_changes_nothing(common_room, shut):
     root = write_files(common_room / "cottage", COTTAGE)
     if shut != ".":

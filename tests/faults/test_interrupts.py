@@ -1,12 +1,12 @@
 """An interrupt can land as any function begins. It must never leave the world locked."""
 
-import fcntl
 import sys
 from itertools import count
 
 import pytest
 
 from moollm_nb.player import session_of
+from moollm_nb.storage import systems
 
 AROUND_THE_LOCK = ("contextlib.py", "session.py", "store.py", "lock.py")
 
@@ -32,12 +32,7 @@ def interrupted(act, point):
 
 
 def is_locked(me):
-    with open(me.world.root / ".moollm/lock") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return True
-    return False
+    return systems.current.is_locked(me.world.root / ".moollm/lock")
 
 
 @pytest.mark.parametrize("act", [lambda me: me.do("stack"), lambda me: me.here])

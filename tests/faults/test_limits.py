@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 import pytest
 
 from tests.faults.excesses import EXCESSES
+from tests.platforms import skip_without
 
 CONSTANTS = {
     "Files and folders that are published": "publishing.choosing:MOST_FILES",
@@ -165,6 +166,7 @@ def test_the_table_of_limits_has_the_figures_in_the_code(checkout):
 
 @pytest.fixture(scope="module")
 def outcomes(checkout, tmp_path_factory):
+    skip_without("fork")
     command = [sys.executable, "-m", "tests.faults.excesses", tmp_path_factory.mktemp("excesses")]
     done = subprocess.run(command, cwd=checkout, capture_output=True, text=True, check=True)
     return dict(map(json.loads, done.stdout.splitlines())), done.stderr

@@ -13,6 +13,7 @@ import pytest
 import moollm_nb
 from moollm_nb.storage.store import LOCK
 from tests.accounts import Child
+from tests.platforms import skip_without
 from tests.worlds import write_files
 
 pytestmark = [
@@ -20,6 +21,7 @@ pytestmark = [
     pytest.mark.usefixtures("quick_syncs"),
 ]
 
+skip_without("fork")
 FORK = multiprocessing.get_context("fork")
 COUNTER = {"hall/bell.yml": "rings: 0\nactions: {RING: {do: [{add: {rings: 1}}]}}\n"}
 

@@ -73,6 +73,7 @@ def watched(outside):
     return run
 
 
+@pytest.mark.needs("symlinks")
 def test_the_watch_itself_sees_a_read_through_a_link(tmp_path, outside):
     (tmp_path / "link").symlink_to(outside)
 
@@ -85,6 +86,7 @@ def test_the_watch_itself_sees_a_read_through_a_link(tmp_path, outside):
     assert Child(peep).result() == [str(outside / "diary.yml")]
 
 
+@pytest.mark.needs("symlinks")
 def test_any_file_or_folder_may_be_a_link_out_of_the_world(tmp_path, outside, watched):
     """Each path of a played world in turn, ours too, is moved outside and linked to."""
 
@@ -108,6 +110,7 @@ def test_any_file_or_folder_may_be_a_link_out_of_the_world(tmp_path, outside, wa
     watched(check)
 
 
+@pytest.mark.needs("symlinks")
 def test_a_link_may_lie_in_wait_where_a_file_is_yet_to_be_made(tmp_path, outside, watched):
     def check(visit):
         visit(played := write_files(tmp_path / "played", INN))
@@ -162,6 +165,7 @@ def test_no_written_path_leads_out_of_the_world(tmp_path, outside, watched, way)
     assert sorted(each.name for each in tmp_path.iterdir()) == ["inn", "outside"]
 
 
+@pytest.mark.needs("symlinks")
 def test_a_mount_is_read_only_and_ends_at_its_own_edge(house, tmp_path, outside):
     library = write_files(tmp_path / "library", {"book.txt": "Chapter one."})
     (library / "escape").symlink_to(outside)
@@ -186,6 +190,7 @@ def forgeries(path, content):
 
 
 @pytest.mark.parametrize("finished", [False, True], ids=["rolled back", "undone"])
+@pytest.mark.needs("symlinks")
 def test_a_forged_journal_reaches_neither_outside_nor_git(tmp_path, outside, watched, finished):
     diary, git = b"as it was", {".git/config": "as it was"}
     (outside / "diary.yml").write_bytes(diary)
@@ -300,6 +305,7 @@ def test_trust_is_not_saved_and_no_command_grants_it(make_world):
 
 
 @pytest.mark.parametrize("edit", ["lib/part.py", ".hidden/part.py"])
+@pytest.mark.needs("symlinks")
 def test_trust_covers_code_that_is_reached_through_a_link(make_world, edit):
     me = make_world(SCRIPTED | {"s.py": "import linked.part", edit: "print(1)"})
     (me.world.root / "linked").symlink_to(edit.partition("/")[0])
@@ -397,6 +403,7 @@ def test_graphviz_is_given_no_name_and_the_pictures_hold_them_as_text(make_world
     assert sources and "trap" not in "".join(sources)
 
 
+@pytest.mark.needs("symlinks")
 def test_a_thing_may_be_a_link_into_a_hidden_folder_but_a_secret_may_not(tmp_path):
     files = {"ROOM.yml": "name: Hall", ".kept/lamp.yml": "name: Lamp", ".env": "KEY=1"}
     root = write_files(tmp_path / "house", files)

@@ -143,6 +143,7 @@ def test_only_the_worlds_own_files_can_be_written(house, file, cause):
     assert cause in refused(house, line_that_writes(file, "a"))
 
 
+@pytest.mark.needs("symlinks")
 def test_nothing_is_written_outside_by_a_link_or_a_full_path(house, tmp_path):
     (outside := tmp_path / "outside").mkdir()
     (house.world.root / "hall/link").symlink_to(outside)

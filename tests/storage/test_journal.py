@@ -30,6 +30,7 @@ def mode_of(path):
     return stat.S_IMODE(path.stat().st_mode)
 
 
+@pytest.mark.needs("git")
 def test_git_leaves_our_folder_out(house):
     do(house, "get lamp; say hello")
     git(house.world.root, "init")
@@ -48,6 +49,7 @@ def test_format_1_is_migrated_by_the_first_change_and_not_by_looking(checkout, t
 
 
 @pytest.mark.parametrize("attributes", ["", "*.jsonl merge=union\n"], ids=["markers", "union"])
+@pytest.mark.needs("git")
 def test_history_stops_at_a_merge_and_goes_on_after_it(house, attributes):
     root = write_files(house.world.root, {".gitattributes": attributes})
     do(house, "checkpoint before; create cup")
@@ -107,6 +109,7 @@ def test_recovery_says_what_it_rolled_back_and_keeps_the_line(house):
 
 
 @pytest.mark.parametrize("mode", [0o755, 0o600, 0o640, 0o444])
+@pytest.mark.needs("modes")
 def test_undo_and_restore_give_back_permissions(house_with, mode):
     me = house_with({"hall/tool.sh": "echo", "hall/box/gem.yml": "name: Gem"})
     tool, box = me.world.root / "hall/tool.sh", me.world.root / "hall/box"
@@ -120,6 +123,7 @@ def test_undo_and_restore_give_back_permissions(house_with, mode):
     assert mode_of(box) == 0o700
 
 
+@pytest.mark.needs("modes")
 def test_a_private_file_that_is_edited_as_it_moves_stays_private(house_with):
     me = house_with({"hall/gem.yml": "actions: {GET: {do: [{set: {taken: true}}]}}\n"})
     (me.world.root / "hall/gem.yml").chmod(0o600)
@@ -130,6 +134,7 @@ def test_a_private_file_that_is_edited_as_it_moves_stays_private(house_with):
 
 @pytest.mark.parametrize("shut", ["hall/box/diary.yml", "hall/box"])
 @pytest.mark.parametrize("lines", ["remove diary; undo; redo", "set diary.code 0; undo; redo"])
+@pytest.mark.needs("groups")
 def test_others_cannot_read_a_private_file_through_the_journal(common_room, shut, lines):
     files = HOUSE | {"hall/box/diary.yml": b"code: " + SECRET + b"\n"}
     root = share(write_files(common_room / "house", files))

@@ -98,6 +98,7 @@ def outcomes(tmp_path, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.needs("fork")
 def test_after_a_kill_at_any_point_the_world_is_wholly_before_or_after(tmp_path, outcomes):
     before, after, points = outcomes
     found = []
@@ -130,6 +131,7 @@ def test_a_failure_at_any_point_changes_nothing(tmp_path, outcomes, monkeypatch,
         assert files_of(root) == after
 
 
+@pytest.mark.needs("symlinks")
 def test_links_out_of_the_root_are_neither_read_nor_written(root, tmp_path):
     outside = write_files(tmp_path / "outside", {"secret": "s"})
     (root / "link").symlink_to(outside)

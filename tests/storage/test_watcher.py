@@ -1,7 +1,6 @@
 import os
 import queue
 import shutil
-import sys
 import threading
 import time
 
@@ -30,18 +29,14 @@ class Ear:
         return [self.calls.get() for _ in range(self.calls.qsize())]
 
 
-@pytest.fixture
-def linux(need):
-    need(sys.platform == "linux", "inotify is Linux's")
+WAYS = [pytest.param(each, marks=pytest.mark.needs("inotify")) for each in ("inotify", "silent")]
 
 
-@pytest.fixture(params=["inotify", "poll", "silent inotify"])
+@pytest.fixture(params=[*WAYS, "poll"])
 def ear(request, monkeypatch):
     if request.param == "poll":
         monkeypatch.setattr(watching, "_open_inotify", lambda: None)
-    else:
-        request.getfixturevalue("linux")
-    if request.param == "silent inotify":
+    if request.param == "silent":
         monkeypatch.setattr("moollm_nb.storage.watching.inotify.Inotify._add", lambda *_: -1)
     ear = Ear(NEVER if request.param == "inotify" else 0.02)
     yield ear
@@ -62,6 +57,7 @@ def test_every_kind_of_change_is_told(ear, tmp_path):
         ear.hears(tmp_path)
 
 
+@pytest.mark.needs("deleting open files")
 def test_a_folder_may_come_go_and_come_again(ear, tmp_path):
     folder = tmp_path / "world" / "hall"
     ear.watcher.watch([folder])
@@ -89,7 +85,8 @@ def test_reading_and_changes_elsewhere_are_not_told(ear, tmp_path):
     assert ear.rest() == []
 
 
-def test_a_burst_is_told_in_few_calls(linux, tmp_path):
+@pytest.mark.needs("inotify")
+def test_a_burst_is_told_in_few_calls(tmp_path):
     ear = Ear(NEVER)
     ear.watcher.watch([tmp_path])
     for number in range(2000):
@@ -112,7 +109,8 @@ def test_an_exception_in_the_callback_stops_nothing_and_prints_nothing(tmp_path,
 
 
 @pytest.mark.parametrize("from_the_callback", [False, True])
-def test_closing_leaves_no_thread_or_descriptor(linux, tmp_path, from_the_callback):
+@pytest.mark.needs("inotify")
+def test_closing_leaves_no_thread_or_descriptor(tmp_path, from_the_callback):
     threads, descriptors = set(threading.enumerate()), set(os.listdir("/proc/self/fd"))
     watcher = Watcher(lambda _: watcher.close(), NEVER)
     watcher.watch([tmp_path])

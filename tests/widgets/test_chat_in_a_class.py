@@ -55,6 +55,7 @@ def view_of(player):
 
 @pytest.mark.parametrize("folder", ['it\'s  "my" $HOME `x` é!', "tab\tand\nnewline"])
 @pytest.mark.parametrize("has_scripts", [True, False])
+@pytest.mark.needs("unix")
 def test_the_lines_work_in_a_bare_shell(join, tmp_path, monkeypatch, folder, has_scripts):
     if not has_scripts:
         monkeypatch.setattr(shell_lines.sysconfig, "get_path", lambda _: str(tmp_path))

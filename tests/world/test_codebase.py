@@ -80,6 +80,7 @@ def test_a_file_that_does_not_parse_says_so(me):
     assert "@shop/app/bad.py, line 1" in me.do("enter @shop/app/bad.py").text
 
 
+@pytest.mark.needs("symlinks")
 def test_a_mount_is_read_only_and_has_no_way_out(me, repo, tmp_path):
     (tmp_path / "secret.txt").write_text("s")
     (repo / "link.txt").symlink_to(tmp_path / "secret.txt")

@@ -55,6 +55,7 @@ def test_a_mount_lists_what_git_lists(repo, patterns):
     assert by_mount(repo / "foo") == by_git(repo / "foo")
 
 
+@pytest.mark.needs("symlinks")
 def test_a_link_to_a_folder_is_no_folder(repo):
     (repo / "link").symlink_to("foo")
     (repo / ".gitignore").write_text("link/\n")

@@ -114,6 +114,7 @@ def test_missing_and_circular_prototypes_are_findings(make_world, tmp_path):
     assert 'no entry "lid"' in found["d.yml"]
 
 
+@pytest.mark.needs("symlinks")
 def test_a_link_does_not_lead_out_of_the_world(make_world, tmp_path):
     write_files(tmp_path, {"outside/secret.yml": "name: Secret\n"})
     me = make_world({"ROOM.yml": "name: Hall\n", "a.yml": "prototype: .far/secret.yml\n"})

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 BURST_SECONDS = 0.002  # Changes this close together are a burst,
 GATHER_SECONDS = 0.02  # and the next are gathered for this long.
+QUICKEST_POLL_SECONDS = 0.2  # With no inotify, the poll is all there is, so it comes sooner,
+REST_TO_WORK = 30  # unless the folders are so many that it would keep a core busy.
 
 _log = logging.getLogger(__name__)
 _log.addHandler(logging.NullHandler())  # What a thread prints lands in some unrelated cell.
@@ -37,7 +39,7 @@ class Watcher:
     def __init__(self, on_change: Callable[[set[str]], None], poll_seconds: float = 2.0) -> None:
         self._on_change = on_change
         self._poll_seconds = poll_seconds
-        self._next_poll = time.monotonic() + poll_seconds
+        self._next_poll = time.monotonic() + self._pause_after(0, systems.current.has_inotify)
         self._fingerprints: dict[str, int | None] = {}
         self._untold: set[str] = set()
         self._caller: _Caller | None = None
@@ -67,12 +69,17 @@ class Watcher:
             caller.join(timeout=2)  # The callback may be waiting for a lock that we hold.
 
     def _poll(self) -> None:
-        before = self._fingerprints
+        before, began = self._fingerprints, time.monotonic()
         self._fingerprints = now = {folder: _fingerprint(folder) for folder in before}
-        self._next_poll = time.monotonic() + self._poll_seconds
+        pause = self._pause_after(time.monotonic() - began, _shared.has_inotify)
+        self._next_poll = time.monotonic() + pause
         if changed := {folder for folder in now if now[folder] != before[folder]}:
             _shared.update_watches()  # A watch that failed before may work now.
             self._hear(changed)
+
+    def _pause_after(self, seconds_of_work: float, has_inotify: bool) -> float:
+        sooner = max(QUICKEST_POLL_SECONDS, REST_TO_WORK * seconds_of_work)
+        return self._poll_seconds if has_inotify else min(self._poll_seconds, sooner)
 
     def _hear(self, changed: set[str]) -> bool:
         """Note which of our folders have changed, and say whether that began a call."""
@@ -133,6 +140,10 @@ class _SharedWatch:
         self._inotify: Inotify | None = None
         self._alarm = threading.Event()  # What the thread waits on where there is no inotify.
         self._thread: threading.Thread | None = None
+
+    @property
+    def has_inotify(self) -> bool:
+        return self._inotify is not None
 
     def add(self, watcher: Watcher) -> None:
         with self.lock:

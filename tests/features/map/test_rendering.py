@@ -72,6 +72,7 @@ def test_walking_about_needs_no_new_layout(monkeypatch):
     assert here.get("data-room") == "study"
 
 
+@pytest.mark.needs("unix")
 def test_a_system_dot_is_tried_first_and_the_bundled_engine_when_it_fails(tmp_path, monkeypatch):
     dot = tmp_path / "dot"
     dot.write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/asked\nexit 1\n')

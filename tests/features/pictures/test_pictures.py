@@ -171,6 +171,7 @@ def test_characters_and_markdown_files_have_pictures(house_with):
 @pytest.mark.parametrize(
     "address", ["../../out.png", "{outside}", "file://{outside}", "link.png", "linked/out.png"]
 )
+@pytest.mark.needs("symlinks")
 def test_nothing_outside_the_root_is_shown(house_with, tmp_path, address):
     (outside := tmp_path / "out.png").write_bytes(plain())
     address = address.format(outside=outside)

@@ -283,6 +283,7 @@ def drain(root, dies_at=0):
 
 
 @forking
+@pytest.mark.needs("fork")
 def test_two_kernels_and_many_kills_deliver_each_item_once(make_world):
     me = make_world(LINE | numbers(150))
     fork = multiprocessing.get_context("fork")
