@@ -91,4 +91,6 @@ def test_pyodide_is_given_the_browsers_system():
         "import sys; sys.platform = 'emscripten'; from moollm_nb.storage import systems;"
         "print(type(systems.current).__name__)"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "Browser\n"
+    package = os.path.dirname(moollm_nb.__path__[0])
+    command = [sys.executable, "-S", "-c", code]  # With no `site`, nothing has chosen already.
+    assert subprocess.check_output(command, cwd=package, text=True) == "Browser\n"

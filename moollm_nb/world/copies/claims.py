@@ -1,7 +1,9 @@
 """Claims: how every process knows that a play copy is open, and so must not be replaced."""
 
 import os
+import tempfile
 import weakref
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -80,10 +82,16 @@ def taking_turns(folder: Path) -> Iterator[None]:
             if systems.current.opens_folders:
                 descriptor = os.open(folder, os.O_RDONLY)
             else:
-                descriptor = open_shared(str(folder / ".copying.lock"), os.O_RDWR)
+                descriptor = open_shared(_stand_in_for(folder), os.O_RDWR)
             afterwards.callback(_let_go, descriptor, os.getpid())
             systems.current.lock(descriptor)
         yield
+
+
+def _stand_in_for(folder: Path) -> str:
+    """Name a file to lock in a folder's place. It is elsewhere, as the folder may be the user's."""
+    number = zlib.crc32(os.fsencode(os.path.normcase(folder.resolve()))) % 64
+    return os.path.join(tempfile.gettempdir(), f"moollm-nb-copying-{number}.lock")
 
 
 def _let_go(descriptor: int, process: int) -> None:
