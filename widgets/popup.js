@@ -27,7 +27,7 @@ export class Popup {
 
   open(menu, { x, y }) {
     const within = (value, margin, size) => Math.max(margin, Math.min(size - margin, value));
-    const [left, top] = [within(x, 220, innerWidth), within(y, 150, innerHeight)];
+    const [left, top] = [within(x, Math.min(220, innerWidth / 2), innerWidth), within(y, 150, innerHeight)];
     this.shift = [left - x, top - y];
     Object.assign(this.element.style, { left: `${left}px`, top: `${top}px` });
     this.element.classList.toggle("moollm-low", top > innerHeight - 250);
