@@ -73,6 +73,6 @@ onmessage = async ({ data }) => {
   } catch (error) {
     console.error(error);
     const why = String(error.message).trim().split("\n").at(-1); // Python's is a whole traceback.
-    postMessage({ failure: { why, isOpening: error.isOpening } });
+    postMessage({ failure: { why: why.replace(/^moollm_nb\S+: /, ""), isOpening: error.isOpening } });
   }
 };
