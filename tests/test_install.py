@@ -35,7 +35,8 @@ def git_url(repository):
 def test_the_wheel_holds_what_users_need_and_no_litter(wheel, checkout):
     with zipfile.ZipFile(wheel) as archive:
         names = set(archive.namelist())
-    front_end = {f"moollm_nb/static/{file.name}" for file in (checkout / "widgets").iterdir()}
+    files = (each.relative_to(checkout / "widgets") for each in checkout.glob("widgets/**/*.*"))
+    front_end = {f"moollm_nb/static/{each.as_posix()}" for each in files}
     assert front_end | {f"moollm_nb/example_notebooks/{TOUR}", "moollm_nb/py.typed"} <= names
     assert "moollm_nb/worlds/tour/ADVENTURE.yml" in names
     assert "moollm_nb/example_notebooks/recordings/speed-of-light.jsonl" in names
