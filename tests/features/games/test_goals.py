@@ -1,5 +1,6 @@
 import pytest
 
+import moollm_nb
 from tests.worlds import do, refused
 
 
@@ -40,6 +41,14 @@ def test_goals_tick_themselves_off_and_stay_so(tour):
     do(tour, "enter cellar; get key; up; unlock up; up; down; drop key")
     assert tour.do("goals").value == {"light": True, "key": True, "tower": True}
     assert do(tour, "undo 3; goals").value["tower"] is False
+
+
+def test_the_hint_for_the_key_works_in_a_game_too():
+    with moollm_nb.play("tour", game=True) as me:
+        do(me, "get lamp; light lamp; north")
+        last_hint = [me.do("hint").value for _ in range(3)][-1]
+        me.do(last_hint.partition(": ")[2])
+        assert me.do("goals").value["key"]
 
 
 @pytest.mark.parametrize(
