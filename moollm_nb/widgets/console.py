@@ -23,6 +23,7 @@ from moollm_nb.widgets.floor import FloorView
 from moollm_nb.widgets.inventory import InventoryView
 from moollm_nb.widgets.map import MapView
 from moollm_nb.widgets.view import View
+from moollm_nb.world.copies.copying import serves_a_visitor
 from moollm_nb.world.errors import CommandError, NoMatch, interruption
 
 MOST_ENTRIES = 40
@@ -164,6 +165,8 @@ class ConsoleView(View):
         try:
             reply = session.run(command)
         except NoMatch:
+            if serves_a_visitor():  # The notebook's variables are not theirs to see.
+                raise
             if thrown := notebook_lines.throw_variable(command, session.states.get(Player)):
                 return reply_of(thrown)
             raise

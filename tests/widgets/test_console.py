@@ -133,6 +133,15 @@ def test_a_variable_is_thrown(console, monkeypatch):
     assert "primes landed in hall/inbox" in typed(console, "throw primes north")
 
 
+def test_a_visitor_cannot_throw_a_variable(me, console, monkeypatch):
+    shell = type("Shell", (), {"user_ns": {"password": "swordfish"}})
+    monkeypatch.setattr(notebook_lines, "get_ipython", lambda: shell)
+    monkeypatch.setenv("VOILA_PREHEAT", "False")
+    console.receive({"typed": "throw password north"})
+    assert "password" in console.transcript[-1]["refusal"]
+    assert not list(me.world.root.glob("hall/inbox/password*"))
+
+
 def test_only_the_latest_console_stays_docked(me):
     pytest.importorskip("sidecar")
     first = DockView(session_of(me)).start()
