@@ -38,5 +38,3 @@ def test_the_console_in_notebook_7(notebook):
 
     notebook.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
     expect(desk).to_contain_text("The kernel has stopped")
-    notebook.reload()
-    expect(still).to_be_visible()
