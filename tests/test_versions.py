@@ -134,7 +134,9 @@ def test_installing_on_colab_changes_none_of_its_versions(colab):
 def test_the_tour_gives_its_stored_outputs(old, tmp_path):
     tour = course.LESSONS[0]
     fresh = course.run(course.read(tour), tmp_path / tour.name)
-    assert timeless(words_of(fresh)) == timeless(words_of(course.read(tour)))
+    # Joined, since an old kernel may send one printed line in two pieces.
+    words, stored = ("".join(words_of(each)).splitlines() for each in (fresh, course.read(tour)))
+    assert timeless(words) == timeless(stored)
 
 
 def test_tab_free_text_mistakes_and_the_console(old):
