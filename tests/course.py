@@ -73,6 +73,7 @@ def run(notebook, file, hash_seed=0):
     client = NotebookClient(
         notebook,
         timeout=120,
+        startup_timeout=240,
         record_timing=False,
         store_widget_state=False,
         resources={"metadata": {"path": str(file.parent)}},
