@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from functools import lru_cache
 from importlib.util import find_spec
@@ -16,7 +17,7 @@ TIME_LIMIT = 10.0
 # In this process the engine would hold the GIL, print font warnings and be beyond interrupting.
 _BUNDLED = """
 import sys, pygraphviz
-graph = pygraphviz.AGraph(string=sys.stdin.read())
+graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode())
 sys.stdout.buffer.write(graph.draw(format="json0", prog="dot"))
 """
 
@@ -39,15 +40,29 @@ def _attempt(source: str) -> dict[str, Any] | str:
     problem = "Graphviz is not installed"
     for program in _programs():
         try:
-            done = subprocess.run(
-                program, input=source.encode(), capture_output=True, timeout=TIME_LIMIT, check=True
-            )
-            return dict(json.loads(done.stdout))
+            return dict(json.loads(_output_of(program, source)))
         except subprocess.TimeoutExpired:
             return f"Graphviz took more than {TIME_LIMIT:g} seconds"
         except (OSError, subprocess.CalledProcessError, ValueError):
             problem = "Graphviz failed"
     return problem
+
+
+def _output_of(program: list[str], source: str) -> bytes:
+    """Run a program on files. On Windows, a pipe that its child kept would defeat the limit."""
+    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as output:
+        given.write(source.encode())
+        given.seek(0)
+        subprocess.run(
+            program,
+            stdin=given,
+            stdout=output,
+            stderr=subprocess.DEVNULL,
+            timeout=TIME_LIMIT,
+            check=True,
+        )
+        output.seek(0)
+        return output.read()
 
 
 def _programs() -> Iterator[list[str]]:
