@@ -103,17 +103,18 @@ function showProgress() {
   const box = Object.assign(document.createElement("div"), { id: "moollm-loading", role: "status" });
   const [words, bar] = ["div", "progress"].map((tag) => document.createElement(tag));
   box.style.cssText = `position: fixed; z-index: 900; bottom: 48px; left: 50%; width: min(26em, 80vw);
-    transform: translateX(-50%); padding: 12px 16px; border-radius: 6px; pointer-events: none;
+    transform: translateX(-50%); padding: 12px 16px; border-radius: 6px;
     font: 14px/1.4 var(--jp-ui-font-family); color: var(--jp-ui-font-color1);
     background: var(--jp-layout-color1); box-shadow: var(--jp-elevation-z6)`;
   bar.style.width = "100%";
   bar.ariaLabel = "Loading Python";
   box.append(words, bar);
+  box.onclick = () => box.remove(); // For a kernel that was shut down as it started.
   const megabytes = (bytes) => (bytes / 1e6).toFixed(0);
   new BroadcastChannel("moollm-loading").onmessage = ({ data }) => {
     if (data === "ready") return box.remove();
     const { loaded, total, error } = data;
-    if (!box.isConnected) document.body.append(box);
+    if (!box.isConnected && !document.hidden) document.body.append(box); // Other tabs hear too.
     bar.hidden = Boolean(error);
     if (error) {
       words.textContent = `Python could not start. Check the connection, and reload. (${error})`;
