@@ -139,6 +139,14 @@ def test_a_site_has_only_our_extensions_and_no_local_path(lessons, checkout, pyo
         assert [name for name, data in files.items() if data and place in data] == []
 
 
+def test_no_cache_can_serve_stale_code(lessons):
+    site = lessons[0] / "site"
+    assert "fetch(liteUrl, { cache: 'no-cache' })" in (site / "config-utils.js").read_text()
+    for pattern in ("python/*.js", "python/*/moollm_nb-*.whl", "extensions/moollm-site/*"):
+        [file] = site.glob(pattern)
+        assert runtime.checksum(file.read_bytes()) in str(file)
+
+
 def test_the_site_and_other_sites_are_left_out_the_next_time(lessons):
     folder, _ = lessons
     assert choosing.choose(folder, {}).left_out["site"] == "other sites"

@@ -8,6 +8,7 @@ import nbformat.v4
 import pytest
 
 from moollm_nb.publishing.publish import publish
+from moollm_nb.publishing.runtime import CDN
 from tests.browser import sites
 from tests.worlds import HOUSE, write_files
 
@@ -100,12 +101,19 @@ def test_by_default_only_pyodide_comes_from_outside_and_a_new_edition_keeps_read
     reader, notebook, pyodide, serve, tmp_path
 ):
     lesson, site = tmp_path / "lessons/maze.ipynb", tmp_path / "site"
-    write_notebook(lesson, "moollm", ["%world play tour\n%room get lamp"])
+    cells = ["%world play tour\n%room get lamp", "import numpy", "%room console --side"]
+    write_notebook(lesson, "moollm", cells)
+    write_files(lesson.parent, {"notes.yml": "name: Caf\u00e9"})
     publish(lesson.parent, site, None)
     reader.answer_the_cdn(pyodide)
     reader.page.goto(url := serve(site))
     notebook.wait_for_python()
     expect(notebook.run(0)).to_contain_text("You take Storm Lamp.")
+    notebook.run(1, may_fail=True)
+    assert reader.outside.pop().startswith(f"{CDN}numpy-"), "The npm package has no NumPy to give."
+    notebook.run(2)
+    expect(reader.page.locator("#jp-right-stack").get_by_label("Command")).to_be_visible()
+    notebook.screenshot("site-docked")
     notebook.command("docmanager:save")
 
     write_notebook(lesson, "moollm", ["# The second edition"])
@@ -118,3 +126,5 @@ def test_by_default_only_pyodide_comes_from_outside_and_a_new_edition_keeps_read
     notebook.screenshot("site-new-edition")
     notebook.command("docmanager:open", path="maze (yours).ipynb")
     expect(notebook.output(0)).to_contain_text("You take Storm Lamp.")
+    notebook.command("docmanager:open", path="notes.yml")
+    expect(reader.page.locator(".jp-FileEditor")).to_contain_text("name: Caf\u00e9")
