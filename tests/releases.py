@@ -1,9 +1,10 @@
 """Store what a release does, in tests/stored/release-N/, and compare today's code with it.
 
-To add a release, write its `scripts/` and any `worlds/` of your own. Then, with EXPORT a checkout
-of the release, this adds its bundled worlds, its lessons, and the results of the scripts:
+To add a release, write `scripts/` for what is new in it, and any `worlds/` that they need.
+Then, with EXPORT a checkout of the release, this adds its bundled worlds, its lessons, and the
+results of the scripts:
 
-    PYTHONPATH=EXPORT python -P tests/releases.py store release-2
+    PYTHONPATH=EXPORT python -P tests/releases.py store release-3
 
 Wording may change, so no test reads the replies. This shows how today's differ:
 

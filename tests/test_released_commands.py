@@ -48,8 +48,9 @@ def regex_of(verb, pattern):
 
 
 @pytest.mark.parametrize("release", releases.RELEASES, ids=lambda path: path.name)
-def test_the_scripts_use_every_pattern_with_each_of_its_verbs(release):
-    results = [each for s in releases.scripts_of(release) for each in releases.stored_results(s)]
+def test_the_scripts_up_to_a_release_use_each_of_its_patterns_and_verbs(release):
+    so_far = [script for script in SCRIPTS if script.parent.parent <= release]
+    results = [each for script in so_far for each in releases.stored_results(script)]
     accepted = {each["line"] for each in results if each["accepted"]}
     offered = re.findall(r"(?m)^> (\S+) ?(.*)", (release / "offered.txt").read_text())
     unused = [

@@ -5,14 +5,34 @@ import shutil
 
 import pytest
 
-from tests import releases
+from moollm_nb.world.opening import BUNDLED
+from tests import course, releases
 from tests.kernel import Kernel
 
-LESSONS = [
-    pytest.param(release, cells, id=f"{release.name}/{name}")
-    for release in releases.RELEASES
-    for name, cells in json.loads((release / "lessons.json").read_bytes()).items()
-]
+
+def is_still_in(folder, stored):
+    """Whether every file of a stored folder is the same in today's."""
+    files = (each.relative_to(stored) for each in stored.rglob("*") if each.is_file())
+    return all(
+        (folder / each).is_file() and (folder / each).read_bytes() == (stored / each).read_bytes()
+        for each in files
+    )
+
+
+def lessons_changed_since(release):
+    """A release's lessons, less those that test_course.py still runs just as they were."""
+    is_same = is_still_in(course.COURSE / "recordings", release / "recordings") and all(
+        is_still_in(world, release / "worlds" / world.name)
+        and is_still_in(release / "worlds" / world.name, world)
+        for world in BUNDLED.iterdir()
+    )
+    todays = [releases.code_cells(each) for each in course.LESSONS] if is_same else []
+    for name, cells in json.loads((release / "lessons.json").read_bytes()).items():
+        if cells not in todays:
+            yield pytest.param(release, cells, id=f"{release.name}/{name}")
+
+
+LESSONS = [lesson for release in releases.RELEASES for lesson in lessons_changed_since(release)]
 
 
 @pytest.fixture(scope="module")

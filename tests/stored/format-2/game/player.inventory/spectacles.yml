@@ -1,0 +1,6 @@
+object:
+  name: Spectacles
+  emoji: 👓
+  aliases:
+    - glasses
+  description: Very thick, rather sticky, and made in London.

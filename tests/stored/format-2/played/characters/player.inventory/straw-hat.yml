@@ -1,0 +1,3 @@
+object:
+  name: Straw Hat
+  worn: true

@@ -1,0 +1,4 @@
+character:
+  name: Visitor
+  location: start/
+  gold: 16

@@ -1,0 +1,5 @@
+room:
+  name: The Green
+  exits:
+    north: {destination: ../tent/}
+    down: {destination: ../cave/}

@@ -1,0 +1,5 @@
+adventure:
+  name: A New World
+
+navigation:
+  starting_room: start/

@@ -1,0 +1,3 @@
+room:
+  name: Library
+  description: Finished articles collect in the inbox. NEXT puts one on the shelf.

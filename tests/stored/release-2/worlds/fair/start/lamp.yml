@@ -1,0 +1,4 @@
+name: Lamp
+type: light_source
+oil: 3  # Three moves.
+consumption: {per_move: 1}

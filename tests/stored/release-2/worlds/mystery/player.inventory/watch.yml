@@ -1,0 +1,4 @@
+object:
+  name: Pocket Watch
+  emoji: ⏱️
+  description: Post Office issue. It wants {player.minutes} minutes to noon.

@@ -1,0 +1,4 @@
+character:
+  name: Guest
+  description: You, in your good coat.
+  location: parlour/

@@ -1,0 +1,6 @@
+room:
+  name: The Garden
+  description: A lawn, with a finishing line painted across it.
+  exits:
+    north: ../parlour/
+    east: ../meadow/

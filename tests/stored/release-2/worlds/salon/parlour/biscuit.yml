@@ -1,0 +1,4 @@
+object:
+  name: Biscuit
+  emoji: 🍪
+  description: The last one on the plate.

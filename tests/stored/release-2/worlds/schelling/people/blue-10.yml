@@ -1,0 +1,6 @@
+character:
+  name: Blue 10
+  emoji: 🔵
+  colour: blue
+  prototype: resident.yml
+  location: plots/0-9/

@@ -1,0 +1,6 @@
+character:
+  name: Blue 12
+  emoji: 🔵
+  colour: blue
+  prototype: resident.yml
+  location: plots/6-3/

@@ -1,0 +1,6 @@
+character:
+  name: Blue 22
+  emoji: 🔵
+  colour: blue
+  prototype: resident.yml
+  location: plots/8-3/

@@ -1,0 +1,6 @@
+character:
+  name: Blue 28
+  emoji: 🔵
+  colour: blue
+  prototype: resident.yml
+  location: plots/0-6/

@@ -1,0 +1,6 @@
+character:
+  name: Blue 34
+  emoji: 🔵
+  colour: blue
+  prototype: resident.yml
+  location: plots/3-4/

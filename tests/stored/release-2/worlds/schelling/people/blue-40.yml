@@ -1,0 +1,6 @@
+character:
+  name: Blue 40
+  emoji: 🔵
+  colour: blue
+  prototype: resident.yml
+  location: plots/5-0/

@@ -1,0 +1,6 @@
+character:
+  name: Orange 20
+  emoji: 🟠
+  colour: orange
+  prototype: resident.yml
+  location: plots/9-1/

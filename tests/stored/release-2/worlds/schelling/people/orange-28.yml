@@ -1,0 +1,6 @@
+character:
+  name: Orange 28
+  emoji: 🟠
+  colour: orange
+  prototype: resident.yml
+  location: plots/2-3/

@@ -1,0 +1,6 @@
+character:
+  name: Orange 29
+  emoji: 🟠
+  colour: orange
+  prototype: resident.yml
+  location: plots/7-1/

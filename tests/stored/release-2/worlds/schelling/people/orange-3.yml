@@ -1,0 +1,6 @@
+character:
+  name: Orange 3
+  emoji: 🟠
+  colour: orange
+  prototype: resident.yml
+  location: plots/1-2/

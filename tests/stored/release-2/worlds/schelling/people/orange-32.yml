@@ -1,0 +1,6 @@
+character:
+  name: Orange 32
+  emoji: 🟠
+  colour: orange
+  prototype: resident.yml
+  location: plots/5-4/

@@ -1,0 +1,6 @@
+character:
+  name: Orange 33
+  emoji: 🟠
+  colour: orange
+  prototype: resident.yml
+  location: plots/7-9/

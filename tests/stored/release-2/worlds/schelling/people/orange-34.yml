@@ -1,0 +1,6 @@
+character:
+  name: Orange 34
+  emoji: 🟠
+  colour: orange
+  prototype: resident.yml
+  location: plots/0-3/

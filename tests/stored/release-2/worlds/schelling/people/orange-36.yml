@@ -1,0 +1,6 @@
+character:
+  name: Orange 36
+  emoji: 🟠
+  colour: orange
+  prototype: resident.yml
+  location: plots/9-0/

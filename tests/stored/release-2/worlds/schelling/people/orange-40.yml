@@ -1,0 +1,6 @@
+character:
+  name: Orange 40
+  emoji: 🟠
+  colour: orange
+  prototype: resident.yml
+  location: plots/8-2/

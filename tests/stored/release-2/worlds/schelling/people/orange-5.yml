@@ -1,0 +1,6 @@
+character:
+  name: Orange 5
+  emoji: 🟠
+  colour: orange
+  prototype: resident.yml
+  location: plots/1-1/

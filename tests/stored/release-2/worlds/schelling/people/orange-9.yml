@@ -1,0 +1,6 @@
+character:
+  name: Orange 9
+  emoji: 🟠
+  colour: orange
+  prototype: resident.yml
+  location: plots/6-2/

@@ -1,0 +1,4 @@
+meta:
+  type: system
+  purpose: The grid. Its exits follow from its coordinates.
+  requires_room_yml: false

@@ -1,0 +1,3 @@
+room:
+  name: Plot 0-7
+  world_position: {x: 0, y: 7}

@@ -1,0 +1,3 @@
+room:
+  name: Plot 0-8
+  world_position: {x: 0, y: 8}

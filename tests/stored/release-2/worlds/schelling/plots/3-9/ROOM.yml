@@ -1,0 +1,3 @@
+room:
+  name: Plot 3-9
+  world_position: {x: 3, y: 9}

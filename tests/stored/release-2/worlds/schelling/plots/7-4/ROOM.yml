@@ -1,0 +1,3 @@
+room:
+  name: Plot 7-4
+  world_position: {x: 7, y: 4}

@@ -1,0 +1,3 @@
+room:
+  name: Plot 8-5
+  world_position: {x: 8, y: 5}

@@ -1,0 +1,4 @@
+object:
+  name: Blueprint
+  emoji: 📐
+  description: Plans for a second lighthouse, in case this one gets lonely.

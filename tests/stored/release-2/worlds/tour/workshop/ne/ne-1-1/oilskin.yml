@@ -1,0 +1,4 @@
+object:
+  name: Oilskin
+  emoji: 🧥
+  description: Yellow, stiff, and able to stand up by itself.

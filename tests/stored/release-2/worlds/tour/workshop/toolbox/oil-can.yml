@@ -1,0 +1,4 @@
+object:
+  name: Oil Can
+  emoji: 🛢️
+  tags: [tool, messy]

@@ -1,0 +1,4 @@
+object:
+  name: Spanner
+  emoji: 🔧
+  tags: [tool]

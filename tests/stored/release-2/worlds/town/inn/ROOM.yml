@@ -1,0 +1,5 @@
+room:
+  name: Inn
+  description: Where the town sleeps.
+  exits:
+    east: ../square/

@@ -1,0 +1,6 @@
+room:
+  name: Park
+  description: Grass, a pond and a bench.
+  exits:
+    west: ../square/
+    north: ../garden/

@@ -1,0 +1,6 @@
+character:
+  name: Ada
+  emoji: 🦊
+  prototype: sim.yml
+  location: square/
+  needs: {hunger: 9}

@@ -1,0 +1,6 @@
+character:
+  name: Cy
+  emoji: 🐱
+  prototype: sim.yml
+  location: park/
+  needs: {hunger: 7}

@@ -1,0 +1,6 @@
+character:
+  name: Dot
+  emoji: 🐞
+  prototype: sim.yml
+  location: garden/
+  needs: {hunger: 6}

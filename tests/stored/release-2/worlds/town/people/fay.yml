@@ -1,0 +1,6 @@
+character:
+  name: Fay
+  emoji: 🐸
+  prototype: sim.yml
+  location: park/
+  needs: {hunger: 5}

@@ -1,0 +1,6 @@
+character:
+  name: Gus
+  emoji: 🐷
+  prototype: sim.yml
+  location: square/
+  needs: {hunger: 3}

@@ -1,0 +1,6 @@
+character:
+  name: Hal
+  emoji: 🐹
+  prototype: sim.yml
+  location: inn/
+  needs: {hunger: 10}

@@ -1,0 +1,6 @@
+character:
+  name: Ivy
+  emoji: 🐰
+  prototype: sim.yml
+  location: garden/
+  needs: {hunger: 8}

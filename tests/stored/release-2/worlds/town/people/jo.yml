@@ -1,0 +1,6 @@
+character:
+  name: Jo
+  emoji: 🐨
+  prototype: sim.yml
+  location: square/
+  needs: {hunger: 6}
