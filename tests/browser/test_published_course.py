@@ -1,4 +1,4 @@
-"""The course and the drive in real Pyodide. For speed they share one page and one kernel, in order."""
+"""The course and the drive in real Pyodide. For speed they share one page and kernel, in order."""
 
 import json
 import re
