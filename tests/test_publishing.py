@@ -348,8 +348,8 @@ def test_the_pinned_wheels_meet_each_others_needs_and_ours(checkout):
         if (name := wheels.normal_name(need.name)) not in pinned
         or pinned[name].version not in need.specifier
     }
-    # The kernel brings its own ipykernel, PyYAML is packed here, and Pillow has no wheel.
-    assert unmet == {"ipykernel", "pyyaml", "pillow", "widgetsnbextension"}
+    # PyYAML is packed here, Pillow has no wheel, and only Notebook 6 needs the extension.
+    assert unmet == {"pyyaml", "pillow", "widgetsnbextension"}
 
 
 def test_the_versions_and_sizes_are_those_of_the_kernel_and_its_pyodide(pyodide):

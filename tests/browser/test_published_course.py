@@ -60,7 +60,8 @@ def run(notebook, cells):
 
 def words_in(cell):
     """Return what a cell shows as text, less the live views, times, and where its copy is."""
-    outputs = cell.get("outputs", [])
+    # For a value that has shown itself already, JupyterLite keeps an output with nothing in it.
+    outputs = [each for each in cell.get("outputs", []) if each.get("data") != {}]
     pieces = (e.get("traceback") or e.get("text") or e["data"]["text/plain"] for e in outputs)
     text = re.sub(
         r"\(Run this cell for .*|Playing a fresh copy .*", "", "\n".join(map("".join, pieces))
@@ -86,6 +87,7 @@ def listed(notebook, folder):
 @pytest.mark.parametrize("lesson", course.LESSONS, ids=lambda lesson: lesson.stem)
 def test_a_solved_lesson_runs_and_shows_what_it_does_elsewhere(notebook, lesson):
     stored, number = course.solved(course.read(lesson)), lesson.name[:2]
+    run(notebook, ["get_ipython().extension_manager.loaded.clear()"])  # As in a new kernel.
     cells = run(notebook, stored.cells)
     assert notebook.errors() == []
     assert all(each["execution_count"] for each in cells if each["cell_type"] == "code")

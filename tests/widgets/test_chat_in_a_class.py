@@ -127,7 +127,7 @@ def test_a_whisper_between_humans_says_who_can_read_it(join):
         each.do("say here")
     assert "Every human in the room can read" in ann.do("whisper 李明 psst").text
     assert "Every human" not in ann.do("whisper owl secret").text
-    assert "Every human" in ann.do("help whisper").text
+    assert "every human here can read it" in ann.do("help whisper").text
     assert [(e["text"], e["open"]) for e in view_of(jose).page["lines"][2:]] == [("psst", True)]
 
 
