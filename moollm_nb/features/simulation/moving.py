@@ -26,7 +26,8 @@ def move_step(turn: Turn, written: Any, owner: Owner) -> Room | None:
     try:
         move = dialect.move_in(written)
         theirs = _turn_of_mover(turn, owner)
-        chosen = _choose(theirs, move, Random(do_lists.draw(turn)))
+        # A float would be hashed, and a browser's 32-bit Python hashes it to another number.
+        chosen = _choose(theirs, move, Random(int(do_lists.draw(turn) * 2**61)))
     except (ValueError, Unknown) as fault:
         raise CommandError(f"{owner.sheet.file}: {fault}") from fault
     if chosen is None:
