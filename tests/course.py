@@ -75,6 +75,7 @@ def run(notebook, file, hash_seed=0):
         timeout=120,
         startup_timeout=240,
         record_timing=False,
+        coalesce_streams=True,  # A slow kernel sends one cell's printing in pieces.
         store_widget_state=False,
         resources={"metadata": {"path": str(file.parent)}},
     )

@@ -21,6 +21,7 @@ NEEDS = {
     "any names": (not SYSTEM.refuses_names, "Windows refuses a name that it uses"),
     "atomic append": (SYSTEM.appends_whole, "Windows cannot append without a lock"),
     "deleting open files": (not SYSTEM.open_files_are_busy, "Windows moves no file that is open"),
+    "exact case": (sys.platform == "linux", "this disk finds a name in any case"),
     "fork": (hasattr(os, "fork"), "Windows cannot fork"),
     "git": (shutil.which("git") or IS_UNIX, "git is not installed"),
     "groups": (SYSTEM.has_groups, "Windows has no Unix groups"),

@@ -122,7 +122,7 @@ def _folders(typed: str) -> Offer:
     with suppress(OSError), os.scandir(os.path.expanduser(parent) or ".") as entries:
         names = [each.name for each in entries if each.is_dir()]
     shown = (name for name in names if start or not name.startswith("."))
-    return _starting_with(path, (os.path.join(parent, name, "") for name in shown))
+    return _starting_with(path, (f"{path.removesuffix(start)}{name}/" for name in shown))
 
 
 def _starting_with(fragment: str, words: Iterable[str]) -> Offer:

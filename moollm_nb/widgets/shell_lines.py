@@ -1,6 +1,7 @@
-"""The lines by which a POSIX shell joins a chat log."""
+"""The lines by which a shell joins a chat log: a POSIX shell, or on Windows PowerShell."""
 
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -19,7 +20,20 @@ def for_any_shell(log: ChatLog, agent: str) -> dict[str, str]:
     """Return the lines to `listen` and to `speak`, which work in any folder and with any PATH."""
     if background.IN_A_BROWSER:
         return {}
-    return _lines(log, agent, log.path.parent, _installed)
+    if sys.platform == "win32":
+        return for_powershell(log, agent)
+    return _lines(log, agent, _exported(log.path.parent), _installed)
+
+
+def for_powershell(log: ChatLog, agent: str) -> dict[str, str]:
+    """Return the same lines in PowerShell's syntax."""
+
+    def quoted(text: object) -> str:  # It takes curly quotes for straight ones.
+        return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", str(text)) + "'"
+
+    python = f"& {quoted(sys.executable)} -P -m moollm_nb.chat."
+    where = f"$env:SIMPLE_AGENT_ROOM_DIR = {quoted(log.path.parent)}; "
+    return _lines(log, agent, where, lambda program: python + program)
 
 
 def for_a_saved_notebook(log: ChatLog, agent: str) -> Block:
@@ -29,9 +43,9 @@ def for_a_saved_notebook(log: ChatLog, agent: str) -> Block:
     folder, here = log.path.parent, Path.cwd()
     live = "The live view has lines that work in any shell."
     if folder == Path(usual_folder()):
-        lines = _lines(log, agent, None, "simple-room-{}".format)
+        lines = _lines(log, agent, "", "simple-room-{}".format)
     elif folder.is_relative_to(here) and here != here.parent:
-        lines = _lines(log, agent, folder.relative_to(here), "simple-room-{}".format)
+        lines = _lines(log, agent, _exported(folder.relative_to(here)), "simple-room-{}".format)
     else:
         return Folded("Join from a shell", (Text(live, "aside"),))
     where = "These work in this notebook's folder, with its Python environment active."
@@ -39,16 +53,17 @@ def for_a_saved_notebook(log: ChatLog, agent: str) -> Block:
     return Folded("Join from a shell", (code, Text(f"{where} {live}", "aside")))
 
 
-def _lines(
-    log: ChatLog, agent: str, folder: Path | None, program: Callable[[str], str]
-) -> dict[str, str]:
-    where = f"SIMPLE_AGENT_ROOM_DIR={_quoted(str(folder))} " if folder else ""
+def _lines(log: ChatLog, agent: str, where: str, program: Callable[[str], str]) -> dict[str, str]:
     room = f"-- {log.room}" if log.room.startswith("-") else log.room
     who = f"--agent={agent}" if agent.startswith("-") else f"-a {agent}"
     return {
         "listen": f"{where}{program('monitor')} -b 20 {room}",
         "speak": f"{where}{program('send')} {who} {room} hello",
     }
+
+
+def _exported(folder: Path) -> str:
+    return f"SIMPLE_AGENT_ROOM_DIR={_quoted(folder.as_posix())} "
 
 
 def _installed(program: str) -> str:

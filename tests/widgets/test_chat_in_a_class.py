@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -75,6 +76,16 @@ def test_the_lines_work_in_a_bare_shell(join, tmp_path, monkeypatch, folder, has
             assert monitor.stdout.readline().endswith(b"-shell: hello\n")
         finally:
             os.killpg(monitor.pid, signal.SIGTERM)
+
+
+def test_on_windows_the_lines_are_for_powershell(tmp_path, monkeypatch):
+    log = ChatLog("hall", tmp_path / "ann's $x \u2019")
+    windows = SimpleNamespace(platform="win32", executable=r"C:\My Python\python.exe")
+    monkeypatch.setattr(shell_lines, "sys", windows)
+    assert shell_lines.for_any_shell(log, "ann")["speak"] == (
+        f"$env:SIMPLE_AGENT_ROOM_DIR = '{tmp_path}{os.sep}ann''s $x \u2019\u2019'; "
+        r"& 'C:\My Python\python.exe' -P -m moollm_nb.chat.send -a ann hall hello"
+    )
 
 
 @pytest.mark.parametrize("working_in", [".", "other", "/"])

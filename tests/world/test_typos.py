@@ -6,6 +6,7 @@ import moollm_nb
 from moollm_nb.world.opening import bundled_worlds
 from tests.worlds import HOUSE, ids
 
+EXACT_CASE = pytest.mark.needs("exact case")
 ROOM, THING, PERSON = "vault/ROOM.yml", "hall/x.yml", "people/cy.yml"
 EXIT = "room:\n  exits:\n    west:\n      to: ../hall/\n      "
 FLAGS = "portable takeable locked is_dark requires_light is_vehicle autonomous pen_down lit"
@@ -78,10 +79,14 @@ def test_what_is_read_as_meant_is_no_finding(house_with, text):
 @pytest.mark.parametrize(
     ("field", "suggestion"),
     [
-        ("starting_room: Study", "Did you mean study/?"),
+        pytest.param("starting_room: Study", "Did you mean study/?", marks=EXACT_CASE),
         ("navigation: {current_room: nook}", "Did you mean study/nook/?"),
         ("entrance: xyzzy", "Give a room's path from the root."),
-        ("player: {character: people/Ann/CHARACTER.yml}", "people/ann/CHARACTER.yml?"),
+        pytest.param(
+            "player: {character: people/Ann/CHARACTER.yml}",
+            "people/ann/CHARACTER.yml?",
+            marks=EXACT_CASE,
+        ),
     ],
 )
 def test_a_start_or_a_player_that_is_not_there_is_named(house_with, field, suggestion):
