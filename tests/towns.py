@@ -118,7 +118,7 @@ def story(seed, folder):
     """Run a town, and return its events and the files that it leaves."""
     for path, text in town(seed).items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_text(text, newline="\n")
+        (folder / path).write_text(text, "utf-8", newline="\n")
     events = []
     with moollm_nb.open_world(folder, seed=seed) as me:
         for line in ("tick", "tick 14", "tick 5"):

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from moollm_nb.world.mounts.mount import Mount
+from tests.platforms import skip_without
 from tests.worlds import write_files
 
 FOLDERS = ["", "foo/", "foo/bar/", "foo/bar/foo/", "b.py/", "b.py/foo/", "x y/"]
@@ -27,6 +28,7 @@ def git(root, *words):
 
 @pytest.fixture
 def repo(tmp_path):
+    skip_without("git")
     write_files(tmp_path, {folder + name: "" for folder in FOLDERS for name in NAMES})
     git(tmp_path, "init")
     return tmp_path

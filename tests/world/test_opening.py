@@ -86,6 +86,7 @@ def test_two_players_see_each_other(house):
         assert "Bob" in house.do("north").text
 
 
+@pytest.mark.needs("deleting open files")
 def test_play_goes_on_if_our_own_folder_is_deleted(house):
     house.do("north")
     shutil.rmtree(house.world.root / ".moollm")

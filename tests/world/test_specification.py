@@ -10,7 +10,7 @@ from tests.worlds import do, ids, refused
 @pytest.fixture
 def example(real_worlds):
     """`example(a, b)` is the specification's text from the line that starts with a, up to b."""
-    text = (real_worlds.parent / "spec/rooms.txt").read_text()
+    text = (real_worlds.parent / "spec/rooms.txt").read_text("utf-8")
     return lambda start, end: re.search(rf"^{start}.*?(?=^{end})", text, re.M | re.S)[0]
 
 
