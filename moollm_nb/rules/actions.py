@@ -1,8 +1,10 @@
 """Things advertise what can be done with them, and each offer gets a score."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import zip_longest
+from operator import add
 
 from moollm_nb.rules import condition_values, do_lists, needs, templates
 from moollm_nb.rules.turn import Turn
@@ -28,7 +30,7 @@ class Offer:
 
     @property
     def score(self) -> float:
-        return sum(points for _, points in self.terms)
+        return _total(points for _, points in self.terms)
 
     @property
     def barred_by(self) -> str:
@@ -139,7 +141,12 @@ def score_unless_barred(turn: Turn, advertiser: Advertiser, action: Action) -> f
         return 0
     if action.bonus_conditions or action.has_formulas:
         return offer(turn, advertiser, action).score
-    return sum([action.base_score, *needs.points(turn, action.satisfies)])
+    return _total([action.base_score, *needs.points(turn, action.satisfies)])
+
+
+def _total(points: Iterable[float]) -> float:
+    """Add from left to right. `sum` rounds otherwise from Python 3.12, which would upset ties."""
+    return reduce(add, points, 0)
 
 
 def check(turn: Turn, advertiser: Advertiser, action: Action) -> None:

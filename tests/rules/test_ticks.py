@@ -1,6 +1,7 @@
 """Ticks: the same story as the first release told, the order of activation, npcs and formulas."""
 
 import json
+import math
 from pathlib import Path
 
 import pytest
@@ -45,6 +46,12 @@ def files_of(me):
 @pytest.mark.parametrize("seed", RELEASED)
 def test_a_generated_town_has_the_events_and_files_that_the_first_release_gave(seed, tmp_path):
     assert towns.digest(int(seed), tmp_path / "town") == RELEASED[seed]
+
+
+@pytest.mark.with_features
+def test_a_near_tie_goes_the_same_way_where_sum_is_more_exact(tmp_path, monkeypatch):
+    monkeypatch.setattr("moollm_nb.rules.actions.sum", math.fsum, raising=False)  # As in 3.12.
+    assert towns.digest(4, tmp_path / "town") == RELEASED["4"]
 
 
 def test_random_activation_lets_anybody_win_the_cake_and_follows_the_seed(opened):

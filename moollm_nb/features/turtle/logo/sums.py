@@ -61,7 +61,7 @@ def _form(machine: Machine, number: float, width: float, places: float) -> Any:
 
 COMMANDS = table(("rerandom", _rerandom, "|n"))
 REPORTERS = table(
-    ("sum", _sum(lambda *numbers: sum(numbers)), "nn*"),
+    ("sum", _sum(lambda *numbers: reduce(operator.add, numbers, 0)), "nn*"),
     ("difference", _sum(operator.sub), "nn"),
     ("product", _sum(lambda *numbers: math.prod(numbers)), "nn*"),
     ("quotient", _sum(lambda one, by=None: 1 / one if by is None else one / by), "nn"),
