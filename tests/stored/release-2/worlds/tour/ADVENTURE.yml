@@ -16,7 +16,7 @@ goals:
   - id: key
     description: Find the tower key
     when: has(tower-key)
-    hints: [Greet the Keeper., It is under the hall., "With a lit lamp: enter cellar, then get key"]
+    hints: [Greet the Keeper., It is under the hall., "With a lit lamp, in the hall: down, then get key"]
   - id: tower
     description: Climb the tower
     when: room == "hall/tower"
