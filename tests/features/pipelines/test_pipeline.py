@@ -185,6 +185,7 @@ def test_a_script_has_no_shell_and_a_time_limit(make_world):
     assert not (me.world.root / "x").exists()
 
 
+@pytest.mark.needs("unix")
 def test_a_prompt_needs_a_model_and_may_stand_between_scripts(make_world):
     room = "processor: {type: hybrid, pre_process: cat, llm_prompt: Shout, post_process: wc -l}"
     me = make_world({"ROOM.yml": room, "inbox/a.txt": "hi"})
@@ -370,6 +371,7 @@ def test_a_stage_for_errors_must_be_ready_before_anything_runs(make_world):
     assert "%world trust" in refused(me, "run")
 
 
+@pytest.mark.needs("unix")
 def test_next_gives_the_bytes_of_an_output_that_cannot_be_read(make_world):
     me = make_world({"ROOM.yml": "script: cat\noutput_format: json", "inbox/x.txt": "hi"})
     me.trust()
