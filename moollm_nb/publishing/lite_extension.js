@@ -18,9 +18,12 @@ const plugin = {
         app.commands.execute("apputils:notify", { message, options: { autoClose: false } });
       }
       const asked = new URLSearchParams(location.search).has("path");
-      if (!asked && ![...app.shell.widgets("main")].some((widget) => widget.context)) {
-        app.commands.execute("docmanager:open", { path: SITE.first });
-      }
+      const documents = [...app.shell.widgets("main")].filter((widget) => widget.context);
+      if (!asked && !documents.length) app.commands.execute("docmanager:open", { path: SITE.first });
+      // A reload can leave no document current, and then Shift+Enter and the Run menu do nothing.
+      const shown = documents.find((widget) => widget.isVisible);
+      await shown?.revealed;
+      if (shown && !app.shell.currentWidget) app.shell.activateById(shown.id);
     });
   },
 };
