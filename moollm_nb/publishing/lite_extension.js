@@ -18,12 +18,10 @@ const plugin = {
         app.commands.execute("apputils:notify", { message, options: { autoClose: false } });
       }
       const asked = new URLSearchParams(location.search).has("path");
-      const documents = [...app.shell.widgets("main")].filter((widget) => widget.context);
-      if (!asked && !documents.length) app.commands.execute("docmanager:open", { path: SITE.first });
-      // A reload can leave no document current, and then Shift+Enter and the Run menu do nothing.
-      const shown = documents.find((widget) => widget.isVisible);
-      await shown?.revealed;
-      if (shown && !app.shell.currentWidget) app.shell.activateById(shown.id);
+      if (!asked && ![...app.shell.widgets("main")].some((widget) => widget.context)) {
+        app.commands.execute("docmanager:open", { path: SITE.first });
+      }
+      makeOneCurrent(app.shell);
     });
   },
 };
@@ -33,6 +31,19 @@ const plugin = {
   init() {},
   get: async () => () => ({ __esModule: true, default: plugin }),
 };
+
+/**
+ * Give the focus to the document in sight, as soon as it will take it. JupyterLab tries once, maybe
+ * before the cells are drawn, and with nothing current Shift+Enter and the Run menu do nothing.
+ */
+function makeOneCurrent(shell) {
+  const trying = setInterval(() => {
+    if (shell.currentWidget) return clearInterval(trying);
+    if (document.activeElement !== document.body) return; // The reader is busy elsewhere.
+    const shown = [...shell.widgets("main")].find((widget) => widget.isVisible);
+    if (shown) shell.activateById(shown.id);
+  }, 500);
+}
 
 const parentOf = (path) => path.slice(0, Math.max(path.lastIndexOf("/"), 0));
 const isNotebook = (path) => /\.ipynb$/i.test(path);
