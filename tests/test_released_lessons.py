@@ -8,22 +8,14 @@ import pytest
 from moollm_nb.world.opening import BUNDLED
 from tests import course, releases
 from tests.kernel import Kernel
-
-
-def is_still_in(folder, stored):
-    """Whether every file of a stored folder is the same in today's."""
-    files = (each.relative_to(stored) for each in stored.rglob("*") if each.is_file())
-    return all(
-        (folder / each).is_file() and (folder / each).read_bytes() == (stored / each).read_bytes()
-        for each in files
-    )
+from tests.worlds import files_of
 
 
 def lessons_changed_since(release):
     """A release's lessons, less those that test_course.py still runs just as they were."""
-    is_same = is_still_in(course.COURSE / "recordings", release / "recordings") and all(
-        is_still_in(world, release / "worlds" / world.name)
-        and is_still_in(release / "worlds" / world.name, world)
+    then, now = (files_of(each / "recordings").items() for each in (release, course.COURSE))
+    is_same = then <= now and all(
+        files_of(world, ours=True) == files_of(release / "worlds" / world.name, ours=True)
         for world in BUNDLED.iterdir()
     )
     todays = [releases.code_cells(each) for each in course.LESSONS] if is_same else []

@@ -21,11 +21,11 @@ def for_any_shell(log: ChatLog, agent: str) -> dict[str, str]:
     if background.IN_A_BROWSER:
         return {}
     if sys.platform == "win32":
-        return for_powershell(log, agent)
+        return _for_powershell(log, agent)
     return _lines(log, agent, _exported(log.path.parent), _installed)
 
 
-def for_powershell(log: ChatLog, agent: str) -> dict[str, str]:
+def _for_powershell(log: ChatLog, agent: str) -> dict[str, str]:
     """Return the same lines in PowerShell's syntax."""
 
     def quoted(text: object) -> str:  # It takes curly quotes for straight ones.

@@ -27,6 +27,7 @@ def move_step(turn: Turn, written: Any, owner: Owner) -> Room | None:
         move = dialect.move_in(written)
         theirs = _turn_of_mover(turn, owner)
         # A float would be hashed, and a browser's 32-bit Python hashes it to another number.
+        # This integer is the hash that a 64-bit Python gives.
         chosen = _choose(theirs, move, Random(int(do_lists.draw(turn) * 2**61)))
     except (ValueError, Unknown) as fault:
         raise CommandError(f"{owner.sheet.file}: {fault}") from fault
